@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(microtome VERSION 0.1.0 LANGUAGES C CXX)
+
+option(MICROTOME_TESTS "Build the tests" ON)
+option(MICROTOME_BENCHMARKS "Offer the benchmarks as the target `benchmarks`" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Designated initialisers leave fields to their defaults on purpose. GCC 12 reports overlapping copies
+# inside std::string's operator+ that do not exist (GCC bug 105329).
+add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Modules.cmake)
+
+foreach(module IN LISTS MICROTOME_MODULES)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
+    add_subdirectory(src/${module})
+  endif()
+endforeach()
+
+if(MICROTOME_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(MICROTOME_BENCHMARKS)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()

@@ -1,0 +1,22 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+# Makes the target `system::<name>` for a library that Debian ships without a CMake package.
+function(microtome_find_library name header)
+  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  add_library(system::${name} UNKNOWN IMPORTED)
+  set_target_properties(system::${name} PROPERTIES IMPORTED_LOCATION ${${name}_LIBRARY}
+                        INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+endfunction()
+
+microtome_find_library(bdd bdd.h)
+microtome_find_library(cadical cadical.hpp)
+microtome_find_library(edit editline/readline.h)
+microtome_find_library(gmp gmp.h)
+microtome_find_library(gmpxx gmpxx.h)
+microtome_find_library(sbml sbml/SBMLTypes.h)
+microtome_find_library(z3 z3++.h)

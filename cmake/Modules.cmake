@@ -1,0 +1,35 @@
+# The folders of src/, lowest first. tests/project/layers_test.cpp says which may include which.
+set(MICROTOME_MODULES support logic engine rs crn csp slice analysis formats report cli)
+
+# Makes the library `microtome_<name>` from every source file below the calling folder.
+function(microtome_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 module "" "" "IMPORTS;LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(microtome_${name} STATIC ${sources})
+  target_include_directories(microtome_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  foreach(import IN LISTS module_IMPORTS)
+    if(TARGET microtome_${import})
+      target_link_libraries(microtome_${name} PUBLIC microtome_${import})
+    endif()
+  endforeach()
+  target_link_libraries(microtome_${name} PUBLIC ${module_LIBRARIES})
+  microtome_group_sources(${sources})
+endfunction()
+
+# The sanitizer and lint builds compile each folder as one unit, which reads the standard headers once.
+# Highway includes a *_simd.cpp file once per vector target, so such a file has to stand alone.
+function(microtome_group_sources)
+  foreach(source IN LISTS ARGN)
+    if(source MATCHES "_simd\\.cpp$")
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+    else()
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+      string(MAKE_C_IDENTIFIER ${folder} group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+  get_directory_property(targets BUILDSYSTEM_TARGETS)
+  set_target_properties(${targets} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()

@@ -1,0 +1,108 @@
+#include "cli/invocation.hpp"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <iostream>
+#include <sstream>
+
+#include "cli/console.hpp"
+#include "cli/graphviz.hpp"
+#include "support/output_file.hpp"
+
+namespace microtome::cli {
+namespace {
+
+constexpr std::size_t most_warnings = 10;
+
+void finish_standard_output() {
+  if (!std::cout.flush()) throw InputError("cannot write to standard output");
+}
+
+}  // namespace
+
+Invocation::Invocation(Arguments arguments, Source source, formats::Format format, Budget& budget)
+    : Arguments(std::move(arguments)), source_(std::move(source)), format_(format), budget_(budget) {
+  exclude(option::json, option::csv);
+  for (const Option& target : {option::output, option::html, option::dot, option::svg}) {
+    std::error_code missing;
+    if (const auto path = text(target); path && std::filesystem::equivalent(*path, file, missing)) {
+      throw InputError(fmt::format("{} would overwrite the input file '{}'", target.flag, file),
+                       "choose another name");
+    }
+  }
+}
+
+Invocation::~Invocation() {
+  flush_warnings();
+}
+
+void Invocation::warn(std::string message, std::string hint) {
+  warnings_.push_back({.message = std::move(message), .hint = std::move(hint)});
+}
+
+void Invocation::flush_warnings() {
+  report::Terminal errors = error_terminal();
+  for (std::size_t i = 0; i < std::min(warnings_.size(), most_warnings); ++i) {
+    errors.diagnostic("warning", warnings_[i]);
+  }
+  if (warnings_.size() > most_warnings) errors.line("... and {} more warnings", warnings_.size() - most_warnings);
+  warnings_.clear();
+}
+
+void Invocation::write_side_files(const report::Report& report) {
+  for (const Option& picture : {option::dot, option::svg}) {
+    if (has(picture) && !report.dot)
+      throw InputError(fmt::format("this result has no graph for {}", picture.flag));
+  }
+  if (const auto path = text(option::html)) {
+    const std::string name = std::filesystem::path(source_.name()).filename();
+    write_file(*path, [&](std::ostream& out) { report::write_html(out, report, name); });
+  }
+  if (const auto path = text(option::dot)) write_file(*path, report.dot);
+  if (const auto path = text(option::svg)) {
+    std::ostringstream graph;
+    report.dot(graph);
+    const std::string picture = draw_with_graphviz(graph.str(), budget_);
+    write_file(*path, [&](std::ostream& out) { out << picture; });
+  }
+}
+
+void Invocation::write_main_form(std::ostream& out, const report::Report& report, bool colour) {
+  if (has(option::json)) {
+    report::write_json(out, report, std::filesystem::path(source_.name()).filename().string());
+  } else if (has(option::csv)) {
+    if (!report.csv) throw InputError("this result has no table for --csv");
+    report.csv(out);
+  } else {
+    report::Terminal terminal(out, colour);
+    report.text(terminal);
+  }
+}
+
+void Invocation::write_output(const std::function<void(std::ostream&)>& write) {
+  flush_warnings();
+  if (const auto path = text(option::output); path && *path != "-") {
+    write_file(*path, write);
+  } else {
+    write(std::cout);
+    finish_standard_output();
+  }
+}
+
+void Invocation::emit(const report::Report& report) {
+  flush_warnings();
+  write_side_files(report);
+  write_output([&](std::ostream& out) {
+    write_main_form(out, report, !has(option::output) && wants_colour(STDOUT_FILENO));
+  });
+}
+
+void Invocation::print(const report::Report& report) {
+  flush_warnings();
+  write_side_files(report);
+  write_main_form(std::cout, report, wants_colour(STDOUT_FILENO));
+  finish_standard_output();
+}
+
+}  // namespace microtome::cli

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+
+#include "cli/arguments.hpp"
+#include "report/report.hpp"
+#include "support/budget.hpp"
+#include "support/source.hpp"
+
+namespace microtome::cli {
+
+/// One use of a command: its arguments, the file that it read, and the way out for its results.
+class Invocation : public Arguments {
+ public:
+  Invocation(Arguments arguments, Source source, formats::Format format, Budget& budget);
+  /// Prints any warnings that are left, also when an error ends the command.
+  ~Invocation();
+  Invocation(const Invocation&) = delete;
+  Invocation& operator=(const Invocation&) = delete;
+
+  const Source& source() const { return source_; }
+  formats::Format format() const { return format_; }
+  Budget& budget() const { return budget_; }
+  std::uint64_t seed() const { return count(option::seed, 0, UINT64_MAX).value_or(1); }
+
+  Warnings& warnings() { return warnings_; }
+  void warn(std::string message, std::string hint = {});
+  /// Prints the warnings gathered so far.
+  void flush_warnings();
+
+  /// Writes the files that --html, --dot and --svg ask for, then the text, JSON or CSV to -o or standard output.
+  void emit(const report::Report& report);
+  /// As emit, for a command whose -o names another file: the report goes to standard output.
+  void print(const report::Report& report);
+  /// Hands -o's file or standard output to `write`, for a form that Report does not have.
+  void write_output(const std::function<void(std::ostream&)>& write);
+
+ private:
+  void write_side_files(const report::Report& report);
+  void write_main_form(std::ostream& out, const report::Report& report, bool colour);
+
+  Source source_;
+  formats::Format format_;
+  Budget& budget_;
+  Warnings warnings_;
+};
+
+}  // namespace microtome::cli

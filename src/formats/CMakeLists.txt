@@ -1,0 +1,1 @@
+microtome_module(formats IMPORTS support rs crn csp LIBRARIES system::sbml)

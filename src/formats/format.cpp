@@ -1,0 +1,73 @@
+#include "formats/format.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "support/text.hpp"
+
+namespace microtome::formats {
+namespace {
+
+struct FormatEntry {
+  std::string_view name;
+  ModelKind kind;
+  std::string_view extensions;
+};
+
+/// In the order of Format.
+constexpr std::array<FormatEntry, 13> format_table{{
+    {"rxs", ModelKind::ReactionSystem, ".rxs"},
+    {"brsim", ModelKind::ReactionSystem, ".rs .rsy"},
+    {"bioresolve", ModelKind::ReactionSystem, ".pl"},
+    {"reactics", ModelKind::ReactionSystem, ".drs"},
+    {"bnet", ModelKind::ReactionSystem, ".bnet .bn"},
+    {"aeon", ModelKind::ReactionSystem, ".aeon"},
+    {"booleannet", ModelKind::ReactionSystem, ".booleannet"},
+    {"sbml-qual", ModelKind::ReactionSystem, ".sbml .xml"},
+    {"crn", ModelKind::StochasticNetwork, ".crn"},
+    {"sbml", ModelKind::StochasticNetwork, ""},
+    {"tests", ModelKind::TestSuite, ".tests"},
+    {"csp", ModelKind::Csp, ".csp"},
+    {"cspoz", ModelKind::CspOz, ".cspoz"},
+}};
+
+}  // namespace
+
+ModelKind kind_of(Format format) {
+  return format_table[static_cast<std::size_t>(format)].kind;
+}
+
+std::string_view describe(ModelKind kind) {
+  constexpr std::array descriptions{"a reaction system or Boolean network", "a stochastic network", "a test suite",
+                                    "a CSP script", "a CSP-OZ class"};
+  return descriptions[static_cast<std::size_t>(kind)];
+}
+
+std::string_view name_of(Format format) {
+  return format_table[static_cast<std::size_t>(format)].name;
+}
+
+Format format_named(std::string_view name) {
+  const std::string lowered = lower_case(name);
+  for (std::size_t i = 0; i < format_table.size(); ++i) {
+    if (format_table[i].name == lowered) return static_cast<Format>(i);
+  }
+  if (lowered == "heresy" || lowered == "rsy") return Format::Brsim;
+  if (lowered == "boolnet") return Format::Bnet;
+  const auto names = texts_of(format_table, [](const FormatEntry& entry) { return entry.name; });
+  throw InputError(fmt::format("unknown format '{}'", name), "the formats are " + prose_list(names));
+}
+
+Format format_of_extension(std::string_view path) {
+  const std::string lowered = lower_case(path);
+  for (std::size_t i = 0; i < format_table.size(); ++i) {
+    for (const std::string_view extension : split_words(format_table[i].extensions)) {
+      if (lowered.ends_with(extension)) return static_cast<Format>(i);
+    }
+  }
+  throw InputError(fmt::format("cannot tell which format to write from the name '{}'", path),
+                   "end it with .rxs, .rsy, .bnet, .sbml or .pl, or give --to");
+}
+
+}  // namespace microtome::formats

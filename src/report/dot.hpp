@@ -1,0 +1,25 @@
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+namespace microtome::report {
+
+/// Okabe and Ito's palette, which colour-blind readers can tell apart. The page uses the same values.
+namespace colour {
+inline constexpr std::string_view blue = "#0072B2";
+inline constexpr std::string_view sky = "#56B4E9";
+inline constexpr std::string_view orange = "#E69F00";
+inline constexpr std::string_view vermilion = "#D55E00";
+inline constexpr std::string_view green = "#009E73";
+inline constexpr std::string_view grey = "#767676";
+}  // namespace colour
+
+/// `text` as a quoted DOT label that Graphviz shows as it is. A line end starts a new line.
+std::string dot_text(std::string_view text);
+
+/// Opens a directed graph with the fonts that all our pictures use. The caller closes it with "}".
+void begin_digraph(std::ostream& out, std::string_view attributes = {});
+
+}  // namespace microtome::report

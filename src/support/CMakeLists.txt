@@ -1,0 +1,1 @@
+microtome_module(support LIBRARIES fmt::fmt)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+namespace microtome {
+
+struct Progress {
+  /// What is being counted, such as "steps simulated".
+  std::string_view unit;
+  std::uint64_t done = 0;
+  /// 0 when it is not known.
+  std::uint64_t total = 0;
+};
+
+struct Limits {
+  std::optional<double> seconds;
+  /// Resident memory of the whole process.
+  std::optional<std::uint64_t> bytes;
+  /// Set by the caller, from any thread or a signal handler, to stop the work.
+  const std::atomic<bool>* interrupt = nullptr;
+  /// Called a few times a second once the work has taken a second, by one thread at a time.
+  std::function<void(const Progress&)> on_progress;
+};
+
+/// The time and memory that a piece of work may use. Every long loop polls one. Safe to share among threads.
+class Budget {
+ public:
+  explicit Budget(Limits limits = {}) : limits_(std::move(limits)) {}
+
+  /// Throws LimitReached or Interrupted when the work has to stop. Costs one reading of the clock.
+  void check(const Progress& progress = {}) const;
+  /// As check, but only when `progress.done` is a multiple of 256: for loops with a cheap body.
+  void poll(const Progress& progress) const {
+    if (progress.done % 256 == 0) check(progress);
+  }
+  /// Whether check would throw: for callbacks from code that exceptions must not cross.
+  bool exhausted() const noexcept;
+  /// Throws LimitReached if taking `bytes` more would pass the memory limit.
+  void reserve(std::uint64_t bytes) const;
+  /// Starts the clock again, for a front end that answers one request after another.
+  void restart();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Limits limits_;
+  Clock::time_point start_ = Clock::now();
+  mutable std::atomic<double> next_memory_check_ = 0;
+  mutable std::atomic<double> next_report_ = 1;
+};
+
+}  // namespace microtome

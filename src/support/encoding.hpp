@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace microtome {
+
+/// Turns the bytes of a text file into UTF-8 with "\n" line ends.
+///
+/// Reads UTF-8, UTF-16 of either byte order (with or without a mark), and otherwise Windows-1252, which
+/// holds Latin-1. No-break and other wide spaces become blanks, typographic quotes become plain ones, and
+/// zero-width characters go. Throws InputError, naming `file`, when the bytes are not text.
+std::string decode_text(std::string bytes, const std::string& file);
+
+/// The number of characters in UTF-8 text.
+std::size_t character_count(std::string_view text);
+
+inline bool is_continuation_byte(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;
+}
+
+}  // namespace microtome

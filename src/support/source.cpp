@@ -1,0 +1,94 @@
+#include "support/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "support/encoding.hpp"
+
+namespace microtome {
+namespace {
+
+constexpr std::size_t largest_file = std::size_t{1} << 30;
+constexpr std::size_t excerpt_reach = 70;
+
+std::string read_all(std::FILE* file, const std::string& path) {
+  std::string bytes;
+  std::array<char, 1 << 16> buffer;
+  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file)) {
+    bytes.append(buffer.data(), count);
+    if (bytes.size() > largest_file) throw InputError(fmt::format("'{}' is larger than the limit of 1 GiB", path));
+  }
+  if (std::ferror(file) != 0) {
+    throw InputError(fmt::format("cannot read '{}': {}", path, std::generic_category().message(errno)));
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Source::Source(std::string name, std::string bytes)
+    : name_(std::move(name)), text_(decode_text(std::move(bytes), name_)), line_starts_{0} {
+  for (auto end = text_.find('\n'); end != std::string::npos; end = text_.find('\n', end + 1)) {
+    line_starts_.push_back(end + 1);
+  }
+}
+
+Source Source::read(const std::string& path) {
+  if (path == "-") return {"<stdin>", read_all(stdin, path)};
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), &std::fclose);
+  if (!file) throw InputError(fmt::format("cannot open '{}': {}", path, std::generic_category().message(errno)));
+  return {path, read_all(file.get(), path)};
+}
+
+std::size_t Source::line_of(std::size_t offset) const {
+  return std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin();
+}
+
+std::string_view Source::line(std::size_t number) const {
+  const std::size_t begin = line_starts_[number - 1];
+  const std::size_t end = number < line_starts_.size() ? line_starts_[number] - 1 : text_.size();
+  return text().substr(begin, end - begin);
+}
+
+Span Source::span_of(std::string_view part) const {
+  return {static_cast<std::size_t>(part.data() - text_.data()), part.size()};
+}
+
+Diagnostic Source::diagnose(Span span, std::string message, std::string hint) const {
+  std::size_t offset = std::min(span.offset, text_.size());
+  // A fault at the very end reads best on the last line that has text.
+  if (offset == text_.size()) {
+    while (offset > 0 && text_[offset - 1] == '\n') --offset;
+  }
+  const std::size_t number = line_of(offset);
+  const std::string_view whole = line(number);
+  const std::size_t at = offset - line_starts_[number - 1];
+  std::size_t begin = at > excerpt_reach ? at - excerpt_reach : 0;
+  std::size_t end = std::min(whole.size(), begin + 2 * excerpt_reach);
+  while (begin > 0 && is_continuation_byte(whole[begin])) --begin;
+  while (end < whole.size() && is_continuation_byte(whole[end])) ++end;
+
+  const std::string lead = begin > 0 ? "..." : "";
+  std::string excerpt = lead + std::string(whole.substr(begin, end - begin)) + (end < whole.size() ? "..." : "");
+  std::ranges::replace(excerpt, '\t', ' ');
+  return {.message = std::move(message),
+          .hint = std::move(hint),
+          .file = name_,
+          .line = number,
+          .column = character_count(whole.substr(0, at)) + 1,
+          .excerpt = std::move(excerpt),
+          .caret = lead.size() + character_count(whole.substr(begin, at - begin)),
+          .width = std::max<std::size_t>(1, character_count(whole.substr(at, std::min(span.length, end - at))))};
+}
+
+void Source::fail(Span span, std::string message, std::string hint) const {
+  throw InputError(diagnose(span, std::move(message), std::move(hint)));
+}
+
+}  // namespace microtome

@@ -1,0 +1,57 @@
+// Writes a report with the program, and opens it in headless Chromium.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const cases = resolve(root, process.env.MICROTOME_CASES ?? "../shared/cases");
+const program = process.env.MICROTOME ?? join(root, "build/microtome");
+
+function findChromium() {
+  const folders = process.env.PATH.split(delimiter);
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  assert.ok(found, "Chromium is not on the PATH");
+  return found;
+}
+
+/**
+ * Runs `microtome ...args --html` in a folder that holds `files`, and hands the open page to `use`.
+ * Fails if the page logs an error or asks for anything but its own file.
+ */
+export async function withReport(args, use, files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "microtome-page-"));
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+  });
+  try {
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+    const report = join(folder, "report.html");
+    const located = args.map((arg) => (arg.startsWith("examples/") ? join(root, arg) : arg));
+    const made = spawnSync(program, [...located, "--html", report, "-o", "text"], {
+      cwd: folder,
+      timeout: 300_000,
+    });
+    assert.ok(made.status === 0 || made.status === 1, String(made.stderr));
+
+    const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+    const address = pathToFileURL(report).href;
+    const problems = [];
+    page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+    page.on("pageerror", (error) => problems.push(error.stack));
+    page.on("request", (request) => request.url() !== address && problems.push(`request to ${request.url()}`));
+    await page.goto(address);
+    assert.deepEqual(problems, []);
+    await use(page, report);
+    assert.deepEqual(problems, []);
+  } finally {
+    await browser.close();
+    rmSync(folder, { recursive: true });
+  }
+}

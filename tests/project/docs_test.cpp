@@ -1,0 +1,115 @@
+// Runs each "$ " line in the ```console blocks of the manual, and compares what it prints.
+// In the expected text, a line "..." stands for any lines, and a line that ends in " ..." for any ending.
+
+#include <gmock/gmock.h>
+
+#include <span>
+
+#include "helpers/cases.hpp"
+#include "support/source.hpp"
+#include "support/text.hpp"
+
+namespace microtome::testing {
+namespace {
+
+struct ShownCommand {
+  std::string command;
+  std::vector<std::string> output;
+};
+
+std::vector<std::string> lines_of(const std::string& text) {
+  const Source source("text", text);
+  std::vector<std::string> lines;
+  for (std::size_t i = 1; i <= source.line_count(); ++i) lines.emplace_back(source.line(i));
+  while (!lines.empty() && lines.back().empty()) lines.pop_back();
+  return lines;
+}
+
+std::vector<ShownCommand> shown_commands(const std::string& page) {
+  std::vector<ShownCommand> shown;
+  bool in_block = false;
+  for (const std::string& line : lines_of(page)) {
+    if (line.starts_with("```")) {
+      in_block = line == "```console";
+    } else if (in_block && line.starts_with("$ ")) {
+      shown.push_back({line.substr(2)});
+    } else if (in_block && shown.back().command.ends_with('\\')) {
+      shown.back().command += "\n" + line;
+    } else if (in_block) {
+      shown.back().output.push_back(line);
+    }
+  }
+  return shown;
+}
+
+bool output_matches(std::span<const std::string> expected, std::span<const std::string> actual) {
+  if (expected.empty()) return actual.empty();
+  if (trim(expected[0]) == "...") {
+    for (std::size_t skipped = 0; skipped <= actual.size(); ++skipped) {
+      if (output_matches(expected.subspan(1), actual.subspan(skipped))) return true;
+    }
+    return false;
+  }
+  if (actual.empty()) return false;
+  const bool same = expected[0].ends_with(" ...")
+                        ? actual[0].starts_with(expected[0].substr(0, expected[0].size() - 4))
+                        : actual[0] == expected[0];
+  return same && output_matches(expected.subspan(1), actual.subspan(1));
+}
+
+std::vector<std::string> manual_pages() {
+  std::vector<std::string> pages{"README.md"};
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(project_root() / "docs")) {
+    if (entry.path().extension() == ".md") pages.push_back(entry.path().lexically_relative(project_root()));
+  }
+  std::ranges::sort(pages);
+  return pages;
+}
+
+class ManualPage : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(ManualPage, ShowsWhatItsCommandsPrint) {
+  const std::string page = read_whole(project_root() / GetParam());
+  const Sandbox sandbox;
+  // A page for readers who have an outside model says where the tests find it: <!-- case: folder/file -->
+  for (const std::string& line : lines_of(page)) {
+    if (!line.starts_with("<!-- case: ")) continue;
+    REQUIRE_CASES();
+    const std::filesystem::path model = case_path(std::string(split_words(line)[2]));
+    std::filesystem::copy(model, sandbox.path(model.filename()));
+  }
+  for (const auto& [command, output] : shown_commands(page)) {
+    const Outcome outcome = sandbox.shell("exec 2>&1; " + command);
+    const auto printed = lines_of(outcome.out);
+    EXPECT_LE(outcome.exit, output.empty() ? 1 : 3) << command << "\n" << outcome.out;
+    EXPECT_TRUE(output.empty() || output_matches(output, printed)) << "$ " << command << "\n" << outcome.out;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Docs, ManualPage, ::testing::ValuesIn(manual_pages()), [](const auto& page) {
+  std::string name = page.param;
+  std::ranges::replace_if(name, [](char c) { return std::isalnum(c) == 0; }, '_');
+  return name;
+});
+
+TEST(Docs, EveryExampleInTheHelpRuns) {
+  const Sandbox sandbox;
+  int examples = 0;
+  bool listing = false;
+  for (const std::string& entry : lines_of(sandbox.run({"--help"}).out)) {
+    listing = entry == "Commands:" || (listing && !entry.empty());
+    if (!listing || !entry.starts_with("  ")) continue;
+    const std::string help = sandbox.run({std::string(split_words(entry)[0]), "--help"}).out;
+    EXPECT_THAT(help, ::testing::HasSubstr("Example:\n  microtome "));
+    for (const std::string& line : lines_of(help)) {
+      if (!line.starts_with("  microtome ")) continue;
+      const Outcome outcome = sandbox.shell(line);
+      EXPECT_LE(outcome.exit, 1) << line << "\n" << outcome.err;
+      ++examples;
+    }
+  }
+  EXPECT_GT(examples, 0);
+}
+
+}  // namespace
+}  // namespace microtome::testing
