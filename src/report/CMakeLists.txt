@@ -1,4 +1,4 @@
-microtome_module(report IMPORTS support rs crn csp slice analysis LIBRARIES nlohmann_json::nlohmann_json)
+microtome_module(report IMPORTS support engine rs crn csp slice analysis LIBRARIES nlohmann_json::nlohmann_json)
 
 # The page's core comes first, then each view, then the script that starts it.
 file(GLOB page_core CONFIGURE_DEPENDS page/core/*.js)
