@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "engine/explicit/state_store.hpp"
+#include "engine/explicit/expander.hpp"
 #include "support/error.hpp"
 
 namespace microtome::engine {
@@ -34,39 +34,52 @@ SearchResult find_shortest_path(TransitionSystem& system, const std::function<bo
   StateStore store;
   std::deque<StateId> parents;
   std::optional<StateId> goal;
-  const auto reach = [&](PackedState state, std::optional<StateId> parent) {
-    const auto [id, is_new] = store.insert(state);
-    if (!is_new) return;
-    parents.push_back(parent.value_or(id));
-    if (!goal && is_goal(state)) goal = id;
+  const auto discover = [&](StateId id, StateId parent) {
+    parents.push_back(parent);
+    if (!goal && is_goal(store[id])) goal = id;
   };
-  system.initial_states([&](PackedState state) { reach(state, std::nullopt); });
+  system.initial_states([&](PackedState state) {
+    if (const auto [id, is_new] = store.insert(state); is_new) discover(id, id);
+  });
 
+  Expander expander(system, store, budget);
   StateId next = 0;
-  std::uint64_t transitions = 0;
-  std::vector<std::uint32_t> current;
   for (std::uint64_t depth = 0; !goal && next < store.size() && depth < most_steps; ++depth) {
-    for (const std::size_t layer_end = store.size(); !goal && next < layer_end; ++next) {
-      current.assign(store[next].begin(), store[next].end());
-      system.successors(current, [&](StepLabel /*label*/, PackedState state) {
-        if (++transitions % 1024 == 0) budget.check({"states searched", store.size()});
-        reach(state, next);
-        return !goal;
-      });
-    }
+    const auto layer_end = static_cast<StateId>(store.size());
+    expander.expand(next, layer_end, [&](const Step& step) {
+      if (step.is_new) discover(step.target, step.source);
+      return !goal;
+    });
+    next = layer_end;
   }
   if (goal) return {path_to(*goal, store, parents, system), store.size()};
 
   // The states on the bound may lead only to known ones, and then nothing was missed.
-  const std::size_t within_bound = store.size();
-  for (; next < within_bound && store.size() == within_bound; ++next) {
-    current.assign(store[next].begin(), store[next].end());
-    system.successors(current, [&](StepLabel /*label*/, PackedState state) {
-      budget.poll({"transitions searched", ++transitions});
-      return !store.insert(state).second;
+  const auto within_bound = static_cast<StateId>(store.size());
+  const bool complete = expander.expand(next, within_bound, [](const Step& step) { return !step.is_new; });
+  return {.states = within_bound, .complete = complete};
+}
+
+StateCount count_states(TransitionSystem& system, const Budget& budget, std::uint64_t most_states) {
+  StateStore store;
+  system.initial_states([&](PackedState state) { store.insert(state); });
+  Expander expander(system, store, budget);
+  StateCount count;
+  std::uint64_t movers = 0;
+  std::optional<StateId> last_mover;
+  for (StateId next = 0; next < store.size() && count.complete;) {
+    if (next > 0) ++count.depth;
+    const auto layer_end = static_cast<StateId>(store.size());
+    count.complete = expander.expand(next, layer_end, [&](const Step& step) {
+      ++count.transitions;
+      if (std::exchange(last_mover, step.source) != step.source) ++movers;
+      return store.size() <= most_states;
     });
+    next = layer_end;
   }
-  return {.states = within_bound, .complete = store.size() == within_bound};
+  count.states = store.size();
+  count.deadlocks = count.complete ? count.states - movers : 0;
+  return count;
 }
 
 }  // namespace microtome::engine

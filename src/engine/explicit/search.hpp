@@ -25,7 +25,22 @@ struct SearchResult {
 };
 
 /// Breadth-first search for a state that satisfies `is_goal`, within `most_steps` of an initial state.
+/// `is_goal` is asked once about each state, on the calling thread.
 SearchResult find_shortest_path(TransitionSystem& system, const std::function<bool(PackedState)>& is_goal,
                                 const Budget& budget, std::uint64_t most_steps = UINT64_MAX);
+
+struct StateCount {
+  std::uint64_t states = 0;
+  std::uint64_t transitions = 0;
+  /// States without a successor.
+  std::uint64_t deadlocks = 0;
+  /// The most steps that any state is from an initial one.
+  std::uint64_t depth = 0;
+  /// False when there are more than `most_states`. The figures are then lower bounds.
+  bool complete = true;
+};
+
+/// Visits every reachable state, and keeps no transitions.
+StateCount count_states(TransitionSystem& system, const Budget& budget, std::uint64_t most_states = UINT64_MAX);
 
 }  // namespace microtome::engine
