@@ -12,7 +12,7 @@ enum class Exit { Done = 0, Violated = 1, BadInput = 2, Undecided = 3, InternalE
 struct Option {
   /// Such as "--steps".
   std::string_view flag;
-  /// What the value looks like; empty for a switch.
+  /// What the value looks like; empty for a switch, and in square brackets if it may be left out.
   std::string_view value;
   std::string_view help;
   /// Whether it may be given more than once.

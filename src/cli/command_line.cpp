@@ -34,6 +34,7 @@ void add_options(CLI::App& app, const std::vector<const Command*>& variants) {
       added->group(group_of(option, variants));
       if (option.value.empty()) added->disable_flag_override();
       if (!option.value.empty()) added->type_name(std::string(option.value));
+      if (option.value.starts_with('[')) added->expected(0, 1);
       if (option.repeats) added->take_all();
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/error.hpp"
+#include "support/sorted.hpp"
 
 namespace microtome::logic {
 namespace {
@@ -85,8 +86,7 @@ Logic logic_of(const Formula& formula) {
 std::vector<AtomId> atoms_of(const Formula& formula) {
   std::vector<AtomId> atoms;
   collect_atoms(formula, atoms);
-  std::ranges::sort(atoms);
-  atoms.erase(std::unique(atoms.begin(), atoms.end()), atoms.end());
+  sort_unique(atoms);
   return atoms;
 }
 

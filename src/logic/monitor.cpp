@@ -4,14 +4,10 @@
 #include <map>
 
 #include "support/error.hpp"
+#include "support/sorted.hpp"
 
 namespace microtome::logic {
 namespace {
-
-void sort_unique(std::vector<std::uint32_t>& items) {
-  std::ranges::sort(items);
-  items.erase(std::unique(items.begin(), items.end()), items.end());
-}
 
 /// Numbers the boxes and ties each variable to its fixed point.
 struct Synthesis {

@@ -41,6 +41,7 @@ class Scanner {
   std::size_t line() { return source_->line_of(offset()); }
   /// From `start` to the end of the last token read.
   Span span_from(std::size_t start) const { return {start, token_end_ > start ? token_end_ - start : 1}; }
+  Place place_from(std::size_t start) const { return {*source_, span_from(start)}; }
   /// The unread text, from the next token on.
   std::string_view rest() { return text_.substr(offset()); }
   /// Returns the setting that it replaces.

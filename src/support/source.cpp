@@ -32,11 +32,13 @@ std::string read_all(std::FILE* file, const std::string& path) {
 
 }  // namespace
 
-Source::Source(std::string name, std::string bytes)
-    : name_(std::move(name)), text_(decode_text(std::move(bytes), name_)), line_starts_{0} {
-  for (auto end = text_.find('\n'); end != std::string::npos; end = text_.find('\n', end + 1)) {
-    line_starts_.push_back(end + 1);
+Source::Source(std::string name, std::string bytes) {
+  Content content{.text = decode_text(std::move(bytes), name), .line_starts = {0}};
+  content.name = std::move(name);
+  for (auto end = content.text.find('\n'); end != std::string::npos; end = content.text.find('\n', end + 1)) {
+    content.line_starts.push_back(end + 1);
   }
+  content_ = std::make_shared<const Content>(std::move(content));
 }
 
 Source Source::read(const std::string& path) {
@@ -47,28 +49,29 @@ Source Source::read(const std::string& path) {
 }
 
 std::size_t Source::line_of(std::size_t offset) const {
-  return std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin();
+  return std::ranges::upper_bound(content_->line_starts, offset) - content_->line_starts.begin();
 }
 
 std::string_view Source::line(std::size_t number) const {
-  const std::size_t begin = line_starts_[number - 1];
-  const std::size_t end = number < line_starts_.size() ? line_starts_[number] - 1 : text_.size();
+  const std::size_t begin = content_->line_starts[number - 1];
+  const std::size_t end =
+      number < content_->line_starts.size() ? content_->line_starts[number] - 1 : text().size();
   return text().substr(begin, end - begin);
 }
 
 Span Source::span_of(std::string_view part) const {
-  return {static_cast<std::size_t>(part.data() - text_.data()), part.size()};
+  return {static_cast<std::size_t>(part.data() - text().data()), part.size()};
 }
 
 Diagnostic Source::diagnose(Span span, std::string message, std::string hint) const {
-  std::size_t offset = std::min(span.offset, text_.size());
+  std::size_t offset = std::min(span.offset, text().size());
   // A fault at the very end reads best on the last line that has text.
-  if (offset == text_.size()) {
-    while (offset > 0 && text_[offset - 1] == '\n') --offset;
+  if (offset == text().size()) {
+    while (offset > 0 && text()[offset - 1] == '\n') --offset;
   }
   const std::size_t number = line_of(offset);
   const std::string_view whole = line(number);
-  const std::size_t at = offset - line_starts_[number - 1];
+  const std::size_t at = offset - content_->line_starts[number - 1];
   std::size_t begin = at > excerpt_reach ? at - excerpt_reach : 0;
   std::size_t end = std::min(whole.size(), begin + 2 * excerpt_reach);
   while (begin > 0 && is_continuation_byte(whole[begin])) --begin;
@@ -79,7 +82,7 @@ Diagnostic Source::diagnose(Span span, std::string message, std::string hint) co
   std::ranges::replace(excerpt, '\t', ' ');
   return {.message = std::move(message),
           .hint = std::move(hint),
-          .file = name_,
+          .file = name(),
           .line = number,
           .column = character_count(whole.substr(0, at)) + 1,
           .excerpt = std::move(excerpt),
@@ -89,6 +92,15 @@ Diagnostic Source::diagnose(Span span, std::string message, std::string hint) co
 
 void Source::fail(Span span, std::string message, std::string hint) const {
   throw InputError(diagnose(span, std::move(message), std::move(hint)));
+}
+
+Diagnostic Place::diagnose(std::string message, std::string hint) const {
+  if (source) return source->diagnose(span, std::move(message), std::move(hint));
+  return {.message = std::move(message), .hint = std::move(hint)};
+}
+
+void Place::fail(std::string message, std::string hint) const {
+  throw InputError(diagnose(std::move(message), std::move(hint)));
 }
 
 }  // namespace microtome

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +18,7 @@ struct Span {
 };
 
 /// Decoded text with a name: a file, or the value of an option. Every reader starts from one.
+/// Copies share the text.
 class Source {
  public:
   /// Decodes `bytes` as decode_text does.
@@ -23,10 +26,10 @@ class Source {
   /// Reads a whole file; "-" is standard input.
   static Source read(const std::string& path);
 
-  const std::string& name() const { return name_; }
-  std::string_view text() const { return text_; }
+  const std::string& name() const { return content_->name; }
+  std::string_view text() const { return content_->text; }
 
-  std::size_t line_count() const { return line_starts_.size(); }
+  std::size_t line_count() const { return content_->line_starts.size(); }
   /// Lines count from 1.
   std::size_t line_of(std::size_t offset) const;
   std::string_view line(std::size_t number) const;
@@ -37,9 +40,23 @@ class Source {
   [[noreturn]] void fail(Span span, std::string message, std::string hint = {}) const;
 
  private:
-  std::string name_;
-  std::string text_;
-  std::vector<std::size_t> line_starts_;
+  struct Content {
+    std::string name;
+    std::string text;
+    std::vector<std::size_t> line_starts;
+  };
+  std::shared_ptr<const Content> content_;
+};
+
+/// Where something was written, kept for messages that come after reading. Empty for what code made.
+struct Place {
+  std::optional<Source> source;
+  Span span;
+
+  /// 0 when it is not known.
+  std::size_t line() const { return source ? source->line_of(span.offset) : 0; }
+  Diagnostic diagnose(std::string message, std::string hint = {}) const;
+  [[noreturn]] void fail(std::string message, std::string hint = {}) const;
 };
 
 }  // namespace microtome
