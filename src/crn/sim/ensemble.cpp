@@ -1,0 +1,126 @@
+#include "crn/sim/ensemble.hpp"
+
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_reduce.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+namespace microtome::crn {
+namespace {
+
+/// Welford's running moments, which lose nothing when the counts are large and their spread is small.
+class Moments : public Observer {
+ public:
+  struct Cell {
+    double mean = 0;
+    double squares = 0;
+  };
+
+  Moments() = default;
+  Moments(const Network& network, std::span<const double> times)
+      : cells(times.size() * (network.species.size() + network.rules.size())),
+        network_(&network),
+        times_(times),
+        seen_(times.size()) {}
+
+  void sample(std::size_t /*lane*/, std::size_t first, std::size_t end, State state, bool is_settled) override {
+    Cell* cell = cells.data() + first * (state.size() + network_->rules.size());
+    for (std::size_t point = first; point < end; ++point) {
+      const double weight = 1 / ++seen_[point];
+      const auto add = [&](double value) {
+        const double step = value - cell->mean;
+        cell->mean += step * weight;
+        cell->squares += step * (value - cell->mean);
+        ++cell;
+      };
+      for (const double value : state) add(value);
+      for (const Rule& rule : network_->rules) add(evaluate(rule.value, state, times_[point]));
+    }
+    if (end < times_.size()) return;
+    ++runs;
+    settled += is_settled ? 1 : 0;
+  }
+
+  /// Chan, Golub and LeVeque's rule for joining two samples.
+  void merge(const Moments& other) {
+    const double share = static_cast<double>(other.runs) / static_cast<double>(runs + other.runs);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const double step = other.cells[i].mean - cells[i].mean;
+      cells[i].mean += step * share;
+      cells[i].squares += other.cells[i].squares + step * step * share * static_cast<double>(runs);
+    }
+    runs += other.runs;
+    settled += other.settled;
+    firings += other.firings;
+  }
+
+  /// By time, and then by species.
+  std::vector<Cell> cells;
+  std::uint64_t runs = 0;
+  std::uint64_t settled = 0;
+  std::uint64_t firings = 0;
+
+ private:
+  const Network* network_ = nullptr;
+  std::span<const double> times_;
+  std::vector<double> seen_;
+};
+
+}  // namespace
+
+Ensemble run_ensemble(const Network& network, const EnsembleOptions& options, const Budget& budget) {
+  const Kinetics kinetics(network);
+  const std::vector<double> initial = network.initial_state();
+  const std::size_t columns = network.species.size() + network.rules.size();
+  budget.reserve(options.times.size() * columns * sizeof(Moments::Cell) * 4);
+
+  // The runs are split by their number alone, so that sums are made in the same order on any machine.
+  const std::uint64_t unit = kinetics.suits_lanes ? lane_count : 1;
+  const std::uint64_t chunk = unit * std::clamp<std::uint64_t>(options.runs / unit / 32, 1, 32);
+  using Chunks = tbb::blocked_range<std::uint64_t>;
+  std::atomic<std::uint64_t> done = 0;
+  const Moments moments = tbb::parallel_deterministic_reduce(
+      Chunks(0, (options.runs + chunk - 1) / chunk, 1), Moments(),
+      [&](const Chunks& chunks, const Moments& /*empty*/) {
+        const std::uint64_t first = chunks.begin() * chunk;
+        const Batch batch{.initial = initial,
+                          .times = options.times,
+                          .seed = options.seed,
+                          .stream = options.stream,
+.first_run = options.first_run + first,
+                          .runs = std::min(chunk, options.runs - first),
+                          .most_firings = options.most_firings};
+        Moments part(network, options.times);
+        part.firings = simulate(kinetics, batch, part, budget);
+        budget.check({"runs", done += batch.runs, options.runs});
+        return part;
+      },
+      [](Moments left, const Moments& right) {
+        left.merge(right);
+        return left;
+      });
+
+  Ensemble ensemble{.times = options.times, .runs = moments.runs, .firings = moments.firings, .settled = moments.settled};
+  for (const Species& species : network.species) ensemble.series.push_back({species.name});
+  for (const Rule& rule : network.rules) ensemble.series.push_back({rule.name});
+  const auto freedom = static_cast<double>(std::max<std::uint64_t>(options.runs - 1, 1));
+  for (std::size_t i = 0; i < moments.cells.size(); ++i) {
+    ensemble.series[i % columns].mean.push_back(moments.cells[i].mean);
+    ensemble.series[i % columns].sd.push_back(std::sqrt(moments.cells[i].squares / freedom));
+  }
+  return ensemble;
+}
+
+std::vector<double> even_times(double end, std::size_t points) {
+  std::vector<double> times(points, end);
+  for (std::size_t i = 0; i + 1 < points; ++i) {
+    // Multiplying first keeps 3 * 1 / 10 at 0.3, unless the product would overflow.
+    const auto steps = static_cast<double>(points - 1);
+    times[i] = end < 1e290 ? end * static_cast<double>(i) / steps : end / steps * static_cast<double>(i);
+  }
+  return times;
+}
+
+}  // namespace microtome::crn

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "crn/sim/simulator.hpp"
+
+namespace microtome::crn {
+
+struct EnsembleOptions {
+  /// In rising order, and not empty.
+  std::vector<double> times;
+  std::uint64_t runs = 1;
+  std::uint64_t seed = 1;
+  /// With `seed`, these pick the runs, as in Batch.
+  std::uint64_t stream = 0;
+  std::uint64_t first_run = 0;
+  std::uint64_t most_firings = default_most_firings;
+};
+
+/// The mean and the sample standard deviation of each species and rule, at each time.
+struct Ensemble {
+  struct Series {
+    std::string name;
+    std::vector<double> mean;
+    std::vector<double> sd;
+  };
+  std::vector<double> times;
+  std::vector<Series> series;
+  std::uint64_t runs = 0;
+  std::uint64_t firings = 0;
+  /// The runs in which nothing more can happen at the last time.
+  std::uint64_t settled = 0;
+};
+
+/// Uses all cores. The result does not depend on how many there are.
+Ensemble run_ensemble(const Network& network, const EnsembleOptions& options, const Budget& budget);
+
+/// `points` evenly spaced times from 0 to `end`; a single point is `end`.
+std::vector<double> even_times(double end, std::size_t points);
+
+}  // namespace microtome::crn

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "crn/network.hpp"
+
+namespace microtome::crn {
+
+/// The events of one run: which triggers are true, and which events wait for their delay to pass.
+class EventQueue {
+ public:
+  explicit EventQueue(const Network& network);
+
+  /// Forgets the last run.
+  void reset();
+  /// Carries out every event that is due at `time`, and those that they set off. Returns how many there were.
+  /// Among events of equal priority, the one that was triggered first goes first.
+  std::size_t happen(double time, std::span<double> state);
+  /// The next time after `time` at which happen must be called even if no reaction fires; may be infinite.
+  double next_alarm(double time, State state) const;
+
+ private:
+  struct Pending {
+    std::size_t event = 0;
+    double due = 0;
+    std::vector<double> values;
+  };
+
+  void test_triggers(double time, State state);
+  void assign(const Event& event, const std::vector<double>& values, std::span<double> state) const;
+  [[noreturn]] void fail(const Event& event, const std::string& fault) const;
+
+  const Network& network_;
+  /// What the triggers compare the time with.
+  std::vector<const Expression*> moments_;
+  std::vector<bool> triggered_;
+  std::vector<Pending> pending_;
+};
+
+}  // namespace microtome::crn

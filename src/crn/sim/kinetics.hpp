@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "crn/network.hpp"
+
+namespace microtome::crn {
+
+/// Up to this many channels, visiting all of them for 16 runs at once beats following dependencies for one.
+inline constexpr std::size_t most_lane_channels = 64;
+
+/// A network in the form that the simulators read. The network must outlive it.
+struct Kinetics {
+  /// A reaction that changes the state. Others, such as Y -> Y, leave no mark on a path and are dropped.
+  struct Channel {
+    std::uint32_t reaction = 0;
+    /// The propensity if `law` is null. It is zero whenever a firing would take a count below zero.
+    Monomial product;
+    const Expression* law = nullptr;
+    std::vector<Change> changes;
+  };
+
+  explicit Kinetics(const Network& source);
+
+  const Network* network;
+  std::vector<Channel> channels;
+  /// The dependency graph: for each species, the channels whose propensity reads it.
+  std::vector<std::vector<std::uint32_t>> readers;
+  /// Whether the network is small, and has only products for propensities and no events.
+  bool suits_lanes = false;
+};
+
+}  // namespace microtome::crn

@@ -1,0 +1,208 @@
+// The direct method for any network, one run at a time.
+//
+// After a firing, only the propensities that read a changed species are computed again (Gibson and Bruck's
+// dependency graph), and a tree of partial sums finds the next channel. A firing thus costs the logarithm of the
+// network's size. Sums are always made afresh from their parts, so rounding errors never build up.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "crn/sim/draws.hpp"
+#include "crn/sim/events.hpp"
+#include "crn/sim/simulator.hpp"
+
+namespace microtome::crn {
+namespace {
+
+/// A small network gets one flat level, which adds in the same order as the lanes do.
+class PropensityTree {
+ public:
+  explicit PropensityTree(std::size_t channels) : flat_(channels <= most_lane_channels) {
+    levels_.emplace_back(flat_ ? channels : (channels + fan - 1) / fan * fan);
+    while (!flat_ && levels_.back().size() > fan) {
+      levels_.emplace_back((levels_.back().size() / fan + fan - 1) / fan * fan);
+    }
+  }
+
+  void set(std::uint32_t channel, double propensity) {
+    levels_[0][channel] = propensity;
+    if (!flat_) stale_.push_back(channel);
+  }
+
+  double total() {
+    for (std::size_t level = 1; level < levels_.size(); ++level) {
+      std::size_t kept = 0;
+      for (const std::uint32_t child : stale_) {
+        const std::uint32_t parent = child / fan;
+        if (kept > 0 && stale_[kept - 1] == parent) continue;
+        stale_[kept++] = parent;
+        const double* const p = &levels_[level - 1][parent * fan];
+        levels_[level][parent] = ((p[0] + p[1]) + (p[2] + p[3])) + ((p[4] + p[5]) + (p[6] + p[7]));
+      }
+      stale_.resize(kept);
+    }
+    stale_.clear();
+    double sum = 0;
+    for (const double part : levels_.back()) sum += part;
+    return sum;
+  }
+
+  /// The first channel at which the running sum of propensities passes `target`.
+  std::size_t find(double target) const {
+    std::size_t node = 0;
+    for (std::size_t level = levels_.size(); level-- > 0;) {
+      const double* const parts = &levels_[level][node * fan];
+      const std::size_t count = flat_ ? levels_[0].size() : fan;
+      // Counting in place of searching leaves the processor no branch to guess.
+      std::size_t child = 0;
+      double sum = 0;
+      double passed = 0;
+      for (std::size_t i = 0; i + 1 < count; ++i) {
+        sum += parts[i];
+        child += sum <= target ? 1 : 0;
+        passed = std::max(passed, sum <= target ? sum : 0);
+      }
+      // Rounding can carry the target past the last part that has any weight.
+      while (child > 0 && parts[child] == 0) --child;
+      target -= passed;
+      node = node * fan + child;
+    }
+    return node;
+  }
+
+ private:
+  static constexpr std::uint32_t fan = 8;
+
+  bool flat_;
+  std::vector<std::vector<double>> levels_;
+  std::vector<std::uint32_t> stale_;
+};
+
+class SingleRun {
+ public:
+  SingleRun(const Kinetics& kinetics, const Batch& batch, Observer& observer, const Budget& budget)
+      : kinetics_(kinetics),
+        network_(*kinetics.network),
+        batch_(batch),
+        observer_(observer),
+        budget_(budget),
+        tree_(kinetics.channels.size()),
+        events_(network_),
+        quiet_(batch.watched.size()) {}
+
+  std::uint64_t simulate(std::uint64_t run) {
+    Random random = batch_.random_for(run);
+    state_.assign(batch_.initial.begin(), batch_.initial.end());
+    time_ = 0;
+    events_.reset();
+    events_.happen(time_, state_);
+    refresh_all();
+    observer_.start(0, run, state_, quiet_);
+
+    const bool has_events = !network_.events.empty();
+    std::size_t sampled = 0;
+    for (std::uint64_t steps = 0, firings = 0;; ++steps) {
+      if (steps > batch_.most_firings) refuse_more_firings(batch_);
+      if (++polls_ % 4096 == 0) budget_.check();
+      const double total = tree_.total();
+      if (!std::isfinite(total)) refuse_overflow();
+      const double firing_time = time_ + draws::exponential(random.bits()) / total;
+      const double target = draws::uniform(random.bits()) * total;
+      const double alarm = has_events ? events_.next_alarm(time_, state_) : forever;
+      // An alarm discards the firing that was drawn. That is exact, since waiting times have no memory.
+      time_ = std::min(firing_time, alarm);
+
+      if (time_ > batch_.times[sampled]) {
+        const std::size_t end = samples_before(batch_.times, sampled, time_);
+        observer_.sample(0, sampled, end, state_, time_ == forever);
+        if (end == batch_.times.size()) return firings;
+        sampled = end;
+      }
+      bool changed = firing_time < alarm;
+      if (changed) {
+        fire(kinetics_.channels[tree_.find(target)]);
+        ++firings;
+      }
+      if (has_events && events_.happen(time_, state_) > 0) {
+        refresh_all();
+        changed = true;
+      }
+      if (changed && has_news()) observer_.change(0, time_, state_, quiet_);
+    }
+  }
+
+ private:
+  void fire(const Kinetics::Channel& channel) {
+    for (const Change& change : channel.changes) {
+      if ((state_[change.species] += change.amount) < 0) {
+        fail(channel, fmt::format("would take '{}' below zero", network_.species[change.species].name),
+             "its law is positive although its reactants have run out; --mass-action reads k*A*A as k*A*(A-1)");
+      }
+    }
+    for (const Change& change : channel.changes) {
+      for (const std::uint32_t reader : kinetics_.readers[change.species]) refresh(reader);
+    }
+    if (batch_.reports_firings) observer_.fire(channel.reaction, time_);
+  }
+
+  void refresh(std::uint32_t index) {
+    const Kinetics::Channel& channel = kinetics_.channels[index];
+    double propensity = channel.product.constant;
+    for (const Factor& factor : channel.product.factors) propensity *= state_[factor.variable] - factor.offset;
+    if (channel.law != nullptr) {
+      propensity = evaluate(*channel.law, state_);
+      if (!(propensity >= 0)) refuse_propensity(channel, propensity);
+    }
+    tree_.set(index, propensity);
+  }
+
+  void refresh_all() {
+    for (std::uint32_t index = 0; index < kinetics_.channels.size(); ++index) refresh(index);
+  }
+
+  bool has_news() const {
+    for (std::size_t i = 0; i < quiet_.size(); ++i) {
+      if (!quiet_[i].contains(value_of(batch_.watched[i], state_))) return true;
+    }
+    return false;
+  }
+
+  [[noreturn]] void refuse_propensity(const Kinetics::Channel& channel, double propensity) const {
+    fail(channel, propensity < 0 ? fmt::format("has the propensity {}", propensity) : "has an undefined propensity",
+         "a law must give a number from 0 up in every state; a reversible reaction needs a law for each direction");
+  }
+
+  [[noreturn]] void fail(const Kinetics::Channel& channel, const std::string& fault, std::string hint) const {
+    const Reaction& reaction = network_.reactions[channel.reaction];
+    throw InputError(Diagnostic{.message = fmt::format("the reaction {} {}", equation_text(network_, reaction), fault),
+                                .hint = std::move(hint),
+                                .file = network_.file,
+                                .line = reaction.line});
+  }
+
+  const Kinetics& kinetics_;
+  const Network& network_;
+  const Batch& batch_;
+  Observer& observer_;
+  const Budget& budget_;
+  PropensityTree tree_;
+  EventQueue events_;
+  std::vector<Range> quiet_;
+  std::vector<double> state_;
+  double time_ = 0;
+  std::uint64_t polls_ = 0;
+};
+
+}  // namespace
+
+std::uint64_t simulate_one_by_one(const Kinetics& kinetics, const Batch& batch, Observer& observer,
+                                  const Budget& budget) {
+  SingleRun simulator(kinetics, batch, observer, budget);
+  std::uint64_t firings = 0;
+  for (std::uint64_t i = 0; i < batch.runs; ++i) firings += simulator.simulate(batch.first_run + i);
+  return firings;
+}
+
+}  // namespace microtome::crn

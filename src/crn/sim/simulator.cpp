@@ -1,0 +1,37 @@
+#include "crn/sim/simulator.hpp"
+
+#include <fmt/core.h>
+
+#include "support/text.hpp"
+
+namespace microtome::crn {
+
+std::uint64_t simulate(const Kinetics& kinetics, const Batch& batch, Observer& observer, const Budget& budget) {
+  // With fewer runs, the idle lanes cost more than the busy ones save.
+  constexpr std::uint64_t fewest_lane_runs = 4;
+  const bool in_lanes = kinetics.suits_lanes && batch.runs >= fewest_lane_runs && !batch.reports_firings;
+  return (in_lanes ? simulate_in_lanes : simulate_one_by_one)(kinetics, batch, observer, budget);
+}
+
+double value_of(const LinearForm& sum, State state) {
+  double value = 0;
+  for (const auto& [species, coefficient] : sum.coefficients) value += coefficient * state[species];
+  return value;
+}
+
+std::size_t samples_before(std::span<const double> times, std::size_t first, double time) {
+  while (first < times.size() && times[first] < time) ++first;
+  return first;
+}
+
+void refuse_more_firings(const Batch& batch) {
+  throw Runaway(fmt::format("a run passed the limit of {} before time {}; the network may fire for ever "
+                            "(--max-firings raises the limit)",
+                            counted(batch.most_firings, "firing"), batch.times.back()));
+}
+
+void refuse_overflow() {
+  throw Runaway("a propensity passed 1e308, the largest number that can be held");
+}
+
+}  // namespace microtome::crn
