@@ -14,14 +14,16 @@ constexpr Option ensemble_runs{"--runs", "N", "Report the mean and standard devi
 
 Exit run_network(Invocation& invocation) {
   const crn::Network network = load_network(invocation);
-  const auto points = invocation.count(grid_points, 1, 10'000'000).value_or(invocation.has(option::html) ? 201 : 11);
+  const auto points =
+      invocation.count(grid_points, 1, 10'000'000).value_or(invocation.has(option::html) ? 201 : 11);
   const crn::EnsembleOptions options{
       .times = crn::even_times(invocation.real(end_time).value_or(100), points),
       .runs = invocation.count(ensemble_runs, 1, crn::most_runs).value_or(1),
       .seed = invocation.seed(),
       .most_firings = invocation.count(network_option::max_firings, 1).value_or(crn::default_most_firings)};
   const crn::Ensemble ensemble = crn::run_ensemble(network, options, invocation.budget());
-  const bool empty = std::ranges::all_of(network.species, [](const crn::Species& one) { return one.initial == 0; });
+  const bool empty =
+      std::ranges::all_of(network.species, [](const crn::Species& one) { return one.initial == 0; });
   if (empty && ensemble.firings == 0 && ensemble.settled == ensemble.runs) {
     invocation.warn("nothing happens, since every count starts at 0", "give counts with --init A=10,B=5");
   }

@@ -89,7 +89,7 @@ Ensemble run_ensemble(const Network& network, const EnsembleOptions& options, co
                           .times = options.times,
                           .seed = options.seed,
                           .stream = options.stream,
-.first_run = options.first_run + first,
+                          .first_run = options.first_run + first,
                           .runs = std::min(chunk, options.runs - first),
                           .most_firings = options.most_firings};
         Moments part(network, options.times);
@@ -102,7 +102,8 @@ Ensemble run_ensemble(const Network& network, const EnsembleOptions& options, co
         return left;
       });
 
-  Ensemble ensemble{.times = options.times, .runs = moments.runs, .firings = moments.firings, .settled = moments.settled};
+  Ensemble ensemble{
+      .times = options.times, .runs = moments.runs, .firings = moments.firings, .settled = moments.settled};
   for (const Species& species : network.species) ensemble.series.push_back({species.name});
   for (const Rule& rule : network.rules) ensemble.series.push_back({rule.name});
   const auto freedom = static_cast<double>(std::max<std::uint64_t>(options.runs - 1, 1));

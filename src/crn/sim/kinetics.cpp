@@ -29,7 +29,8 @@ Kinetics::Kinetics(const Network& source) : network(&source), readers(source.spe
     if (channel.changes.empty()) continue;
     if (!reaction.law) {
       channel.product = mass_action(source, reaction);
-    } else if (auto product = monomial_form(*reaction.law); product && guards_itself(source, *product, channel.changes)) {
+    } else if (auto product = monomial_form(*reaction.law);
+               product && guards_itself(source, *product, channel.changes)) {
       channel.product = std::move(*product);
     } else {
       channel.law = &*reaction.law;

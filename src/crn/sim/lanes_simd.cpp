@@ -60,8 +60,8 @@ HWY_INLINE Reals exponential(Words bits) {
   // Set into the fraction of 2^52, a small whole number becomes a double with no conversion.
   const Reals exponent = hn::Or(hn::BitCast(reals, hn::ShiftRight<52>(shifted)), all(0x1p52));
   const Reals minus_k = hn::Sub(all(0x1p52 + 1023), exponent);
-  const Reals m = hn::BitCast(
-      reals, hn::Add(hn::And(shifted, hn::Set(words, draws::fraction_mask)), hn::Set(words, draws::root_half_bits)));
+  const Reals m = hn::BitCast(reals, hn::Add(hn::And(shifted, hn::Set(words, draws::fraction_mask)),
+                                             hn::Set(words, draws::root_half_bits)));
   const Reals s = hn::Div(hn::Sub(m, all(1)), hn::Add(m, all(1)));
   const Reals z = hn::Mul(s, s);
   Reals series = all(draws::log_series[0]);
@@ -92,7 +92,8 @@ HWY_INLINE void apply_firings(Lanes& lanes, std::size_t one, std::size_t two) {
   }
 }
 
-HWY_INLINE void sum_propensities(Lanes& lanes, std::size_t one, std::size_t two, Reals& total_one, Reals& total_two) {
+HWY_INLINE void sum_propensities(Lanes& lanes, std::size_t one, std::size_t two, Reals& total_one,
+                                 Reals& total_two) {
   const PerLane<double>* const rows = lanes.rows.data();
   const Factor* factor = lanes.factors.data();
   PerLane<double>* cumulative = lanes.cumulative.data();
@@ -130,12 +131,15 @@ HWY_INLINE Reals draw_firing(Lanes& lanes, std::size_t lane, Reals total) {
   return hn::Mul(uniform(for_channel), total);
 }
 
-HWY_INLINE void choose_channels(Lanes& lanes, std::size_t one, std::size_t two, Reals target_one, Reals target_two) {
+HWY_INLINE void choose_channels(Lanes& lanes, std::size_t one, std::size_t two, Reals target_one,
+                                Reals target_two) {
   Reals channel_one = all(0);
   Reals channel_two = all(0);
   for (const PerLane<double>& cumulative : lanes.cumulative) {
-    channel_one = hn::IfThenElse(hn::Le(load(cumulative, one), target_one), hn::Add(channel_one, all(1)), channel_one);
-    channel_two = hn::IfThenElse(hn::Le(load(cumulative, two), target_two), hn::Add(channel_two, all(1)), channel_two);
+    channel_one =
+        hn::IfThenElse(hn::Le(load(cumulative, one), target_one), hn::Add(channel_one, all(1)), channel_one);
+    channel_two =
+        hn::IfThenElse(hn::Le(load(cumulative, two), target_two), hn::Add(channel_two, all(1)), channel_two);
   }
   store(channel_one, lanes.next_channel, one);
   store(channel_two, lanes.next_channel, two);
@@ -148,7 +152,8 @@ HWY_INLINE bool needs_attention(const Lanes& lanes, std::size_t lane) {
   const PerLane<double>* const sums = lanes.rows.data() + (lanes.rows.size() - watched);
   for (std::size_t i = 0; i < watched; ++i) {
     const Reals sum = load(sums[i], lane);
-    calm = hn::And(calm, hn::And(hn::Le(load(lanes.least_quiet[i], lane), sum), hn::Le(sum, load(lanes.most_quiet[i], lane))));
+    calm = hn::And(calm, hn::And(hn::Le(load(lanes.least_quiet[i], lane), sum),
+                                 hn::Le(sum, load(lanes.most_quiet[i], lane))));
   }
   return !hn::AllFalse(reals, hn::AndNot(calm, hn::Eq(load(lanes.busy, lane), all(1))));
 }

@@ -170,16 +170,18 @@ class SingleRun {
   }
 
   [[noreturn]] void refuse_propensity(const Kinetics::Channel& channel, double propensity) const {
-    fail(channel, propensity < 0 ? fmt::format("has the propensity {}", propensity) : "has an undefined propensity",
-         "a law must give a number from 0 up in every state; a reversible reaction needs a law for each direction");
+    fail(
+        channel, propensity < 0 ? fmt::format("has the propensity {}", propensity) : "has an undefined propensity",
+        "a law must give a number from 0 up in every state; a reversible reaction needs a law for each direction");
   }
 
   [[noreturn]] void fail(const Kinetics::Channel& channel, const std::string& fault, std::string hint) const {
     const Reaction& reaction = network_.reactions[channel.reaction];
-    throw InputError(Diagnostic{.message = fmt::format("the reaction {} {}", equation_text(network_, reaction), fault),
-                                .hint = std::move(hint),
-                                .file = network_.file,
-                                .line = reaction.line});
+    throw InputError(
+        Diagnostic{.message = fmt::format("the reaction {} {}", equation_text(network_, reaction), fault),
+                   .hint = std::move(hint),
+                   .file = network_.file,
+                   .line = reaction.line});
   }
 
   const Kinetics& kinetics_;

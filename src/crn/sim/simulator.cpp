@@ -25,9 +25,10 @@ std::size_t samples_before(std::span<const double> times, std::size_t first, dou
 }
 
 void refuse_more_firings(const Batch& batch) {
-  throw Runaway(fmt::format("a run passed the limit of {} before time {}; the network may fire for ever "
-                            "(--max-firings raises the limit)",
-                            counted(batch.most_firings, "firing"), batch.times.back()));
+  throw Runaway(
+      fmt::format("a run passed the limit of {} before time {}; the network may fire for ever "
+                  "(--max-firings raises the limit)",
+                  counted(batch.most_firings, "firing"), batch.times.back()));
 }
 
 void refuse_overflow() {

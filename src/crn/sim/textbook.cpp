@@ -33,9 +33,13 @@ std::uint64_t run_textbook_method(const Network& network, std::vector<double>& s
     double target = random.uniform() * total;
     std::size_t chosen = 0;
     while (chosen + 1 < propensities.size() && target >= propensities[chosen]) target -= propensities[chosen++];
-    const auto counted = [&](const Term& term) { return network.species[term.species].kind == Species::Kind::Counted; };
-    for (const Term& term : network.reactions[chosen].reactants) state[term.species] -= counted(term) ? term.count : 0;
-    for (const Term& term : network.reactions[chosen].products) state[term.species] += counted(term) ? term.count : 0;
+    const auto counted = [&](const Term& term) {
+      return network.species[term.species].kind == Species::Kind::Counted;
+    };
+    for (const Term& term : network.reactions[chosen].reactants)
+      state[term.species] -= counted(term) ? term.count : 0;
+    for (const Term& term : network.reactions[chosen].products)
+      state[term.species] += counted(term) ? term.count : 0;
   }
 }
 

@@ -39,8 +39,9 @@ void read_as_mass_action(const crn::Network& network, crn::Reaction& reaction) {
 
 crn::Network read_network(const Source& source, Format format, const NetworkOptions& options, Warnings& warnings) {
   if (kind_of(format) != ModelKind::StochasticNetwork) {
-    throw InputError(Diagnostic{.message = fmt::format("this is {}, not a stochastic network", describe(kind_of(format))),
-                                .file = source.name()});
+    throw InputError(
+        Diagnostic{.message = fmt::format("this is {}, not a stochastic network", describe(kind_of(format))),
+                   .file = source.name()});
   }
   const bool sbml = format == Format::SbmlCore;
   if (sbml && options.halved && !options.mass_action) {

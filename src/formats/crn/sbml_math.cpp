@@ -18,7 +18,8 @@ using Operands = std::vector<crn::Expression>;
 crn::Expression fold(MathOp op, Operands operands, double neutral) {
   if (operands.empty()) return number(neutral);
   crn::Expression result = std::move(operands[0]);
-  for (std::size_t i = 1; i < operands.size(); ++i) result = operation(op, std::move(result), std::move(operands[i]));
+  for (std::size_t i = 1; i < operands.size(); ++i)
+    result = operation(op, std::move(result), std::move(operands[i]));
   return result;
 }
 
@@ -56,7 +57,8 @@ std::optional<MathOp> unary_math_op(libsbml::ASTNodeType_t type) {
   }
 }
 
-std::optional<crn::Expression> binary_math(libsbml::ASTNodeType_t type, const crn::Expression& a, const crn::Expression& b) {
+std::optional<crn::Expression> binary_math(libsbml::ASTNodeType_t type, const crn::Expression& a,
+                                           const crn::Expression& b) {
   switch (type) {
     case libsbml::AST_MINUS: return operation(MathOp::Subtract, a, b);
     case libsbml::AST_DIVIDE: return operation(MathOp::Divide, a, b);
@@ -110,7 +112,8 @@ std::optional<crn::Expression> apply_math(libsbml::ASTNodeType_t type, Operands 
 
 }  // namespace
 
-crn::Expression SbmlMath::convert(const libsbml::ASTNode* math, const libsbml::SBase& owner, const Lookup& lookup) {
+crn::Expression SbmlMath::convert(const libsbml::ASTNode* math, const libsbml::SBase& owner,
+                                  const Lookup& lookup) {
   constexpr int deepest = 300;
   constexpr std::size_t most_nodes = 100'000;
   if (math == nullptr) fail(owner, fmt::format("this {} has no math", owner.getElementName()));
@@ -125,17 +128,20 @@ crn::Expression SbmlMath::convert(const libsbml::ASTNode* math, const libsbml::S
   return result;
 }
 
-crn::Expression SbmlMath::convert_node(const libsbml::ASTNode& node, const libsbml::SBase& owner, const Lookup& lookup) {
+crn::Expression SbmlMath::convert_node(const libsbml::ASTNode& node, const libsbml::SBase& owner,
+                                       const Lookup& lookup) {
   if (node.isInteger()) return number(static_cast<double>(node.getInteger()));
   if (node.isNumber()) return number(node.getReal());
   const std::string name = node.getName() != nullptr           ? node.getName()
                            : node.getOperatorName() != nullptr ? node.getOperatorName()
                                                                : "?";
   if (node.getType() == libsbml::AST_NAME) return lookup(name, owner);
-  if (node.getNumChildren() > crn::Expression::largest) fail(owner, fmt::format("'{}' has too many operands", name));
+  if (node.getNumChildren() > crn::Expression::largest)
+    fail(owner, fmt::format("'{}' has too many operands", name));
 
   Operands operands;
-  for (unsigned i = 0; i < node.getNumChildren(); ++i) operands.push_back(convert(node.getChild(i), owner, lookup));
+  for (unsigned i = 0; i < node.getNumChildren(); ++i)
+    operands.push_back(convert(node.getChild(i), owner, lookup));
   if (node.getType() == libsbml::AST_FUNCTION) return call(name, operands, owner);
   auto result = apply_math(node.getType(), std::move(operands));
   if (!result) fail(owner, fmt::format("the MathML function '{}' is not supported here", name));
@@ -146,7 +152,8 @@ crn::Expression SbmlMath::call(const std::string& name, const Operands& argument
   const libsbml::FunctionDefinition* const function = model_.getFunctionDefinition(name);
   if (function == nullptr) fail(owner, fmt::format("the function '{}' is not defined", name));
   if (function->getNumArguments() != arguments.size()) {
-    fail(owner, fmt::format("the function '{}' takes {} arguments, not {}", name, function->getNumArguments(), arguments.size()));
+    fail(owner, fmt::format("the function '{}' takes {} arguments, not {}", name, function->getNumArguments(),
+                            arguments.size()));
   }
   return convert(function->getBody(), *function, [&](const std::string& id, const libsbml::SBase& /*owner*/) {
     for (unsigned i = 0; i < arguments.size(); ++i) {

@@ -93,7 +93,8 @@ class SbmlNetworkReader {
     for (const libsbml::SBase* element : named) {
       const std::string& id = element->getId();
       if (id.empty()) fail(*element, fmt::format("this {} has no id", element->getElementName()));
-      const bool by_name = id.size() >= guid_length && element->isSetName() && taken.count(element->getName()) == 1;
+      const bool by_name =
+          id.size() >= guid_length && element->isSetName() && taken.count(element->getName()) == 1;
       if (!names_.emplace(id, by_name ? element->getName() : id).second) {
         fail(*element, fmt::format("the id '{}' is used twice", id));
       }
@@ -104,7 +105,8 @@ class SbmlNetworkReader {
     std::set<std::string> assigned;
     for (unsigned i = 0; i < model_.getNumEvents(); ++i) {
       const libsbml::Event& event = *model_.getEvent(i);
-      for (unsigned j = 0; j < event.getNumEventAssignments(); ++j) assigned.insert(event.getEventAssignment(j)->getVariable());
+      for (unsigned j = 0; j < event.getNumEventAssignments(); ++j)
+        assigned.insert(event.getEventAssignment(j)->getVariable());
     }
     const auto declare = [&](const std::string& id, double initial, crn::Species::Kind kind) {
       variables_[id] = network_.species.size();
@@ -115,7 +117,8 @@ class SbmlNetworkReader {
       if (species.isSetConversionFactor()) refuse(species, "conversion factors");
       if (model_.getRule(species.getId()) != nullptr) continue;
       const bool fixed = species.getBoundaryCondition() || species.getConstant();
-      declare(species.getId(), initial_count(species), fixed ? crn::Species::Kind::Boundary : crn::Species::Kind::Counted);
+      declare(species.getId(), initial_count(species),
+              fixed ? crn::Species::Kind::Boundary : crn::Species::Kind::Counted);
     }
     for (unsigned i = 0; i < model_.getNumParameters(); ++i) {
       const libsbml::Parameter& parameter = *model_.getParameter(i);
@@ -126,7 +129,8 @@ class SbmlNetworkReader {
   }
 
   double value_of(const libsbml::Parameter& parameter) const {
-    if (!parameter.isSetValue()) fail(parameter, fmt::format("the parameter '{}' has no value", parameter.getId()));
+    if (!parameter.isSetValue())
+      fail(parameter, fmt::format("the parameter '{}' has no value", parameter.getId()));
     return parameter.getValue();
   }
 
@@ -156,8 +160,9 @@ class SbmlNetworkReader {
     }
     const double count = std::round(amount);
     if (std::abs(count - amount) > 1e-6 * amount) {
-      warnings_.push_back(diagnose_element(source_, species, fmt::format("the amount {} of '{}' is rounded to {}", amount, name, count),
-                                           "amounts are read as numbers of molecules, whatever their units"));
+      warnings_.push_back(diagnose_element(
+          source_, species, fmt::format("the amount {} of '{}' is rounded to {}", amount, name, count),
+          "amounts are read as numbers of molecules, whatever their units"));
     }
     return count;
   }
@@ -175,11 +180,13 @@ class SbmlNetworkReader {
   }
 
   crn::Expression convert(const libsbml::ASTNode* math, const libsbml::SBase& owner) {
-    return math_.convert(math, owner, [&](const std::string& id, const libsbml::SBase& user) { return lookup(id, user); });
+    return math_.convert(math, owner,
+                         [&](const std::string& id, const libsbml::SBase& user) { return lookup(id, user); });
   }
 
   /// The math of a rule or event that sets `id`, as an amount if that is a species.
-  crn::Expression convert_setting(const std::string& id, const libsbml::ASTNode* math, const libsbml::SBase& owner) {
+  crn::Expression convert_setting(const std::string& id, const libsbml::ASTNode* math,
+                                  const libsbml::SBase& owner) {
     if (model_.getCompartment(id) != nullptr) refuse(owner, "compartments that change their size");
     if (!names_.contains(id)) fail(owner, fmt::format("'{}' is not a species or parameter", id));
     const libsbml::Species* const species = model_.getSpecies(id);
@@ -200,8 +207,10 @@ class SbmlNetworkReader {
       if (reference.isSetStoichiometryMath()) refuse(reference, "stoichiometries given by math");
       // Level 3 has no default, and yet its writers leave out a 1.
       const double copies = reference.isSetStoichiometry() ? reference.getStoichiometry() : 1;
-      if (!(copies >= 0 && copies <= most_copies) || copies != std::floor(copies) || reference.getDenominator() != 1) {
-        fail(reference, fmt::format("a stoichiometry must be a whole number up to {}, not {}", most_copies, copies));
+      if (!(copies >= 0 && copies <= most_copies) || copies != std::floor(copies) ||
+          reference.getDenominator() != 1) {
+        fail(reference,
+             fmt::format("a stoichiometry must be a whole number up to {}, not {}", most_copies, copies));
       }
       const libsbml::Species* const species = model_.getSpecies(reference.getSpecies());
       if (species == nullptr) fail(reference, fmt::format("unknown species '{}'", reference.getSpecies()));
@@ -223,15 +232,17 @@ class SbmlNetworkReader {
           const libsbml::Parameter* const local = law->getParameter(id);
           return local != nullptr ? crn::number(value_of(*local)) : lookup(id, owner);
         });
-    if (crn::reads_time(propensity)) refuse(*law, "laws that depend on time", "an event can change a parameter at a given time");
+    if (crn::reads_time(propensity))
+      refuse(*law, "laws that depend on time", "an event can change a parameter at a given time");
     if (reaction.getReversible() && is_net_rate(propensity)) {
       refuse(reaction, "reversible reactions with a net rate", "write one reaction for each direction");
     }
-    network_.reactions.push_back({.name = reaction.isSetName() ? reaction.getName() : reaction.getId(),
-                                  .reactants = read_side(*reaction.getListOfReactants(), crn::most_reactant_copies),
-                                  .products = read_side(*reaction.getListOfProducts(), crn::most_product_copies),
-                                  .law = std::move(propensity),
-                                  .line = reaction.getLine()});
+    network_.reactions.push_back(
+        {.name = reaction.isSetName() ? reaction.getName() : reaction.getId(),
+         .reactants = read_side(*reaction.getListOfReactants(), crn::most_reactant_copies),
+         .products = read_side(*reaction.getListOfProducts(), crn::most_product_copies),
+         .law = std::move(propensity),
+         .line = reaction.getLine()});
   }
 
   void read_event(const libsbml::Event& event) {
@@ -252,7 +263,8 @@ class SbmlNetworkReader {
       const libsbml::EventAssignment& assignment = *event.getEventAssignment(i);
       const std::string& id = assignment.getVariable();
       crn::Expression value = convert_setting(id, assignment.getMath(), assignment);
-      if (!variables_.contains(id)) fail(assignment, fmt::format("'{}' is set both by a rule and by an event", id));
+      if (!variables_.contains(id))
+        fail(assignment, fmt::format("'{}' is set both by a rule and by an event", id));
       read.assignments.push_back({variables_.at(id), std::move(value)});
     }
     network_.events.push_back(std::move(read));

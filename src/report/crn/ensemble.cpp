@@ -21,7 +21,8 @@ void print_ensemble(Terminal& out, const crn::Ensemble& ensemble) {
   out.table(rows, "");
   out.line();
   if (ensemble.runs == 1) {
-    out.line("One run of {}{}.", counted(ensemble.firings, "firing"), ensemble.settled > 0 ? ", which has settled" : "");
+    out.line("One run of {}{}.", counted(ensemble.firings, "firing"),
+             ensemble.settled > 0 ? ", which has settled" : "");
   } else {
     out.line("Mean ± standard deviation of {}, with {} in all; {} settled.", counted(ensemble.runs, "run"),
              counted(ensemble.firings, "firing"), grouped(ensemble.settled));
@@ -50,7 +51,8 @@ void write_ensemble_csv(std::ostream& out, const crn::Ensemble& ensemble) {
 
 std::string amount_text(double amount, int digits) {
   const bool whole = amount == std::floor(amount) || std::abs(amount) >= std::pow(10, digits);
-  return whole && std::abs(amount) < 1e16 ? fmt::format("{:.0f}", amount + 0.0) : fmt::format("{:.{}g}", amount, digits);
+  return whole && std::abs(amount) < 1e16 ? fmt::format("{:.0f}", amount + 0.0)
+                                          : fmt::format("{:.{}g}", amount, digits);
 }
 
 void write_trajectories(JsonWriter& json, const crn::Ensemble& ensemble) {
