@@ -1,0 +1,1 @@
+microtome_module(rs IMPORTS engine)
