@@ -63,7 +63,8 @@ Signal rule_signal(const Rule& rule, ModelCircuit& form, const Budget& budget) {
 }
 
 /// Each entity has a shift register, whose head is its result.
-void add_reactions(const Model& model, const std::vector<Signal>& allowed, ModelCircuit& form, const Budget& budget) {
+void add_reactions(const Model& model, const std::vector<Signal>& allowed, ModelCircuit& form,
+                   const Budget& budget) {
   engine::Circuit& circuit = form.circuit;
   const auto producers = producers_of(model);
   Step pending_latches = 0;
@@ -75,8 +76,9 @@ void add_reactions(const Model& model, const std::vector<Signal>& allowed, Model
     for (const Rule& rule : rules) length = std::max(length, rule.timing.last());
     pending_latches += length - 1;
     if (pending_latches > most_pending_latches) {
-      throw LimitReached(fmt::format("delays and durations add up to more than the limit of {} steps for a circuit",
-                                     grouped(most_pending_latches)));
+      throw LimitReached(
+          fmt::format("delays and durations add up to more than the limit of {} steps for a circuit",
+                      grouped(most_pending_latches)));
     }
     std::vector<Signal>& pending = form.pending[entity];
     while (pending.size() + 1 < length) pending.push_back(circuit.latch());

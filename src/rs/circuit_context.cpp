@@ -207,7 +207,8 @@ class EnvironmentEncoder {
     const auto update = [&](Signal latch, Signal next) {
       circuit_.set_next(latch, circuit_.both(!resets, circuit_.choose(moves, next, latch)));
     };
-    for (std::size_t bit = 0; bit < sets_bit.size(); ++bit) update(thread.counter[bit], circuit_.any(sets_bit[bit]));
+    for (std::size_t bit = 0; bit < sets_bit.size(); ++bit)
+      update(thread.counter[bit], circuit_.any(sets_bit[bit]));
     const Signal counting = circuit_.any(std::move(counts));
     Signal carry = high;
     for (const Signal bit : thread.done) {

@@ -54,7 +54,8 @@ void FiringIndex::find(const Pool& available, std::vector<ReactionId>& enabled) 
     for (; left != 0; left &= left - 1) {
       const ReactionId id = reactions_[block * word_bits + std::countr_zero(left)];
       // The masks know presence only, so levels need a second look.
-      if (available.levels().empty() || textbook::multiplicity(model_.reactions[id], available)) enabled.push_back(id);
+      if (available.levels().empty() || textbook::multiplicity(model_.reactions[id], available))
+        enabled.push_back(id);
     }
   }
 }

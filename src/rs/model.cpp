@@ -25,7 +25,8 @@ Place Model::place_of_line(std::size_t line) const {
 }
 
 bool is_timed(const Model& model) {
-  return std::ranges::any_of(model.reactions, [](const Reaction& reaction) { return !reaction.timing.is_immediate(); });
+  return std::ranges::any_of(model.reactions,
+                             [](const Reaction& reaction) { return !reaction.timing.is_immediate(); });
 }
 
 bool is_linear(const Model& model) {

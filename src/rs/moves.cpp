@@ -62,8 +62,9 @@ struct MoveCollector {
     const bool ends = state.done + 1 >= process.count;
     switch (process.kind) {
       case Process::Kind::Prefix:
-        moves.push_back({.offers = {process.index},
-                         .next = ends ? start_of(contexts, process.next) : ProcessState{state.id, state.done + 1}});
+        moves.push_back(
+            {.offers = {process.index},
+             .next = ends ? start_of(contexts, process.next) : ProcessState{state.id, state.done + 1}});
         break;
       case Process::Kind::Guarded:
         if (passes(process.index)) collect(start_of(contexts, process.next), moves);

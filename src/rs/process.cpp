@@ -26,7 +26,7 @@ class GuardednessCheck {
       const Definition& next_inside =
           process.kind == Process::Kind::Call ? contexts_.definitions[process.index] : inside;
       int tallest = 0;
-      for (const ProcessId part : takes_steps && process.count > 0 ? process.parts : contexts_.successors(id)) {
+      for (const ProcessId part : takes_steps&& process.count > 0 ? process.parts : contexts_.successors(id)) {
         tallest = std::max(tallest, height(part, next_inside, depth + 1));
       }
       heights_[id] = tallest + 1;
@@ -157,8 +157,9 @@ void Contexts::validate() const {
       if (other.body && !other.local) defined.push_back(other.name);
     }
     const std::string near = did_you_mean(definition.name, defined);
-    definition.place.fail(fmt::format("no context is named '{}'", definition.name),
-                          near.empty() ? fmt::format("to supply an entity, write {{{}}}.0", definition.name) : near);
+    definition.place.fail(
+        fmt::format("no context is named '{}'", definition.name),
+        near.empty() ? fmt::format("to supply an entity, write {{{}}}.0", definition.name) : near);
   }
   GuardednessCheck check(*this);
   for (const Definition& definition : definitions) check.height(*definition.body, definition);

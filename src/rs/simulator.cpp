@@ -72,7 +72,8 @@ void Simulator::step(const Pool& context) {
 
 void Simulator::schedule(Amount amount, Step first, Step last) {
   std::map<Step, Step>& ranges = due_[amount];
-  for (auto after = ranges.upper_bound(last + 1); after != ranges.begin() && std::prev(after)->second + 1 >= first;) {
+  for (auto after = ranges.upper_bound(last + 1);
+       after != ranges.begin() && std::prev(after)->second + 1 >= first;) {
     first = std::min(first, std::prev(after)->first);
     last = std::max(last, std::prev(after)->second);
     ranges.erase(std::prev(after));

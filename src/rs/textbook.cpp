@@ -27,7 +27,8 @@ std::optional<Level> multiplicity(const Reaction& reaction, const Pool& availabl
   for (const Term& reactant : reaction.reactants) {
     const Level level = available.level(reactant.entity);
     if (level < reactant.base) return std::nullopt;
-    if (reactant.slope != 0) greatest = std::min(greatest.value_or(level), (level - reactant.base) / reactant.slope);
+    if (reactant.slope != 0)
+      greatest = std::min(greatest.value_or(level), (level - reactant.base) / reactant.slope);
   }
   for (const Term& inhibitor : reaction.inhibitors) {
     if (available.level(inhibitor.entity) >= inhibitor.base) return std::nullopt;
@@ -62,7 +63,8 @@ State next_state(const Model& model, const State& state, const Pool& context) {
     if (!x) continue;
     for (const Term& product : reaction.products) {
       if (std::ranges::count(model.knocked_out, product.entity) > 0) continue;
-      coming.push_back({instantiate(model, reaction, product, *x), reaction.timing.first(), reaction.timing.last()});
+      coming.push_back(
+          {instantiate(model, reaction, product, *x), reaction.timing.first(), reaction.timing.last()});
     }
   }
 
@@ -85,7 +87,8 @@ Label label_of(const Model& model, const Pool& available) {
     const auto x = multiplicity(reaction, available);
     for (const Term& reactant : reaction.reactants) {
       if (x) label.reactants.add(instantiate(model, reaction, reactant, *x));
-      if (!available.has({reactant.entity, reactant.base})) label.inhibitors.add(Amount{reactant.entity, reactant.base});
+      if (!available.has({reactant.entity, reactant.base}))
+        label.inhibitors.add(Amount{reactant.entity, reactant.base});
     }
     for (const Term& inhibitor : reaction.inhibitors) {
       const Amount amount{inhibitor.entity, inhibitor.base};

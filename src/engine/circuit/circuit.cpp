@@ -78,7 +78,8 @@ Signal signal_of(Circuit& circuit, const logic::Formula& assertion,
                  const std::function<Signal(logic::AtomId)>& atom_signal) {
   std::vector<Signal> parts;
   parts.reserve(assertion.operands.size());
-  for (const logic::Formula& operand : assertion.operands) parts.push_back(signal_of(circuit, operand, atom_signal));
+  for (const logic::Formula& operand : assertion.operands)
+    parts.push_back(signal_of(circuit, operand, atom_signal));
   switch (assertion.op) {
     case logic::Op::True: return high;
     case logic::Op::False: return low;

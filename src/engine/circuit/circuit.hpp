@@ -32,7 +32,8 @@ inline constexpr Signal high = Signal::constant(true);
 enum class Start : std::uint8_t { Low, High, Free };
 
 /// A sequential and-inverter graph: latches hold the state, inputs are free at every step, and equal gates are
-/// shared. Node 0 is false, and a gate comes after both of its operands. Every state has a successor for every input.
+/// shared. Node 0 is false, and a gate comes after both of its operands. Every state has a successor for every
+/// input.
 class Circuit {
  public:
   enum class Kind : std::uint8_t { False, Input, Latch, And };

@@ -25,7 +25,8 @@ TruthTable table_of(const std::vector<Cube>& cubes, const std::vector<NodeId>& v
     std::size_t free = table.size() - 1;
     std::size_t fixed = 0;
     for (const Signal signal : cube) {
-      const auto variable = static_cast<std::size_t>(std::ranges::lower_bound(variables, signal.node()) - variables.begin());
+      const auto variable =
+          static_cast<std::size_t>(std::ranges::lower_bound(variables, signal.node()) - variables.begin());
       if (variable < word_variables) {
         rows &= signal.is_negated() ? ~true_rows[variable] : true_rows[variable];
       } else {
@@ -65,7 +66,8 @@ struct IrredundantCover {
       const auto middle = table.begin() + std::ssize(table) / 2;
       return value ? TruthTable(middle, table.end()) : TruthTable(table.begin(), middle);
     }
-    const Word half = value ? (table[0] & true_rows[variable]) >> (1U << variable) : table[0] & ~true_rows[variable];
+    const Word half =
+        value ? (table[0] & true_rows[variable]) >> (1U << variable) : table[0] & ~true_rows[variable];
     return {half | half << (1U << variable)};
   }
 
@@ -105,7 +107,8 @@ Signal factored(Circuit& circuit, std::vector<Cube> cubes, const Budget& budget,
       if (cube.empty()) return high;
       for (const Signal signal : cube) ++counts[signal];
     }
-    const auto [divisor, count] = *std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+    const auto [divisor, count] =
+        *std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
     // Each round reads every cube, so it has to settle a fair share of them.
     if (count < 2 || count * word_bits < cubes.size()) break;
     std::vector<Cube> quotient;

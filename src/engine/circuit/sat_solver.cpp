@@ -31,7 +31,8 @@ Literal SatSolver::both(Literal left, Literal right) {
   if (left == truth || left == right) return right;
   if (right == truth) return left;
   if (right < left) std::swap(left, right);
-  const std::uint64_t key = std::uint64_t{static_cast<std::uint32_t>(left)} << 32 | static_cast<std::uint32_t>(right);
+  const std::uint64_t key =
+      std::uint64_t{static_cast<std::uint32_t>(left)} << 32 | static_cast<std::uint32_t>(right);
   const auto [entry, is_new] = gates_.try_emplace(key, variables_ + 1);
   if (!is_new) return entry->second;
   const Literal gate = variable();
