@@ -34,7 +34,7 @@ using StatesAndSteps = std::pair<std::size_t, std::set<SeenStep>>;
 
 StatesAndSteps by_the_textbook(const rs::Model& model, const logic::Formula& assertion) {
   std::vector queue{std::pair(rs::initial_state(model), rs::start_of(model.contexts, model.contexts.environment))};
-  std::set seen{queue[0]};
+  std::set seen(queue.begin(), queue.end());
   std::set<SeenStep> steps;
   for (std::size_t i = 0; i < queue.size(); ++i) {
     const auto here = queue[i];
@@ -59,8 +59,8 @@ StatesAndSteps by_the_textbook(const rs::Model& model, const logic::Formula& ass
 
 StatesAndSteps by_the_gates(const rs::ModelCircuit& form, Signal assertion) {
   const std::size_t inputs = form.circuit.inputs().size();
-  std::vector queue{start_state(form.circuit)};
-  std::set seen{queue[0]};
+  std::vector<Bits> queue{start_state(form.circuit)};
+  std::set seen(queue.begin(), queue.end());
   std::set<SeenStep> steps;
   for (std::size_t i = 0; i < queue.size(); ++i) {
     for (std::uint64_t number = 0; number < 1U << inputs; ++number) {
@@ -76,7 +76,7 @@ StatesAndSteps by_the_gates(const rs::ModelCircuit& form, Signal assertion) {
   return {seen.size(), steps};
 }
 
-TEST(Circuit, HasTheStatesAndStepsOfItsModelSlow) {
+TEST(Circuit, HasTheStatesAndStepsOfItsModel) {
   int compared = 0;
   for (std::uint64_t seed = 0; seed < 600; ++seed) {
     Random random(seed);
