@@ -1,0 +1,63 @@
+#include "cli/rs/model_options.hpp"
+
+#include <filesystem>
+
+#include "formats/rs/phrases.hpp"
+#include "formats/rs/readers.hpp"
+#include "support/sorted.hpp"
+#include "support/text.hpp"
+
+namespace microtome::cli {
+
+std::vector<Option> with_model_options(std::vector<Option> own) {
+  own.insert(own.end(), {rs_option::context, rs_option::init, rs_option::knockout, rs_option::force});
+  return own;
+}
+
+std::optional<Source> option_source(const Arguments& arguments, const Option& option) {
+  if (!arguments.has(option)) return std::nullopt;
+  return Source(std::string(option.flag), join(arguments.texts(option), ","));
+}
+
+void apply_context(rs::Model& model, const std::string& file_or_expression, std::string_view flag) {
+  const std::string& text = file_or_expression;
+  const bool is_defined = std::ranges::count(model.contexts.definitions, text, &rs::Definition::name) > 0;
+  // A process has no dot or slash unless it also has a bracket, so such a text can only name a file.
+  const bool looks_like_path =
+      text.find_first_of("./") != std::string::npos && text.find_first_of("{[(<") == std::string::npos;
+  std::error_code unreadable;
+  const bool is_file =
+      !is_defined && (text == "-" || looks_like_path || std::filesystem::exists(text, unreadable));
+  formats::read_environment(model, is_file ? Source::read(text) : Source(std::string(flag), text), is_file);
+}
+
+void apply_holds(rs::Model& model, const std::optional<Source>& knocked_out, const std::optional<Source>& forced) {
+  const auto add = [&](const std::optional<Source>& text, std::vector<rs::EntityId>& held) {
+    if (text) std::ranges::copy(formats::read_entities(model, *text), std::back_inserter(held));
+    sort_unique(held);
+  };
+  add(knocked_out, model.knocked_out);
+  add(forced, model.forced);
+  for (const rs::EntityId entity : model.forced) {
+    if (!std::ranges::binary_search(model.knocked_out, entity)) continue;
+    throw InputError(fmt::format("'{}' is both knocked out and forced", model.entities[entity]));
+  }
+}
+
+rs::Model load_model(Invocation& call, const Source& source, formats::Format format) {
+  rs::Model model = formats::read_reaction_system(source, format, call.warnings(), call.budget());
+  if (const auto text = call.text(rs_option::context)) apply_context(model, *text, rs_option::context.flag);
+  if (const auto text = option_source(call, rs_option::init)) {
+    model.initial = formats::read_amounts(model, *text);
+    model.uncertain_initial.clear();
+  }
+  apply_holds(model, option_source(call, rs_option::knockout), option_source(call, rs_option::force));
+  formats::warn_of_idle_supplies(model, call.warnings());
+  return model;
+}
+
+rs::Model load_model(Invocation& call) {
+  return load_model(call, call.source(), call.format());
+}
+
+}  // namespace microtome::cli

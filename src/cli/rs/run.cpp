@@ -1,0 +1,47 @@
+#include "report/rs/run.hpp"
+
+#include "cli/rs/model_options.hpp"
+
+namespace microtome::cli {
+namespace {
+
+constexpr Option last_only{"--last", "", "Print only the final state, and keep no history"};
+constexpr Option result_lines{"--results", "", "Print each result from step 1 on as one line, as brsim does"};
+constexpr Option with_labels{"--labels", "",
+                             "Also print each step's reactants, inhibitors and products (R, I, P)"};
+
+Exit run_reaction_system(Invocation& call) {
+  for (const Option& other : {option::json, option::csv, option::html, option::dot, option::svg}) {
+    call.exclude(result_lines, other);
+  }
+  const rs::Model model = load_model(call);
+  constexpr rs::Step endless_default = 100;
+  const rs::Step steps =
+      call.count(rs_option::steps).value_or(model.contexts.is_endless() ? endless_default : UINT64_MAX);
+  call.flush_warnings();
+  const rs::Run run =
+      rs::run(model, {.steps = steps, .seed = call.seed(), .keeps_history = !call.has(last_only)}, call.budget());
+
+  const report::RunStyle style{
+      .last_only = call.has(last_only), .labels = call.has(with_labels), .seed = call.seed()};
+  if (call.has(result_lines)) {
+    call.write_output(
+        [&](std::ostream& out) { report::write_result_lines(out, model, run, style, call.budget()); });
+  } else {
+    call.emit(report::run_report(model, run, style, call.budget()));
+  }
+  return Exit::Done;
+}
+
+const Registration run_registration({
+    .name = "run",
+    .kind = formats::ModelKind::ReactionSystem,
+    .summary = "Simulate a model",
+    .example = "examples/lac-operon.rxs --context '{lactose}^3.0'",
+    .options = with_model_options({rs_option::steps, option::seed, last_only, with_labels, result_lines,
+                                   option::csv, option::html, option::dot, option::svg}),
+    .run = run_reaction_system,
+});
+
+}  // namespace
+}  // namespace microtome::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "rs/model.hpp"
+
+namespace microtome::formats {
+
+/// Whether some line holds values such as 0, 1 or TRUE where a list of contexts would hold names.
+bool is_context_table(const rs::Model& model, const Source& source);
+
+/// A spreadsheet with a column for each entity and a row for each step, or the other way round.
+std::vector<rs::OfferId> read_context_table(rs::Model& model, const Source& source);
+
+}  // namespace microtome::formats

@@ -1,0 +1,31 @@
+#include "formats/rs/readers.hpp"
+
+#include <fmt/core.h>
+
+#include "rs/idle_names.hpp"
+#include "support/text.hpp"
+
+namespace microtome::formats {
+
+rs::Model read_reaction_system(const Source& source, Format format, Warnings& warnings, const Budget& /*budget*/) {
+  switch (format) {
+    case Format::Rxs: return read_rxs(source, warnings);
+    case Format::Brsim: return read_brsim(source);
+    default:
+      throw InputError(
+          Diagnostic{.message = fmt::format("expected {}, and this is {}", describe(ModelKind::ReactionSystem),
+                                            describe(kind_of(format))),
+                     .file = source.name()});
+  }
+}
+
+void warn_of_idle_supplies(const rs::Model& model, Warnings& warnings) {
+  for (const auto& [entity, suggestions] : rs::idle_names(model, {model.contexts.environment})) {
+    const auto quoted = texts_of(suggestions, [&](rs::EntityId near) { return "'" + model.entities[near] + "'"; });
+    warnings.push_back(model.entity_places[entity].diagnose(
+        fmt::format("the context supplies '{}', which no reaction mentions", model.entities[entity]),
+        quoted.empty() ? "" : "did you mean " + prose_list(quoted, "or") + "?"));
+  }
+}
+
+}  // namespace microtome::formats

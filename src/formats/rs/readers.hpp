@@ -1,0 +1,24 @@
+// The readers of every format that holds a reaction system or a Boolean network.
+#pragma once
+
+#include "formats/format.hpp"
+#include "rs/model.hpp"
+#include "support/budget.hpp"
+
+namespace microtome::formats {
+
+/// Reads any of them.
+rs::Model read_reaction_system(const Source& source, Format format, Warnings& warnings, const Budget& budget);
+
+rs::Model read_rxs(const Source& source, Warnings& warnings);
+/// The text format of brsim, HERESY and cl-rs, in columns or with arrows.
+rs::Model read_brsim(const Source& source);
+
+/// Replaces the environment. The text is a context process, a table with a column for each entity,
+/// or a line for each step.
+void read_environment(rs::Model& model, const Source& source, bool is_file);
+
+/// Warns of each name that the environment supplies and no reaction mentions.
+void warn_of_idle_supplies(const rs::Model& model, Warnings& warnings);
+
+}  // namespace microtome::formats

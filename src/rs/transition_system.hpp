@@ -1,0 +1,63 @@
+#pragma once
+
+#include "engine/explicit/search.hpp"
+#include "logic/monitor.hpp"
+#include "rs/moves.hpp"
+#include "rs/simulator.hpp"
+#include "rs/trace.hpp"
+
+namespace microtome::rs {
+
+/// A model under every choice of its environment. The model and the budget must outlive it.
+class ModelSystem : public engine::TransitionSystem {
+ public:
+  struct Configuration {
+    State state;
+    ProcessState position;
+  };
+  struct Transition {
+    engine::StepLabel label;
+    const Pool& result;
+    const Pool& context;
+    engine::PackedState target;
+  };
+
+  ModelSystem(const Model& model, const Budget& budget);
+
+  void initial_states(const std::function<void(engine::PackedState)>& visit) override;
+  void successors(engine::PackedState state, const Visit& visit) override;
+  std::unique_ptr<TransitionSystem> fork() override { return std::make_unique<ModelSystem>(*this); }
+
+  /// As successors, with each step's sets.
+  void transitions(engine::PackedState state, const std::function<bool(const Transition&)>& visit);
+  std::vector<std::uint32_t> pack(const Configuration& configuration) const;
+  Configuration unpack(engine::PackedState state) const;
+  /// The context of a step. It is empty for engine::stutter.
+  Pool context_of(engine::PackedState source, engine::StepLabel label) const;
+  /// The path's contexts, replayed on the textbook semantics.
+  Trace trace_of(const engine::Path& path) const;
+
+ private:
+  std::vector<Move> moves_from(const Configuration& configuration) const;
+  void fill_context(const Offer& offer, std::uint64_t subset, Pool& context) const;
+
+  const Model& model_;
+  const Budget& budget_;
+  Simulator simulator_;
+  Pool nothing_;
+  std::uint64_t steps_taken_ = 0;
+};
+
+struct ViolationSearch {
+  /// A shortest run whose last step violates the monitor.
+  std::optional<Trace> trace;
+  std::uint64_t states = 0;
+  /// False when `most_steps` cut the search short.
+  bool complete = true;
+};
+
+/// Explores the product of the model and a monitor breadth first.
+ViolationSearch find_violation(const Model& model, const logic::Monitor& monitor, Step most_steps,
+                               const Budget& budget);
+
+}  // namespace microtome::rs
