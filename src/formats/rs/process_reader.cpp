@@ -1,6 +1,7 @@
 #include "formats/rs/process_reader.hpp"
 
 #include <ranges>
+#include <utility>
 
 namespace microtome::formats {
 namespace {
