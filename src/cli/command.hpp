@@ -34,8 +34,12 @@ inline constexpr Option csv{"--csv", "", "Print a CSV table"};
 inline constexpr Option html{"--html", "FILE", "Also write a report to explore in a browser"};
 inline constexpr Option dot{"--dot", "FILE", "Also write the graph for Graphviz"};
 inline constexpr Option svg{"--svg", "FILE", "Also draw the graph (needs Graphviz)"};
+inline constexpr Option junit{"--junit", "FILE", "Also write the verdicts as JUnit XML"};
+// share_work acts on this one.
+inline constexpr Option shard{"--shard", "I/N", "Do only the Ith of N parts, and write it for 'merge'"};
 }  // namespace option
 
+struct Arguments;
 class Invocation;
 
 /// What one command does for one kind of model. Entries that share a name are one command to the user.
@@ -58,5 +62,10 @@ struct Registration {
 
 /// In the order that --help lists them.
 std::vector<Command> registered_commands();
+
+/// The entry that `arguments` name for this kind of model. Throws InputError if there is none, or if it does not
+/// take their options.
+const Command& command_for(const std::vector<Command>& commands, const Arguments& arguments,
+                           formats::ModelKind kind);
 
 }  // namespace microtome::cli

@@ -21,16 +21,46 @@ void finish_standard_output() {
 
 }  // namespace
 
-Invocation::Invocation(Arguments arguments, Source source, formats::Format format, Budget& budget)
-    : Arguments(std::move(arguments)), source_(std::move(source)), format_(format), budget_(budget) {
+Invocation::Invocation(Arguments arguments, Source source, formats::Format format, Budget& budget,
+                       formats::Shard* merged)
+    : Arguments(std::move(arguments)),
+      source_(std::move(source)),
+      format_(format),
+      budget_(budget),
+      merged_(merged) {
   exclude(option::json, option::csv);
-  for (const Option& target : {option::output, option::html, option::dot, option::svg}) {
+  refuse_to_overwrite(file);
+}
+
+void Invocation::refuse_to_overwrite(const std::string& input) const {
+  for (const Option& target : {option::output, option::html, option::dot, option::svg, option::junit}) {
     std::error_code missing;
-    if (const auto path = text(target); path && std::filesystem::equivalent(*path, file, missing)) {
-      throw InputError(fmt::format("{} would overwrite the input file '{}'", target.flag, file),
+    if (const auto path = text(target); path && std::filesystem::equivalent(*path, input, missing)) {
+      throw InputError(fmt::format("{} would overwrite the input file '{}'", target.flag, input),
                        "choose another name");
     }
   }
+}
+
+Source Invocation::read(const std::string& path) {
+  refuse_to_overwrite(path);
+  if (merged_ != nullptr) {
+    if (!has_file(path)) throw InputError(fmt::format("the shards do not hold the file '{}'", path));
+    return {path, merged_->job.files.at(path)};
+  }
+  Source source = Source::read(path);
+  if (has(option::shard)) files_read_[path] = source.text();
+  return source;
+}
+
+bool Invocation::has_file(const std::string& path) const {
+  std::error_code missing;
+  return merged_ != nullptr ? merged_->job.files.contains(path) : std::filesystem::exists(path, missing);
+}
+
+const std::map<std::string, std::string>& Invocation::files_read() {
+  files_read_[source_.name()] = source_.text();
+  return files_read_;
 }
 
 Invocation::~Invocation() {
@@ -59,6 +89,7 @@ void Invocation::write_side_files(const report::Report& report) {
     const std::string name = std::filesystem::path(source_.name()).filename();
     write_file(*path, [&](std::ostream& out) { report::write_html(out, report, name); });
   }
+  if (const auto path = text(option::junit)) write_file(*path, report.junit);
   if (const auto path = text(option::dot)) write_file(*path, report.dot);
   if (const auto path = text(option::svg)) {
     std::ostringstream graph;

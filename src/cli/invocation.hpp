@@ -4,6 +4,7 @@
 #include <iosfwd>
 
 #include "cli/arguments.hpp"
+#include "formats/shard.hpp"
 #include "report/report.hpp"
 #include "support/budget.hpp"
 #include "support/source.hpp"
@@ -13,7 +14,9 @@ namespace microtome::cli {
 /// One use of a command: its arguments, the file that it read, and the way out for its results.
 class Invocation : public Arguments {
  public:
-  Invocation(Arguments arguments, Source source, formats::Format format, Budget& budget);
+  /// `merged` is for a command that `merge` runs again, and must outlive the invocation.
+  Invocation(Arguments arguments, Source source, formats::Format format, Budget& budget,
+             formats::Shard* merged = nullptr);
   /// Prints any warnings that are left, also when an error ends the command.
   ~Invocation();
   Invocation(const Invocation&) = delete;
@@ -24,12 +27,22 @@ class Invocation : public Arguments {
   Budget& budget() const { return budget_; }
   std::uint64_t seed() const { return count(option::seed, 0, UINT64_MAX).value_or(1); }
 
+  /// Reads a further input file, and keeps its text for a shard. Under `merge`, the text comes from the shards.
+  Source read(const std::string& path);
+  /// Whether there is such a file for `read`.
+  bool has_file(const std::string& path) const;
+  const std::map<std::string, std::string>& files_read();
+  formats::Shard* merged() const { return merged_; }
+  /// Throws if an output option names this input file.
+  void refuse_to_overwrite(const std::string& input) const;
+
   Warnings& warnings() { return warnings_; }
   void warn(std::string message, std::string hint = {});
   /// Prints the warnings gathered so far.
   void flush_warnings();
 
-  /// Writes the files that --html, --dot and --svg ask for, then the text, JSON or CSV to -o or standard output.
+  /// Writes the files that --html, --dot, --svg and --junit ask for, then the text, JSON or CSV to -o or standard
+  /// output.
   void emit(const report::Report& report);
   /// As emit, for a command whose -o names another file: the report goes to standard output.
   void print(const report::Report& report);
@@ -43,6 +56,8 @@ class Invocation : public Arguments {
   Source source_;
   formats::Format format_;
   Budget& budget_;
+  formats::Shard* merged_;
+  std::map<std::string, std::string> files_read_;
   Warnings warnings_;
 };
 

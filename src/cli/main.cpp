@@ -1,12 +1,10 @@
 #include <oneapi/tbb/global_control.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <iostream>
 
 #include "cli/console.hpp"
 #include "cli/invocation.hpp"
-#include "support/text.hpp"
 
 namespace microtome::cli {
 namespace {
@@ -18,29 +16,6 @@ Limits limits_of(const Arguments& arguments) {
           .bytes = arguments.size(option::memory_limit).value_or(installed / 4 * 3),
           .interrupt = &interrupt_flag(),
           .on_progress = show_progress};
-}
-
-const Command& command_for(const std::vector<Command>& commands, const Arguments& arguments,
-                           formats::ModelKind kind) {
-  std::vector<std::string> accepted;
-  for (const Command& command : commands) {
-    if (command.name != arguments.command) continue;
-    accepted.emplace_back(formats::describe(command.kind));
-    if (command.kind != kind) continue;
-    for (const auto& [flag, values] : arguments.given) {
-      if (std::ranges::count(command.options, flag, &Option::flag) > 0) continue;
-      throw InputError(fmt::format("{} does not apply to {}", flag, formats::describe(kind)),
-                       fmt::format("see 'microtome {} --help'", command.name));
-    }
-    if (command.operands.empty() && !arguments.operands.empty()) {
-      throw InputError(fmt::format("unexpected argument '{}'", arguments.operands.front()));
-    }
-    return command;
-  }
-  throw InputError(Diagnostic{.message = fmt::format("'{}' takes {}, and this is {}", arguments.command,
-                                                     prose_list(accepted, "or"), formats::describe(kind)),
-                              .hint = "if the format was misjudged, name it with --format",
-                              .file = arguments.file});
 }
 
 Exit dispatch(int argc, const char* const* argv) {
@@ -56,7 +31,9 @@ Exit dispatch(int argc, const char* const* argv) {
   Source source = Source::read(arguments->file);
   catch_interrupts();
   const auto format_name = arguments->text(option::format);
-  formats::Format format = format_name ? formats::format_named(*format_name) : formats::detect_format(source);
+  formats::Format format = format_name                     ? formats::format_named(*format_name)
+                           : arguments->command == "merge" ? formats::Format::Shard
+                                                           : formats::detect_format(source);
   // People call both kinds of SBML by the one name.
   if (format == formats::Format::SbmlCore) format = formats::detect_format(source);
 

@@ -81,6 +81,7 @@ class Detector {
       if (!contains(text, "<sbml") && !contains(text, ":sbml")) fail("this XML or HTML file is not SBML", "");
       return contains(text, "qualitativeSpecies") ? Format::SbmlQual : Format::SbmlCore;
     }
+    if (text.starts_with('{') && contains(text.substr(0, 40), R"("view":"shard")")) return Format::Shard;
     if (lines_.empty()) fail("the file holds no model", "a reaction reads: a + b -> c | d");
     if (const auto format = by_keyword()) return *format;
     return any([](auto line) { return contains(line, "->") && top_level_commas(line) < 2; }) ? by_arrows()

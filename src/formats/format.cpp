@@ -16,7 +16,7 @@ struct FormatEntry {
 };
 
 /// In the order of Format.
-constexpr std::array<FormatEntry, 13> format_table{{
+constexpr std::array<FormatEntry, 14> format_table{{
     {"rxs", ModelKind::ReactionSystem, ".rxs"},
     {"brsim", ModelKind::ReactionSystem, ".rs .rsy"},
     {"bioresolve", ModelKind::ReactionSystem, ".pl"},
@@ -30,6 +30,7 @@ constexpr std::array<FormatEntry, 13> format_table{{
     {"tests", ModelKind::TestSuite, ".tests"},
     {"csp", ModelKind::Csp, ".csp"},
     {"cspoz", ModelKind::CspOz, ".cspoz"},
+    {"shard", ModelKind::Shard, ""},
 }};
 
 }  // namespace
@@ -39,8 +40,12 @@ ModelKind kind_of(Format format) {
 }
 
 std::string_view describe(ModelKind kind) {
-  constexpr std::array descriptions{"a reaction system or Boolean network", "a stochastic network", "a test suite",
-                                    "a CSP script", "a CSP-OZ class"};
+  constexpr std::array descriptions{"a reaction system or Boolean network",
+                                    "a stochastic network",
+                                    "a test suite",
+                                    "a CSP script",
+                                    "a CSP-OZ class",
+                                    "a shard"};
   return descriptions[static_cast<std::size_t>(kind)];
 }
 

@@ -21,10 +21,11 @@ enum class Format {
   TestSuite,
   Csp,
   CspOz,
+  Shard,
 };
 
 /// Boolean networks are reaction systems once they are read.
-enum class ModelKind { ReactionSystem, StochasticNetwork, TestSuite, Csp, CspOz };
+enum class ModelKind { ReactionSystem, StochasticNetwork, TestSuite, Csp, CspOz, Shard };
 
 ModelKind kind_of(Format format);
 /// "a reaction system or Boolean network".

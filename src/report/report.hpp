@@ -18,6 +18,7 @@ struct Report {
   std::function<void(JsonWriter&)> json;
   std::function<void(std::ostream&)> csv;
   std::function<void(std::ostream&)> dot;
+  std::function<void(std::ostream&)> junit;
 };
 
 /// The whole JSON object: "format", "view", "model" and the report's own members.
