@@ -3,7 +3,6 @@
 #include <cmath>
 
 namespace microtome::crn {
-namespace {
 
 double textbook_propensity(const Network& network, const Reaction& reaction, State state) {
   if (reaction.law) return evaluate(*reaction.law, state);
@@ -17,7 +16,11 @@ double textbook_propensity(const Network& network, const Reaction& reaction, Sta
   return propensity;
 }
 
-}  // namespace
+void fire_textbook_reaction(const Network& network, const Reaction& reaction, std::span<double> state) {
+  const auto counted = [&](const Term& term) { return network.species[term.species].kind == Species::Kind::Counted; };
+  for (const Term& term : reaction.reactants) state[term.species] -= counted(term) ? term.count : 0;
+  for (const Term& term : reaction.products) state[term.species] += counted(term) ? term.count : 0;
+}
 
 std::uint64_t run_textbook_method(const Network& network, std::vector<double>& state, double end, Random& random) {
   std::vector<double> propensities(network.reactions.size());
@@ -33,13 +36,7 @@ std::uint64_t run_textbook_method(const Network& network, std::vector<double>& s
     double target = random.uniform() * total;
     std::size_t chosen = 0;
     while (chosen + 1 < propensities.size() && target >= propensities[chosen]) target -= propensities[chosen++];
-    const auto counted = [&](const Term& term) {
-      return network.species[term.species].kind == Species::Kind::Counted;
-    };
-    for (const Term& term : network.reactions[chosen].reactants)
-      state[term.species] -= counted(term) ? term.count : 0;
-    for (const Term& term : network.reactions[chosen].products)
-      state[term.species] += counted(term) ? term.count : 0;
+    fire_textbook_reaction(network, network.reactions[chosen], state);
   }
 }
 

@@ -8,6 +8,9 @@
 
 namespace microtome::crn {
 
+double textbook_propensity(const Network& network, const Reaction& reaction, State state);
+void fire_textbook_reaction(const Network& network, const Reaction& reaction, std::span<double> state);
+
 /// Gillespie's direct method as it is printed: every propensity at every step, the library's logarithm, and a
 /// linear search. It is the oracle of the tests and the baseline of the benchmark, and it ignores events.
 /// Takes `state` to the time `end`, and returns the number of firings.

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "logic/formula.hpp"
+
+namespace microtome::crn {
+
+/// The truth of each atom of an oracle, a bit for each.
+using Letter = std::uint64_t;
+
+/// From `time` until the next change, the atoms have these values.
+struct LetterChange {
+  double time = 0;
+  Letter letter = 0;
+};
+
+/// From `from` up to, but not including, `to`.
+struct Stretch {
+  double from = 0;
+  double to = 0;
+};
+/// The times at which something is true: stretches in rising order, of which no two touch.
+using Signal = std::vector<Stretch>;
+
+/// When `formula` holds on a run that has these changes and then stays as it is. The formula has no X.
+Signal signal_of(const logic::Formula& formula, std::span<const LetterChange> changes);
+
+bool holds_at(const Signal& signal, double time);
+
+/// How far past a moment the run must be known to tell whether `formula` holds then. May be infinite.
+double lookahead_of(const logic::Formula& formula);
+
+}  // namespace microtome::crn

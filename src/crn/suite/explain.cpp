@@ -1,0 +1,207 @@
+#include "crn/suite/explain.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "crn/sim/textbook.hpp"
+#include "crn/suite/verdict.hpp"
+
+namespace microtome::crn {
+namespace {
+
+/// Follows runs firing by firing in a state of its own, and keeps the books until the oracle is decided.
+class Replay : public Observer {
+ public:
+  /// With no question, the books are kept to the end.
+  Replay(const Network& network, State initial, const Question* question)
+      : firings(network.reactions.size()),
+        by_events(initial.size()),
+        last(initial.size()),
+        network_(network),
+        initial_(initial),
+        question_(question) {
+    if (question != nullptr) oracle_.emplace(*question->formula);
+  }
+
+  void start(std::size_t /*lane*/, std::uint64_t /*run*/, State state, std::span<Range> quiet) override {
+    quiet[0] = {forever, -forever};
+    state_.assign(initial_.begin(), initial_.end());
+    open_ = true;
+    catch_up(state);
+    if (oracle_) oracle_->start(run_, question_->letter(state_));
+    close_if_decided();
+  }
+
+  void fire(std::uint32_t reaction, double /*time*/) override {
+    ensure(textbook_propensity(network_, network_.reactions[reaction], state_) > 0, "a replayed reaction can fire");
+    fire_textbook_reaction(network_, network_.reactions[reaction], state_);
+    if (open_) ++firings[reaction];
+  }
+
+  void change(std::size_t /*lane*/, double time, State state, std::span<Range> /*quiet*/) override {
+    catch_up(state);
+    last_change = std::max(last_change, time);
+    if (oracle_) oracle_->observe(run_, time, question_->letter(state_));
+    close_if_decided();
+  }
+
+  void sample(std::size_t /*lane*/, std::size_t /*first*/, std::size_t /*end*/, State /*state*/,
+              bool /*settled*/) override {
+    if (oracle_) ensure(!oracle_->verdict(run_, question_->letter(state_)), "a failing run fails again");
+    close();
+  }
+
+  /// Sums over the runs.
+  std::vector<double> firings;
+  std::vector<double> by_events;
+  std::vector<double> last;
+  double last_change = 0;
+  std::optional<double> lost_at;
+
+ private:
+  void catch_up(State state) {
+    ensure(!network_.events.empty() || std::ranges::equal(state, state_), "a replayed firing has the same effect");
+    if (network_.events.empty()) return;
+    for (std::size_t i = 0; i < state.size(); ++i) {
+      if (open_) by_events[i] += state[i] - state_[i];
+      state_[i] = state[i];
+    }
+  }
+
+  void close_if_decided() {
+    // With windows, the oracle learns of its loss at no telling moment.
+    if (!open_ || !run_.decided_at || !run_.recent.empty()) return;
+    lost_at = run_.decided_at;
+    close();
+  }
+
+  void close() {
+    for (std::size_t i = 0; open_ && i < last.size(); ++i) last[i] += state_[i];
+    open_ = false;
+  }
+
+  const Network& network_;
+  State initial_;
+  const Question* question_;
+  std::optional<Oracle> oracle_;
+  Oracle::Run run_;
+  std::vector<double> state_;
+  bool open_ = true;
+};
+
+/// The runs from one state that a failure is about.
+struct Witness {
+  Runner::Setup setup;
+  std::set<SpeciesId> species;
+  Batch batch;
+};
+
+std::string shown_name(const Witness& witness, Copies copies, SpeciesId id) {
+  return witness.setup.kinetics->network->species[id].name + (copies == Copies::FollowUp ? "'" : "");
+}
+
+Balance balance_of(const Suite& suite, const Witness& witness, const Replay& replay, SpeciesId id) {
+  const auto runs = static_cast<double>(witness.batch.runs);
+  Balance balance{.initial = witness.setup.initial[id], .last = replay.last[id] / runs};
+  for (const Kinetics::Channel& channel : witness.setup.kinetics->channels) {
+    const auto change = std::ranges::find(channel.changes, id, &Change::species);
+    if (change == channel.changes.end()) continue;
+    const double firings = replay.firings[channel.reaction] / runs;
+    balance.flows.push_back(
+        {channel.reaction % suite.network.reactions.size(), firings, firings * change->amount + 0.0, change->amount});
+  }
+  if (replay.by_events[id] != 0) balance.flows.push_back({.amount = replay.by_events[id] / runs});
+  std::ranges::stable_sort(balance.flows, {}, [](const Flow& flow) { return -std::abs(flow.amount); });
+  return balance;
+}
+
+std::vector<AtomValue> atom_values(const Probe& probe, const Question& question, State state) {
+  std::vector<AtomValue> values;
+  for (std::size_t i = 0; i < probe.atoms.size(); ++i) {
+    const Expression& bound = question.atoms[i];
+    AtomValue& value = values.emplace_back(AtomValue{probe.atoms[i].text, holds(bound, state)});
+    if (!bound.is_comparison()) continue;
+    value.sides = {evaluate(bound.operands[0], state), evaluate(bound.operands[1], state)};
+    if (probe.atoms[i].mirrored) std::swap(value.sides->first, value.sides->second);
+  }
+  return values;
+}
+
+void add_trajectories(Explanation& explanation, const Witness& witness, Copies copies, const Runner& runner) {
+  constexpr std::size_t most_other_species = 24;
+  Network network = *witness.setup.kinetics->network;
+  for (std::size_t i = 0; i < network.species.size(); ++i) network.species[i].initial = witness.setup.initial[i];
+  const Batch& batch = witness.batch;
+  Ensemble ensemble = run_ensemble(
+      network, {explanation.trajectory.times, batch.runs, batch.seed, batch.stream, batch.first_run, batch.most_firings},
+      runner.budget());
+  for (SpeciesId id = 0; id < network.species.size(); ++id) {
+    if (!witness.species.contains(id) && network.species.size() > most_other_species) continue;
+    explanation.trajectory.series.push_back(std::move(ensemble.series[id]));
+    explanation.trajectory.series.back().name = shown_name(witness, copies, id);
+  }
+}
+
+}  // namespace
+
+Explanation explain(const Runner& runner, const Test& test, FailedCase failed) {
+  constexpr std::uint64_t most_replayed_runs = 100;
+  constexpr std::size_t chart_points = 201;
+  const Suite& suite = runner.suite();
+  const bool hyper = test.kind == TestKind::Hyper;
+  Explanation explanation{.failed = std::move(failed),
+                          .runs = hyper ? std::min(suite.runs, most_replayed_runs) : 1,
+                          .time = suite.times.back()};
+
+  std::map<Copies, Witness> witnesses;
+  for (const Probe& probe : test.probes) {
+    Witness& witness = witnesses[probe.copies];
+    witness.setup = runner.setup_of(test, probe, explanation.failed.concrete);
+    for (const Expression& atom : witness.setup.question.atoms) {
+      for (const SpeciesId id : variables_of(atom)) witness.species.insert(id);
+    }
+  }
+
+  const LinearForm every_firing;
+  double last_change = 0;
+  for (auto& [copies, witness] : witnesses) {
+    Batch& batch = witness.batch = runner.batch_of(witness.setup);
+    batch.times = batch.times.last(1);
+    batch.first_run = explanation.failed.outcome.first_failure * (hyper ? suite.runs : 1);
+    batch.runs = explanation.runs;
+    batch.watched = {&every_firing, 1};
+    batch.reports_firings = true;
+    Replay replay(*witness.setup.kinetics->network, witness.setup.initial, hyper ? nullptr : &witness.setup.question);
+    simulate(*witness.setup.kinetics, batch, replay, runner.budget());
+
+    last_change = std::max(last_change, replay.last_change);
+    explanation.time = replay.lost_at.value_or(explanation.time);
+    if (!hyper) explanation.atoms = atom_values(test.probes[0], witness.setup.question, replay.last);
+    for (const SpeciesId id : witness.species) {
+      explanation.balances.push_back(balance_of(suite, witness, replay, id));
+      explanation.balances.back().species = shown_name(witness, copies, id);
+    }
+  }
+
+  const double end = last_change > 0 ? std::min(1.1 * last_change, suite.times.back()) : suite.times.back();
+  explanation.trajectory = {.times = even_times(end, chart_points), .runs = explanation.runs};
+  for (const auto& [copies, witness] : witnesses) add_trajectories(explanation, witness, copies, runner);
+  return explanation;
+}
+
+Explanation explain_test(const Runner& runner, const Test& test, std::span<const Case> cases,
+                         std::span<const Outcome> outcomes, bool shrinks) {
+  std::optional<std::size_t> smallest;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (!is_failure(verdict_of(runner.suite(), test, outcomes[i]))) continue;
+    if (!smallest || size_of(cases[i]) < size_of(cases[*smallest])) smallest = i;
+  }
+  const FailedCase found{cases[smallest.value()], outcomes[*smallest]};
+  Explanation explanation = explain(runner, test, shrinks ? shrink(runner, test, found) : found);
+  if (size_of(explanation.failed.concrete) < size_of(found.concrete)) explanation.shrunk_from = found.concrete;
+  return explanation;
+}
+
+}  // namespace microtome::crn

@@ -1,0 +1,160 @@
+#include "crn/suite/study.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <numeric>
+
+namespace microtome::crn {
+namespace {
+
+struct Unobserved : Observer {
+  void sample(std::size_t /*lane*/, std::size_t /*first*/, std::size_t /*end*/, State /*state*/,
+              bool /*settled*/) override {}
+};
+
+/// Whether `work` ends without the faults that a mutation can bring about.
+template <class Work>
+bool completes(Work&& work) {
+  try {
+    work();
+    return true;
+  } catch (const Runaway&) {
+    return false;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+void append_outcome(Study::Record& record, const Outcome& outcome) {
+  record.insert(record.end(), outcome.failures.begin(), outcome.failures.end());
+  record.insert(record.end(), outcome.unsettled.begin(), outcome.unsettled.end());
+  record.insert(record.end(), {outcome.first_failure, outcome.ties});
+  for (const Estimate& estimate : outcome.estimates) {
+    record.push_back(std::bit_cast<std::uint64_t>(estimate.value));
+    record.push_back(std::bit_cast<std::uint64_t>(estimate.error));
+  }
+}
+
+/// Reads from `at` on. An empty record stands for a group that was aborted.
+Outcome take_outcome(const Suite& suite, const Test& test, const Study::Record& record, std::size_t& at) {
+  Outcome outcome{.aborted = record.empty()};
+  const auto take = [&] { return outcome.aborted ? 0 : record.at(at++); };
+  std::generate_n(std::back_inserter(outcome.failures), suite.times.size(), take);
+  std::generate_n(std::back_inserter(outcome.unsettled), suite.times.size(), take);
+  outcome.first_failure = take();
+  outcome.ties = take();
+  for (std::size_t i = 0; test.kind == TestKind::Hyper && i < test.probes.size(); ++i) {
+    outcome.estimates.push_back({std::bit_cast<double>(take()), std::bit_cast<double>(take())});
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Study::Study(const Suite& suite, const Plan& plan, const Budget& budget) : suite_(suite), plan_(plan), budget_(budget) {
+  runners_.emplace_back(suite, budget);
+}
+
+void Study::add_mutant(Network mutant, std::uint64_t most_firings) {
+  budget_.check();
+  runners_.emplace_back(suite_, std::move(mutant), most_firings, budget_);
+}
+
+/// One run for each of a few groups, from the smallest inputs to the largest.
+std::uint64_t Study::longest_pilot_run(const Runner& runner) const {
+  constexpr std::size_t most_pilots = 16;
+  std::vector<std::pair<double, std::size_t>> by_size;
+  for (std::size_t group = 0; group < plan_.groups.size(); ++group) {
+    const auto [test, index] = plan_.groups[group].front();
+    const std::vector<double>& inputs = plan_.cases[test][index].inputs;
+    by_size.emplace_back(std::accumulate(inputs.begin(), inputs.end(), 0.0), group);
+  }
+  std::ranges::sort(by_size);
+  const std::size_t pilots = std::min(most_pilots, by_size.size());
+  std::uint64_t longest = 0;
+  for (std::size_t pilot = 1; pilot <= pilots; ++pilot) {
+    const auto [test, index] = plan_.groups[by_size[pilot * by_size.size() / pilots - 1].second].front();
+    const Runner::Setup setup = runner.setup_of(suite_.tests[test], suite_.tests[test].probes[0], plan_.cases[test][index]);
+    Batch batch = runner.batch_of(setup);
+    batch.runs = 1;
+    Unobserved nobody;
+    longest = std::max(longest, simulate(*setup.kinetics, batch, nobody, budget_));
+  }
+  return longest;
+}
+
+std::uint64_t Study::mutant_firing_limit() const {
+  return std::max<std::uint64_t>(1'000'000, 100 * longest_pilot_run(original()));
+}
+
+Study::Record Study::run_item(std::size_t item, bool hopeless) const {
+  const std::size_t network = item / plan_.groups.size();
+  std::vector<Assignment> assignments;
+  for (const auto& [test, index] : plan_.groups[item % plan_.groups.size()]) {
+    assignments.push_back({&suite_.tests[test], &plan_.cases[test][index]});
+  }
+  Record record;
+  const auto work = [&] {
+    std::uint64_t firings = 0;
+    const std::vector<Outcome> outcomes = runners_[network].run(assignments, firings);
+    record.push_back(firings);
+    for (const Outcome& outcome : outcomes) append_outcome(record, outcome);
+  };
+  if (network == 0) {
+    work();
+  } else if (!hopeless) {
+    completes(work);
+  }
+  return record;
+}
+
+std::vector<Study::Record> Study::run(std::span<const std::size_t> items) const {
+  // A mutant that explodes would reach the limit in case after case. A few pilot runs spare all that, and unlike
+  // stopping at the first such case they come out the same in every shard and on any number of threads.
+  std::vector<char> needed(runners_.size());
+  for (const std::size_t item : items) needed[item / plan_.groups.size()] = 1;
+  std::vector<char> hopeless(runners_.size());
+  tbb::parallel_for(std::size_t{1}, runners_.size(), [&](std::size_t mutant) {
+    if (needed[mutant] != 0 && !completes([&] { longest_pilot_run(runners_[mutant]); })) hopeless[mutant] = 1;
+  });
+
+  std::vector<Record> records(items.size());
+  std::atomic<std::uint64_t> done = 0;
+  tbb::parallel_for(
+      std::size_t{0}, items.size(),
+      [&](std::size_t i) {
+        records[i] = run_item(items[i], hopeless[items[i] / plan_.groups.size()] != 0);
+        budget_.check({"inputs tried", ++done, items.size()});
+      },
+      tbb::simple_partitioner());
+  return records;
+}
+
+std::vector<Results> Study::results(std::span<const Record> records) const {
+  std::vector<Results> all(runners_.size());
+  for (std::size_t item = 0; item < item_count(); ++item) {
+    budget_.poll({"results gathered", item, item_count()});
+    Results& results = all[item / plan_.groups.size()];
+    if (results.outcomes.empty()) {
+      for (const std::vector<Case>& cases : plan_.cases) results.outcomes.emplace_back(cases.size());
+    }
+    const Record& record = records[item];
+    std::size_t at = 0;
+    if (!record.empty()) results.firings += record[at++];
+    for (const auto& [test, index] : plan_.groups[item % plan_.groups.size()]) {
+      results.outcomes[test][index] = take_outcome(suite_, suite_.tests[test], record, at);
+    }
+  }
+  return all;
+}
+
+std::vector<Results> Study::results() const {
+  std::vector<std::size_t> items(item_count());
+  std::iota(items.begin(), items.end(), 0);
+  return results(run(items));
+}
+
+}  // namespace microtome::crn
