@@ -130,7 +130,8 @@ Letter Oracle::digest(std::uint32_t& state, const Run& run, double end) {
   Letter letter = 0;
   for (const double time : moments) {
     letter = std::prev(std::ranges::upper_bound(run.recent, time, {}, &LetterChange::time))->letter;
-    for (std::size_t i = 0; i < signals.size(); ++i) letter |= Letter{holds_at(signals[i], time)} << windows_[i].bit;
+    for (std::size_t i = 0; i < signals.size(); ++i)
+      letter |= Letter{holds_at(signals[i], time)} << windows_[i].bit;
     state = step(state, letter);
   }
   return letter;

@@ -65,7 +65,8 @@ Signal signal_of(const logic::Formula& formula, std::span<const LetterChange> ch
     case Op::Atom:
       for (std::size_t i = 0; i < changes.size(); ++i) {
         if (((changes[i].letter >> formula.atom) & 1) == 0) continue;
-        extend(signal, {i == 0 ? -forever : changes[i].time, i + 1 < changes.size() ? changes[i + 1].time : forever});
+        extend(signal,
+               {i == 0 ? -forever : changes[i].time, i + 1 < changes.size() ? changes[i + 1].time : forever});
       }
       return signal;
     case Op::Not: return complement(part(0));

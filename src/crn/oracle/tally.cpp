@@ -1,5 +1,5 @@
-// An atom such as X1 + X2 < 50 can change only when its sum meets the threshold. The simulator is told the range in
-// which each sum may move freely, so the oracles cost nothing on most firings.
+// An atom such as X1 + X2 < 50 can change only when its sum meets the threshold. The simulator is told the range
+// in which each sum may move freely, so the oracles cost nothing on most firings.
 
 #include "crn/oracle/tally.hpp"
 
@@ -95,14 +95,16 @@ class Judge : public Observer {
     numbers_[lane] = run;
     trials_[lane] = run / trial_.runs;
     for (std::size_t q = 0; q < questions_.size(); ++q) {
-      if (is_asked(lane, q)) oracles_[q].start(run_of(lane, q), questions_[q].letter(state, oracles_[q].watched()));
+      if (is_asked(lane, q))
+        oracles_[q].start(run_of(lane, q), questions_[q].letter(state, oracles_[q].watched()));
     }
     set_tripwires(lane, state, quiet);
   }
 
   void change(std::size_t lane, double time, State state, std::span<Range> quiet) override {
     for (std::size_t q = 0; q < questions_.size(); ++q) {
-      if (is_open(lane, q)) oracles_[q].observe(run_of(lane, q), time, questions_[q].letter(state, oracles_[q].watched()));
+      if (is_open(lane, q))
+        oracles_[q].observe(run_of(lane, q), time, questions_[q].letter(state, oracles_[q].watched()));
     }
     set_tripwires(lane, state, quiet);
   }
@@ -141,7 +143,8 @@ class Judge : public Observer {
       if (!is_open(lane, q)) continue;
       for (const Tripwire& wire : tripwires_.by_question[q]) {
         const Range range = wire.quiet_around(values_[wire.sum]);
-        quiet[wire.sum] = {std::max(quiet[wire.sum].least, range.least), std::min(quiet[wire.sum].most, range.most)};
+        quiet[wire.sum] = {std::max(quiet[wire.sum].least, range.least),
+                           std::min(quiet[wire.sum].most, range.most)};
       }
     }
   }

@@ -17,7 +17,9 @@ double textbook_propensity(const Network& network, const Reaction& reaction, Sta
 }
 
 void fire_textbook_reaction(const Network& network, const Reaction& reaction, std::span<double> state) {
-  const auto counted = [&](const Term& term) { return network.species[term.species].kind == Species::Kind::Counted; };
+  const auto counted = [&](const Term& term) {
+    return network.species[term.species].kind == Species::Kind::Counted;
+  };
   for (const Term& term : reaction.reactants) state[term.species] -= counted(term) ? term.count : 0;
   for (const Term& term : reaction.products) state[term.species] += counted(term) ? term.count : 0;
 }

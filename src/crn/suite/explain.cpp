@@ -35,7 +35,8 @@ class Replay : public Observer {
   }
 
   void fire(std::uint32_t reaction, double /*time*/) override {
-    ensure(textbook_propensity(network_, network_.reactions[reaction], state_) > 0, "a replayed reaction can fire");
+    ensure(textbook_propensity(network_, network_.reactions[reaction], state_) > 0,
+           "a replayed reaction can fire");
     fire_textbook_reaction(network_, network_.reactions[reaction], state_);
     if (open_) ++firings[reaction];
   }
@@ -109,8 +110,8 @@ Balance balance_of(const Suite& suite, const Witness& witness, const Replay& rep
     const auto change = std::ranges::find(channel.changes, id, &Change::species);
     if (change == channel.changes.end()) continue;
     const double firings = replay.firings[channel.reaction] / runs;
-    balance.flows.push_back(
-        {channel.reaction % suite.network.reactions.size(), firings, firings * change->amount + 0.0, change->amount});
+    balance.flows.push_back({channel.reaction % suite.network.reactions.size(), firings,
+                             firings * change->amount + 0.0, change->amount});
   }
   if (replay.by_events[id] != 0) balance.flows.push_back({.amount = replay.by_events[id] / runs});
   std::ranges::stable_sort(balance.flows, {}, [](const Flow& flow) { return -std::abs(flow.amount); });
@@ -122,7 +123,7 @@ std::vector<AtomValue> atom_values(const Probe& probe, const Question& question,
   for (std::size_t i = 0; i < probe.atoms.size(); ++i) {
     const Expression& bound = question.atoms[i];
     AtomValue& value = values.emplace_back(AtomValue{probe.atoms[i].text, holds(bound, state)});
-    if (!bound.is_comparison()) continue;
+    if (!bound.is_comparison() || probe.atoms[i].named) continue;
     value.sides = {evaluate(bound.operands[0], state), evaluate(bound.operands[1], state)};
     if (probe.atoms[i].mirrored) std::swap(value.sides->first, value.sides->second);
   }
@@ -135,7 +136,8 @@ void add_trajectories(Explanation& explanation, const Witness& witness, Copies c
   for (std::size_t i = 0; i < network.species.size(); ++i) network.species[i].initial = witness.setup.initial[i];
   const Batch& batch = witness.batch;
   Ensemble ensemble = run_ensemble(
-      network, {explanation.trajectory.times, batch.runs, batch.seed, batch.stream, batch.first_run, batch.most_firings},
+      network,
+      {explanation.trajectory.times, batch.runs, batch.seed, batch.stream, batch.first_run, batch.most_firings},
       runner.budget());
   for (SpeciesId id = 0; id < network.species.size(); ++id) {
     if (!witness.species.contains(id) && network.species.size() > most_other_species) continue;
@@ -173,7 +175,8 @@ Explanation explain(const Runner& runner, const Test& test, FailedCase failed) {
     batch.runs = explanation.runs;
     batch.watched = {&every_firing, 1};
     batch.reports_firings = true;
-    Replay replay(*witness.setup.kinetics->network, witness.setup.initial, hyper ? nullptr : &witness.setup.question);
+    Replay replay(*witness.setup.kinetics->network, witness.setup.initial,
+                  hyper ? nullptr : &witness.setup.question);
     simulate(*witness.setup.kinetics, batch, replay, runner.budget());
 
     last_change = std::max(last_change, replay.last_change);

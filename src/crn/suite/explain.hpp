@@ -35,8 +35,8 @@ struct AtomValue {
   std::optional<std::pair<double, double>> sides;
 };
 
-/// Why a case failed. For a plain test this is about its first failing run; for a hyper test, the numbers are means
-/// over runs of the first failing trial.
+/// Why a case failed. For a plain test this is about its first failing run; for a hyper test, the numbers are
+/// means over runs of the first failing trial.
 struct Explanation {
   FailedCase failed;
   /// The case of the suite that it was shrunk from.

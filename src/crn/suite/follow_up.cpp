@@ -21,7 +21,8 @@ Range bounds_of(std::uint32_t unknown, const std::vector<Expression>& conjuncts)
     for (const double sign : {1.0, -1.0}) {
       // With sign * form <= 0, the other unknowns can be dropped if they only add to it.
       const auto only_adds = [&](const auto& term) { return term.first == unknown || sign * term.second > 0; };
-      if ((sign < 0 && conjunct.op != Expression::Op::Equal) || !std::ranges::all_of(form->coefficients, only_adds)) {
+      if ((sign < 0 && conjunct.op != Expression::Op::Equal) ||
+          !std::ranges::all_of(form->coefficients, only_adds)) {
         continue;
       }
       if (sign * own > 0) bounds.most = std::min(bounds.most, std::round(limit));
@@ -61,7 +62,8 @@ class FollowUpSearch {
     const auto works = [&](double count) {
       if (!bounds.contains(count) || ++tries_ > most_tries) return false;
       values_[unknown] = count + 0.0;
-      return solve(substitute(condition, [&](std::uint32_t v) { return v == unknown ? number(count) : variable(v); }));
+      return solve(
+          substitute(condition, [&](std::uint32_t v) { return v == unknown ? number(count) : variable(v); }));
     };
 
     const auto width = static_cast<std::uint64_t>(bounds.most - bounds.least);
@@ -106,8 +108,8 @@ std::optional<Case> meet_precondition(const Suite& suite, const Test& test, Case
       if (!unknown[primed]) values[primed] = *given[i];
       largest = std::max(largest, base.inputs[i]);
     }
-    const Expression condition =
-        substitute(test.precondition, [&](std::uint32_t v) { return unknown[v] ? variable(v) : number(values[v]); });
+    const Expression condition = substitute(
+        test.precondition, [&](std::uint32_t v) { return unknown[v] ? variable(v) : number(values[v]); });
     FollowUpSearch search(values, Random(suite.seed, stream_of(base.inputs, 3)),
                           prefer == Prefer::Random ? static_cast<std::uint64_t>(largest) : 0);
     if (!search.solve(condition)) return std::nullopt;

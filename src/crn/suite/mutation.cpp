@@ -77,7 +77,8 @@ Reaction rewritten(const Network& network, Reaction reaction, Complex reactants,
     reaction.law.reset();
   }
   for (std::size_t i = 0; reaction.law && i < reactants.size(); ++i) {
-    const Expression enough = operation(Op::LessOrEqual, number(reactants[i].count), variable(reactants[i].species));
+    const Expression enough =
+        operation(Op::LessOrEqual, number(reactants[i].count), variable(reactants[i].species));
     reaction.law = operation(Op::Choose, std::vector{enough, *reaction.law, number(0)});
   }
   reaction.reactants = std::move(reactants);
@@ -101,8 +102,9 @@ bool is_plainly_equivalent(const Network& network, const Mutant& mutant) {
   const Reaction* const made = mutant.replacement ? &*mutant.replacement : nullptr;
   const auto is_idle = [&](const Reaction* one) { return one == nullptr || changes_of(network, *one).empty(); };
   if (is_idle(old) || is_idle(made)) return is_idle(old) && is_idle(made);
-  return in_order(old->reactants) == in_order(made->reactants) && in_order(old->products) == in_order(made->products) &&
-         old->rate == made->rate && old->law.has_value() == made->law.has_value();
+  return in_order(old->reactants) == in_order(made->reactants) &&
+         in_order(old->products) == in_order(made->products) && old->rate == made->rate &&
+         old->law.has_value() == made->law.has_value();
 }
 
 std::vector<Mutant> random_mutants(const Network& network, std::size_t count, std::uint64_t seed) {

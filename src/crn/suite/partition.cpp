@@ -27,8 +27,9 @@ double draw_count(const Choice& choice, std::uint64_t cap, Random& random) {
   const std::uint64_t stride = set.parity == CountSet::Parity::Any ? 1 : 2;
   if (stride == 2 && (least % 2 == 1) != (set.parity == CountSet::Parity::Odd)) ++least;
   if (least > most) {
-    choice.place.fail(fmt::format("no count fits the choice '{}'{}", choice.name,
-                                  set.size == CountSet::Size::Listed ? "" : fmt::format(" under the cap {}", cap)));
+    choice.place.fail(
+        fmt::format("no count fits the choice '{}'{}", choice.name,
+                    set.size == CountSet::Size::Listed ? "" : fmt::format(" under the cap {}", cap)));
   }
   return static_cast<double>(least + stride * random.below((most - least) / stride + 1));
 }

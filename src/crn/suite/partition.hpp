@@ -28,7 +28,8 @@ struct Partition {
     CountSet counts;
     /// An assertion on the properties of earlier choices.
     logic::Formula condition;
-    /// What it gives the frame if the condition holds, and what otherwise. With no `otherwise`, it is then left out.
+    /// What it gives the frame if the condition holds, and what otherwise. With no `otherwise`, it is then left
+    /// out.
     std::vector<logic::AtomId> properties;
     std::optional<std::vector<logic::AtomId>> otherwise;
     /// Whether one frame with this choice is enough.

@@ -12,7 +12,8 @@ namespace {
 
 std::optional<Case> case_for(const Suite& suite, const Test& test, const Candidate& candidate) {
   auto concrete = meet_precondition(suite, test, candidate.base, candidate.follow_up);
-  const bool pinned = std::ranges::any_of(candidate.follow_up, [](const auto& count) { return count.has_value(); });
+  const bool pinned =
+      std::ranges::any_of(candidate.follow_up, [](const auto& count) { return count.has_value(); });
   if (concrete || !suite.swappable || pinned) return concrete;
   Case swapped = candidate.base;
   std::swap(swapped.inputs[suite.swappable->first], swapped.inputs[suite.swappable->second]);
@@ -49,14 +50,17 @@ void require_cases(const Suite& suite, const Plan& plan) {
     if (!plan.cases[index].empty()) continue;
     const Test& test = suite.tests[index];
     const std::size_t tried = plan.unmet[index];
-    const std::string reason = tried == 0   ? "no input is meant for it"
-                               : tried == 1 ? "the one input on offer does not meet its precondition"
-                                            : fmt::format("none of {} meets its precondition", counted(tried, "input"));
-    test.place.fail(fmt::format("the test '{}' has no cases: {}", test.name, reason),
-                    suite.inputs.empty()
-                        ? "name the species that vary: inputs X1, X2"
-                        : fmt::format("give inputs that suit it with --cases or --partition{}",
-                                      test.has_follow_up ? "; a primed input that it does not constrain stays as it was" : ""));
+    const std::string reason = tried == 0 ? "no input is meant for it"
+                               : tried == 1
+                                   ? "the one input on offer does not meet its precondition"
+                                   : fmt::format("none of {} meets its precondition", counted(tried, "input"));
+    test.place.fail(
+        fmt::format("the test '{}' has no cases: {}", test.name, reason),
+        suite.inputs.empty()
+            ? "name the species that vary: inputs X1, X2"
+            : fmt::format(
+                  "give inputs that suit it with --cases or --partition{}",
+                  test.has_follow_up ? "; a primed input that it does not constrain stays as it was" : ""));
   }
 }
 

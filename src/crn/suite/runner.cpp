@@ -45,7 +45,8 @@ Runner::Setup Runner::setup_of(const Test& test, const Probe& probe, const Case&
 
   std::vector<double> inputs;
   if (probe.copies != Copies::FollowUp) inputs = concrete.inputs;
-  if (probe.copies != Copies::Base) inputs.insert(inputs.end(), concrete.follow_up.begin(), concrete.follow_up.end());
+  if (probe.copies != Copies::Base)
+    inputs.insert(inputs.end(), concrete.follow_up.begin(), concrete.follow_up.end());
   Setup setup{.kinetics = both ? &pair_kinetics_ : &kinetics_,
               .initial = {values.begin() + first, values.begin() + first + variables.species * (both ? 2 : 1)},
               .stream = stream_of(inputs, static_cast<std::uint64_t>(probe.copies)),
@@ -103,7 +104,8 @@ std::vector<Outcome> Runner::run(std::span<const Assignment> assignments, std::u
   return outcomes;
 }
 
-Outcome Runner::outcome_of(const Assignment& assignment, std::span<const std::vector<Answers>* const> answers) const {
+Outcome Runner::outcome_of(const Assignment& assignment,
+                           std::span<const std::vector<Answers>* const> answers) const {
   const Test& test = *assignment.test;
   const std::size_t times = suite_.times.size();
   Outcome outcome{.failures = std::vector<std::uint64_t>(times), .unsettled = std::vector<std::uint64_t>(times)};
@@ -113,7 +115,8 @@ Outcome Runner::outcome_of(const Assignment& assignment, std::span<const std::ve
     }
   }
   if (test.kind != TestKind::Hyper) {
-    for (std::size_t time = 0; time < times; ++time) outcome.failures[time] = suite_.runs - (*answers[0])[time].holding;
+    for (std::size_t time = 0; time < times; ++time)
+      outcome.failures[time] = suite_.runs - (*answers[0])[time].holding;
     if (outcome.failures.back() > 0) outcome.first_failure = answers[0]->back().first_failure;
     return outcome;
   }

@@ -14,7 +14,8 @@ struct Outcome {
   std::vector<std::uint64_t> unsettled;
   /// The rest is about the last time. This is the number of the first attempt that failed.
   std::uint64_t first_failure = 0;
-  /// For a hyper test: the trials that were ties, and each probe in the first trial that failed, or else the first.
+  /// For a hyper test: the trials that were ties, and each probe in the first trial that failed, or else the
+  /// first.
   std::uint64_t ties = 0;
   std::vector<Estimate> estimates;
   /// Whether a mutant's runs could not be finished. Nothing else is known then.
@@ -27,8 +28,8 @@ struct Assignment {
   const Case* concrete = nullptr;
 };
 
-/// Runs cases on the suite's network or a mutant of it. The runs of a case depend on its inputs and the seed alone,
-/// so a case does the same by itself as within its suite. Safe to share among threads.
+/// Runs cases on the suite's network or a mutant of it. The runs of a case depend on its inputs and the seed
+/// alone, so a case does the same by itself as within its suite. Safe to share among threads.
 class Runner {
  public:
   /// What simulating one probe of one case takes.
@@ -48,7 +49,8 @@ class Runner {
   const Suite& suite() const { return suite_; }
   const Budget& budget() const { return budget_; }
 
-  /// Probes that start from the same state are judged on the same runs. Adds to `firings`. Throws as simulate does.
+  /// Probes that start from the same state are judged on the same runs. Adds to `firings`. Throws as simulate
+  /// does.
   std::vector<Outcome> run(std::span<const Assignment> assignments, std::uint64_t& firings) const;
 
   Setup setup_of(const Test& test, const Probe& probe, const Case& concrete) const;

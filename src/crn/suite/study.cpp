@@ -54,7 +54,8 @@ Outcome take_outcome(const Suite& suite, const Test& test, const Study::Record& 
 
 }  // namespace
 
-Study::Study(const Suite& suite, const Plan& plan, const Budget& budget) : suite_(suite), plan_(plan), budget_(budget) {
+Study::Study(const Suite& suite, const Plan& plan, const Budget& budget)
+    : suite_(suite), plan_(plan), budget_(budget) {
   runners_.emplace_back(suite, budget);
 }
 
@@ -77,7 +78,8 @@ std::uint64_t Study::longest_pilot_run(const Runner& runner) const {
   std::uint64_t longest = 0;
   for (std::size_t pilot = 1; pilot <= pilots; ++pilot) {
     const auto [test, index] = plan_.groups[by_size[pilot * by_size.size() / pilots - 1].second].front();
-    const Runner::Setup setup = runner.setup_of(suite_.tests[test], suite_.tests[test].probes[0], plan_.cases[test][index]);
+    const Runner::Setup setup =
+        runner.setup_of(suite_.tests[test], suite_.tests[test].probes[0], plan_.cases[test][index]);
     Batch batch = runner.batch_of(setup);
     batch.runs = 1;
     Unobserved nobody;

@@ -35,6 +35,8 @@ struct Atom {
   std::string text;
   /// Whether it was written as a > b, and is held as b < a.
   bool mirrored = false;
+  /// Whether it was written as a name, which shows no sides.
+  bool named = false;
 };
 
 /// Which runs a formula reads. Both are simulated side by side.
