@@ -40,7 +40,7 @@ class LaneDriver {
   void lay_out(const Kinetics& kinetics) {
     std::vector<std::vector<Lanes::Effect>> effects(state_.size() + quiet_.size());
     for (const Kinetics::Channel& channel : kinetics.channels) {
-      const auto number = static_cast<double>(lanes_.propensities.size());
+      const std::size_t number = lanes_.propensities.size();
       const std::vector<Factor>& factors = channel.product.factors;
       lanes_.propensities.push_back({channel.product.constant, static_cast<std::uint32_t>(factors.size())});
       lanes_.factors.insert(lanes_.factors.end(), factors.begin(), factors.end());
@@ -63,6 +63,7 @@ class LaneDriver {
     lanes_.least_quiet.resize(quiet_.size());
     lanes_.most_quiet.resize(quiet_.size());
     lanes_.cumulative.resize(kinetics.channels.size());
+    lanes_.chosen.resize(kinetics.channels.size());
   }
 
   void start_next_run(std::size_t lane) {
@@ -74,7 +75,7 @@ class LaneDriver {
     for (std::size_t i = 0; i < quiet_.size(); ++i) {
       lanes_.rows[state_.size() + i][lane] = value_of(batch_.watched[i], batch_.initial);
     }
-    lanes_.next_channel[lane] = -1;
+    for (PerLane<double>& chosen : lanes_.chosen) chosen[lane] = 0;
     lanes_.next_time[lane] = 0;
     lanes_.next_sample[lane] = batch_.times[0];
     lanes_.busy[lane] = 1;

@@ -20,7 +20,7 @@ struct Lanes {
     std::uint32_t factor_count = 0;
   };
   struct Effect {
-    double channel = 0;
+    std::size_t channel = 0;
     double amount = 0;
   };
   struct Update {
@@ -39,11 +39,11 @@ struct Lanes {
   std::vector<PerLane<double>> least_quiet;
   std::vector<PerLane<double>> most_quiet;
   std::vector<PerLane<double>> cumulative;
+  /// By channel: 1 for the firing that has been drawn and not yet applied, and 0 for the others.
+  std::vector<PerLane<double>> chosen;
   std::array<PerLane<std::uint64_t>, 4> random{};
   PerLane<double> time{};
   PerLane<double> total{};
-  /// The firing that has been drawn and not yet applied. A number that is no channel's does nothing.
-  PerLane<double> next_channel{};
   PerLane<double> next_time{};
   PerLane<double> next_sample{};
   /// 1 or 0. An idle lane computes like the others, and is ignored.

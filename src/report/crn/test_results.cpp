@@ -12,14 +12,16 @@
 namespace microtome::report {
 namespace {
 
-/// What a test asks for beyond its formula.
-std::string terms_text(const crn::Suite& suite, const crn::Test& test, std::span<const crn::Outcome> outcomes) {
-  if (test.probability) return fmt::format("needs probability {}", *test.probability);
-  if (test.kind != crn::TestKind::Hyper) return {};
+/// The worst case, and what the test asks for beyond its formula.
+std::string evidence_text(const crn::Suite& suite, const crn::Test& test, const crn::Score& score,
+                          std::span<const crn::Outcome> outcomes) {
+  std::string worst = failures_text(suite, test, score.most_failures);
+  if (test.probability) return fmt::format("{}; needs probability {}", worst, *test.probability);
+  if (test.kind != crn::TestKind::Hyper) return worst;
   std::uint64_t ties = 0;
   for (const crn::Outcome& outcome : outcomes) ties += outcome.ties;
-  return fmt::format("noise {}, ties {}: {} of {} tied", test.noise, test.ties_pass ? "pass" : "fail",
-                     grouped(ties), grouped(outcomes.size() * suite.trials));
+  return fmt::format("{}; {} within noise {} {}", worst, counted(ties, "tie"), test.noise,
+                     test.ties_pass ? "passed" : "failed");
 }
 
 void print_verdict_table(Terminal& out, const TestResults& tested) {
@@ -31,12 +33,10 @@ void print_verdict_table(Terminal& out, const TestResults& tested) {
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
     const crn::Test& test = suite.tests[t];
     const crn::Score& score = tested.scores[t];
-    const std::string terms = terms_text(suite, test, tested.results.outcomes[t]);
     rows.push_back({test.name, std::string(crn::name_of(test.kind)),
                     out.paint(tone_of(score.verdict), crn::name_of(score.verdict)),
                     grouped(tested.plan.cases[t].size()), grouped(tested.plan.unmet[t]), grouped(score.always),
-                    grouped(score.flaky),
-                    failures_text(suite, test, score.most_failures) + (terms.empty() ? "" : "; " + terms)});
+                    grouped(score.flaky), evidence_text(suite, test, score, tested.results.outcomes[t])});
   }
   out.table(rows, "");
 }

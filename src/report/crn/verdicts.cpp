@@ -23,6 +23,8 @@ std::string percent_text(crn::Range range) {
 }
 
 std::string failures_text(const crn::Suite& suite, const crn::Test& test, std::uint64_t failures) {
+  // One trial gives no interval worth reading; its own test of noise is what stands behind it.
+  if (test.kind == crn::TestKind::Hyper && suite.trials == 1) return fmt::format("{} of 1 trial", failures);
   return fmt::format("{} of {} ({})", grouped(failures),
                      counted(suite.attempts(test), test.kind == crn::TestKind::Hyper ? "trial" : "run"),
                      percent_text(crn::failure_interval(suite, test, failures)));
