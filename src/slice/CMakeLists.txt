@@ -1,0 +1,1 @@
+microtome_module(slice IMPORTS rs csp)

@@ -1,0 +1,17 @@
+// Backward slices and explanations. Each is checked on the textbook semantics before it is returned.
+#pragma once
+
+#include "slice/explanation.hpp"
+
+namespace microtome::slice {
+
+/// Algorithms 1 to 4 of Brodo, Bruni and Falaschi (2024): every reaction that fired and made something kept,
+/// with its reactants. The paper has no absent marks; these get blockers, as in explain.
+/// There is at least one mark, and each holds on the trace.
+Explanation slice_back(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks, const Budget& budget);
+
+/// A complete explanation: every run whose first result and contexts agree with its causes has the marks,
+/// whatever else is there at first, and whichever other open entities are supplied at any step.
+Explanation explain(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks, const Budget& budget);
+
+}  // namespace microtome::slice

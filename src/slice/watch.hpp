@@ -1,0 +1,41 @@
+// Monitored runs, and the facts that a violation marks.
+#pragma once
+
+#include "logic/monitor.hpp"
+#include "rs/run.hpp"
+#include "slice/fact.hpp"
+
+namespace microtome::slice {
+
+struct Violation {
+  /// The step on which the monitor said no. A bare ff is violated at step 0 without taking it.
+  Step step = 0;
+  std::vector<Mark> marks;
+};
+
+struct Watch {
+  enum class Verdict : std::uint8_t { Violated, Holds, BoundReached };
+  Verdict verdict = Verdict::Holds;
+  /// The violating run. Without one it is the only run, or empty when the context has choices.
+  rs::Trace trace;
+  std::optional<Violation> violation;
+  /// How many states were searched, when the context has choices.
+  std::optional<std::uint64_t> states;
+  /// Whether the only run repeats itself for ever.
+  bool repeats = false;
+  /// Whether the run's last state, which has no step, would violate the monitor under an empty context.
+  bool last_state_would_violate = false;
+};
+
+/// Runs the model under an sHML monitor. Under a context with choices it finds a shortest violating run.
+Watch watch(const rs::Model& model, const logic::Formula& property, Step most_steps, const Budget& budget);
+
+/// The first violation on a given run.
+std::optional<Violation> first_violation(const rs::Model& model, const rs::Trace& trace, const logic::Monitor& monitor,
+                                         const Budget& budget);
+
+/// The facts that give an assertion its value on a step of the trace.
+std::vector<Mark> deciding_marks(const rs::Model& model, const rs::Trace& trace, Step step,
+                                 const logic::Formula& assertion);
+
+}  // namespace microtome::slice
