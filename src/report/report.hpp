@@ -16,6 +16,8 @@ struct Report {
   std::function<void(Terminal&)> text;
   /// Writes the members of the top-level object.
   std::function<void(JsonWriter&)> json;
+  /// What the page holds, if it needs more than `json` writes: the same JSON under other options.
+  std::function<void(JsonWriter&)> page_json;
   std::function<void(std::ostream&)> csv;
   std::function<void(std::ostream&)> dot;
   std::function<void(std::ostream&)> junit;

@@ -58,7 +58,7 @@ class ProducerChooser {
 };
 
 Explanation begin_explanation(Explanation::Kind kind, std::vector<Mark> marks) {
-  return {.kind = kind, .at = std::ranges::max(marks).step, .marks = std::move(marks)};
+  return {.kind = kind, .at = marks.empty() ? 0 : std::ranges::max(marks).step, .marks = std::move(marks)};
 }
 
 }  // namespace
@@ -87,6 +87,17 @@ Explanation explain(const rs::Model& model, const rs::Trace& trace, std::vector<
   why.firings = rs::count_firings(model, trace, why.at, budget);
   replay(model, trace, why, budget);
   return why;
+}
+
+std::vector<Mark> all_facts(const rs::Model& model, const rs::Trace& trace, Step first, Step last) {
+  std::vector<Mark> marks;
+  for (Step step = first; step <= last; ++step) {
+    const rs::Pool result = trace.result(step);
+    for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
+      marks.push_back({step, fact_in(result, {entity, std::max(result.level(entity), 1U)})});
+    }
+  }
+  return marks;
 }
 
 }  // namespace microtome::slice

@@ -49,7 +49,8 @@ int edit_cost(std::string_view a, std::string_view b) {
 std::vector<std::string> nearest_names(std::string_view typed, std::span<const std::string> names) {
   if (typed.size() > longest_compared) return {};
   const std::size_t most_edits = std::max<std::size_t>(1, (typed.size() + 1) / 3);
-  const int reach = static_cast<int>(most_edits) * full_edit;
+  // Any name is one edit from a name of one letter.
+  const int reach = typed.size() == 1 ? 1 : static_cast<int>(most_edits) * full_edit;
   const std::string lowered = lower_case(typed);
   std::vector<std::tuple<int, std::size_t, std::string>> near;
   for (const std::string& name : names) {

@@ -19,6 +19,10 @@ std::optional<Source> option_source(const Arguments& arguments, const Option& op
   return Source(std::string(option.flag), join(arguments.texts(option), ","));
 }
 
+rs::Step steps_to_run(const Arguments& arguments, const rs::Model& model, rs::Step if_endless) {
+  return arguments.count(rs_option::steps).value_or(model.contexts.is_endless() ? if_endless : UINT64_MAX);
+}
+
 void apply_context(rs::Model& model, const std::string& file_or_expression, std::string_view flag) {
   const std::string& text = file_or_expression;
   const bool is_defined = std::ranges::count(model.contexts.definitions, text, &rs::Definition::name) > 0;

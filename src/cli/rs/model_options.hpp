@@ -25,6 +25,9 @@ rs::Model load_model(Invocation& call);
 /// Another model, with the same options applied.
 rs::Model load_model(Invocation& call, const Source& source, formats::Format format);
 
+/// The value of --steps. Without it, a context that can go on for ever gets `if_endless` steps.
+rs::Step steps_to_run(const Arguments& arguments, const rs::Model& model, rs::Step if_endless = 100);
+
 /// Gives the model the environment that a value of --context names.
 void apply_context(rs::Model& model, const std::string& file_or_expression, std::string_view flag);
 /// Adds knock-outs and forced entities.

@@ -9,21 +9,23 @@ constexpr Option last_only{"--last", "", "Print only the final state, and keep n
 constexpr Option result_lines{"--results", "", "Print each result from step 1 on as one line, as brsim does"};
 constexpr Option with_labels{"--labels", "",
                              "Also print each step's reactants, inhibitors and products (R, I, P)"};
+constexpr Option with_reasons{"--whole", "", "With --json, also give a reason for each entity at each step"};
 
 Exit run_reaction_system(Invocation& call) {
   for (const Option& other : {option::json, option::csv, option::html, option::dot, option::svg}) {
     call.exclude(result_lines, other);
   }
+  for (const Option& other : {with_reasons, with_labels, option::html, option::dot, option::svg}) {
+    call.exclude(last_only, other);
+  }
   const rs::Model model = load_model(call);
-  constexpr rs::Step endless_default = 100;
-  const rs::Step steps =
-      call.count(rs_option::steps).value_or(model.contexts.is_endless() ? endless_default : UINT64_MAX);
+  const rs::Step steps = steps_to_run(call, model);
   call.flush_warnings();
   const rs::Run run =
       rs::run(model, {.steps = steps, .seed = call.seed(), .keeps_history = !call.has(last_only)}, call.budget());
 
   const report::RunStyle style{
-      .last_only = call.has(last_only), .labels = call.has(with_labels), .seed = call.seed()};
+      .last_only = call.has(last_only), .labels = call.has(with_labels), .whole = call.has(with_reasons), .seed = call.seed()};
   if (call.has(result_lines)) {
     call.write_output(
         [&](std::ostream& out) { report::write_result_lines(out, model, run, style, call.budget()); });
@@ -38,7 +40,7 @@ const Registration run_registration({
     .kind = formats::ModelKind::ReactionSystem,
     .summary = "Simulate a model",
     .example = "examples/lac-operon.rxs --context '{lactose}^3.0'",
-    .options = with_model_options({rs_option::steps, option::seed, last_only, with_labels, result_lines,
+    .options = with_model_options({rs_option::steps, option::seed, last_only, with_labels, with_reasons, result_lines,
                                    option::csv, option::html, option::dot, option::svg}),
     .run = run_reaction_system,
 });

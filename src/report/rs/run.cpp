@@ -2,8 +2,11 @@
 
 #include <ostream>
 
+#include "report/rs/explanation.hpp"
+#include "report/rs/folder.hpp"
 #include "report/rs/names.hpp"
 #include "rs/textbook.hpp"
+#include "slice/backward.hpp"
 #include "support/csv.hpp"
 #include "support/text.hpp"
 
@@ -12,12 +15,7 @@ namespace {
 
 void write_step_json(JsonWriter& json, const rs::Model& model, const rs::StepRecord& record, bool labels) {
   json.object([&] {
-    json.key("step").value(record.step);
-    json.key("result").values(json_amounts(model, record.state.result.amounts(), record.state.pending));
-    json.key("context").values(json_amounts(model, record.context.amounts()));
-    json.key("fired").array([&] {
-      for (const rs::ReactionId reaction : record.fired) json.value(reaction + 1);
-    });
+    write_step_members(json, model, record);
     if (!labels) return;
     const auto label = rs::textbook::label_of(model, united(record.state.result, record.context));
     json.key("reactants").values(json_amounts(model, label.reactants.amounts()));
@@ -68,6 +66,15 @@ void write_run_csv(std::ostream& out, const rs::Model& model, const rs::Run& run
 
 }  // namespace
 
+void write_step_members(JsonWriter& json, const rs::Model& model, const rs::StepRecord& record) {
+  json.key("step").value(record.step);
+  json.key("result").values(json_amounts(model, record.state.result.amounts(), record.state.pending));
+  json.key("context").values(json_amounts(model, record.context.amounts()));
+  json.key("fired").array([&] {
+    for (const rs::ReactionId reaction : record.fired) json.value(reaction + 1);
+  });
+}
+
 void write_trace_json(JsonWriter& json, const rs::Model& model, const rs::Trace& trace, rs::Step last,
                       const Budget& budget, bool labels) {
   json.array([&] {
@@ -79,17 +86,14 @@ void write_trace_json(JsonWriter& json, const rs::Model& model, const rs::Trace&
 
 void write_trace_text(Terminal& out, const rs::Model& model, const rs::Trace& trace, const Budget& budget,
                       bool labels) {
-  rs::Step shown = 0;
-  rs::State shown_state;
-  rs::Pool shown_context;
+  Folder folder(out);
   rs::for_each_step(model, trace, trace.length(), budget, [&](const rs::StepRecord& record) {
     const bool is_last = record.step == trace.length();
-    if (record.step > 0 && !is_last && record.state == shown_state && record.context == shown_context) return;
-    if (record.step > shown + 1)
-      out.line("{}", out.paint(Tone::Faint, "  " + step_range(shown + 1, record.step - 1) + ": the same"));
-    shown = record.step;
-    shown_state = record.state;
-    shown_context = record.context;
+    std::string signature = is_last ? "last" : "";
+    sign(signature, record.state.result.amounts());
+    sign(signature, record.state.pending);
+    sign(signature, record.context.amounts());
+    if (folder.folds(record.step, std::move(signature))) return;
 
     write_state_text(out, model, record.step, record.state);
     if (is_last) return;
@@ -134,6 +138,15 @@ Report run_report(const rs::Model& model, const rs::Run& run, RunStyle style, co
     } else {
       write_trace_json(json, model, run.trace, run.steps, budget, style.labels);
     }
+    if (style.whole) write_whole_run_json(json, model, run.trace, 0, run.steps, budget);
+  };
+  report.page_json = [&](JsonWriter& json) {
+    write_whole_run_json(json, model, run.trace, run.steps - std::min(run.steps, page_depth(model)), run.steps, budget);
+  };
+  report.dot = [&](std::ostream& out) {
+    std::vector<slice::Mark> marks = slice::all_facts(model, run.trace, 0, run.steps);
+    std::erase_if(marks, [](const slice::Mark& mark) { return !mark.fact.present; });
+    write_explanation_dot(out, {model, run.trace, slice::slice_back(model, run.trace, marks, budget), budget}, {});
   };
   report.csv = [&, style](std::ostream& out) { write_run_csv(out, model, run, style, budget); };
   return report;

@@ -9,6 +9,8 @@ struct RunStyle {
   bool last_only = false;
   /// Whether to show each step's R, I and P.
   bool labels = false;
+  /// Whether the JSON gives a reason for every entity at every step, as the page needs.
+  bool whole = false;
   std::uint64_t seed = 1;
 };
 
@@ -19,6 +21,8 @@ Report run_report(const rs::Model& model, const rs::Run& run, RunStyle style, co
 void write_result_lines(std::ostream& out, const rs::Model& model, const rs::Run& run, RunStyle style,
                         const Budget& budget);
 
+/// "step", "result", "context" and "fired", into the open object.
+void write_step_members(JsonWriter& json, const rs::Model& model, const rs::StepRecord& record);
 /// The array of {step, result, context, fired} for states 0 to `last`.
 void write_trace_json(JsonWriter& json, const rs::Model& model, const rs::Trace& trace, rs::Step last,
                       const Budget& budget, bool labels = false);

@@ -1,0 +1,47 @@
+// Slices and explanations, in each form.
+#pragma once
+
+#include "report/report.hpp"
+#include "slice/explanation.hpp"
+
+namespace microtome::report {
+
+/// An explanation with what it explains. It refers to its parts, which must outlive it and any report of it.
+struct Explained {
+  const rs::Model& model;
+  const rs::Trace& trace;
+  const slice::Explanation& explanation;
+  const Budget& budget;
+};
+
+struct ExplanationStyle {
+  /// A sentence to open with, such as which monitor was violated.
+  std::string occasion;
+  /// Whether to show the whole run around what is kept.
+  bool whole = false;
+  /// How many steps to show, counted from the marks, or from the sources of a forward slice.
+  rs::Step depth = UINT64_MAX;
+};
+
+Report explanation_report(const Explained& explained, const ExplanationStyle& style);
+
+void write_explanation_text(Terminal& out, const Explained& explained, const ExplanationStyle& style);
+/// Members of the open object: "kind", "at", "marks", "steps", "reasons" and more.
+void write_explanation_json(JsonWriter& json, const Explained& explained, const ExplanationStyle& style);
+void write_explanation_dot(std::ostream& out, const Explained& explained, const ExplanationStyle& style);
+
+/// The member "run": steps `first` to `last` in full, with a reason for each entity's presence or absence.
+void write_whole_run_json(JsonWriter& json, const rs::Model& model, const rs::Trace& trace, rs::Step first,
+                          rs::Step last, const Budget& budget);
+
+/// The first and last step that `style` shows.
+std::pair<rs::Step, rs::Step> shown_steps(const slice::Explanation& explanation, const ExplanationStyle& style);
+/// The most steps that a page holds, so that a browser still opens it at once.
+rs::Step page_depth(const rs::Model& model);
+
+/// "lacZ is present at step 6", for all the marks.
+std::string marks_sentence(const rs::Model& model, std::span<const slice::Mark> marks);
+/// The root causes of an explanation, and the likely mistakes behind it.
+void write_leads(Terminal& out, const Explained& explained);
+
+}  // namespace microtome::report

@@ -1,0 +1,108 @@
+#include "slice/leads.hpp"
+
+#include <map>
+
+#include "rs/idle_names.hpp"
+#include "rs/simulator.hpp"
+
+namespace microtome::slice {
+namespace {
+
+/// About a second of simulation.
+constexpr std::uint64_t most_rerun_steps = 4'000'000;
+
+void contradict(const Fact& fact, rs::Pool& pool) {
+  pool.remove(fact.entity);
+  const rs::Level level = fact.present ? fact.level - 1 : fact.level;
+  if (level > 0) pool.add(rs::Amount{fact.entity, level});
+}
+
+/// Runs the trace again with small changes.
+class Rerun {
+ public:
+  Rerun(const rs::Model& model, const rs::Trace& trace, const Explanation& why, const Budget& budget)
+      : trace_(trace), why_(why), budget_(budget), simulator_(model) {}
+
+  bool undoes_marks(const rs::Pool& first_result, const std::function<void(Step, rs::Pool&)>& change_context) {
+    simulator_.reset({first_result});
+    auto mark = why_.marks.begin();
+    for (Step step = 0; step <= why_.at; ++step) {
+      budget_.poll({"steps tried again", step, why_.at});
+      trace_.load(step, unused_, context_);
+      change_context(step, context_);
+      rs::withhold(simulator_.model(), context_);
+      for (; mark != why_.marks.end() && mark->step == step; ++mark) {
+        const rs::Pool& result = simulator_.result();
+        const rs::Pool seen = mark->where == Where::Result    ? result
+                              : mark->where == Where::Context ? context_
+                                                              : united(result, context_);
+        if (!mark->fact.holds_in(seen)) return true;
+      }
+      if (step < why_.at && !take_step()) return false;
+    }
+    return false;
+  }
+
+ private:
+  bool take_step() {
+    try {
+      simulator_.step(context_);
+      return true;
+    } catch (const InputError&) {
+      // A level overflowed in a run that the user did not ask for.
+      return false;
+    }
+  }
+
+  const rs::Trace& trace_;
+  const Explanation& why_;
+  const Budget& budget_;
+  rs::Simulator simulator_;
+  rs::Pool unused_;
+  rs::Pool context_;
+};
+
+std::vector<RootCause> grouped_causes(const rs::Model& model, const rs::Trace& trace, const Explanation& why,
+                                      const Budget& budget) {
+  std::map<std::pair<Where, Fact>, std::vector<std::pair<Step, Step>>> stretches;
+  for_each_cause(model, trace, why, budget, [&](const Cause& cause) {
+    auto& own = stretches[{cause.where, cause.fact}];
+    if (own.empty() || own.back().second + 1 < cause.step) own.emplace_back(cause.step, cause.step);
+    own.back().second = cause.step;
+  });
+  std::vector<RootCause> causes;
+  causes.reserve(stretches.size());
+  for (auto& [key, steps] : stretches) causes.push_back({key.second, key.first, std::move(steps)});
+  return causes;
+}
+
+}  // namespace
+
+Leads find_leads(const rs::Model& model, const rs::Trace& trace, const Explanation& why, const Budget& budget) {
+  Leads leads{grouped_causes(model, trace, why, budget)};
+  Rerun rerun(model, trace, why, budget);
+  leads.tried = leads.causes.size() * why.at <= most_rerun_steps;
+  for (RootCause& cause : leads.causes) {
+    if (!leads.tried) break;
+    rs::Pool first = trace.result(0);
+    if (cause.where == Where::Result) contradict(cause.fact, first);
+    auto stretch = cause.steps.begin();
+    cause.decisive = rerun.undoes_marks(first, [&](Step step, rs::Pool& context) {
+      if (stretch != cause.steps.end() && stretch->second < step) ++stretch;
+      const bool is_due = stretch != cause.steps.end() && stretch->first <= step;
+      if (is_due && cause.where == Where::Context) contradict(cause.fact, context);
+    });
+  }
+
+  for (const rs::IdleName& name : rs::idle_names(model, {model.contexts.environment})) {
+    const auto mends = std::ranges::find_if(name.suggestions, [&](EntityId meant) {
+      return rerun.undoes_marks(trace.result(0), [&](Step /*step*/, rs::Pool& context) {
+        if (context.contains(name.entity)) context.add(rs::Amount{meant, context.level(name.entity)});
+      });
+    });
+    if (mends != name.suggestions.end()) leads.mends.push_back({name.entity, *mends});
+  }
+  return leads;
+}
+
+}  // namespace microtome::slice
