@@ -29,7 +29,8 @@ void write_html(std::ostream& out, const Report& report, std::string_view model_
       out << line;
     } else {
       out << R"(<script id="result" type="application/json">)";
-      write_json(out, report, model_name);
+      write_json(out, {.view = report.view, .json = report.page_json ? report.page_json : report.json},
+                 model_name);
       out << "</script>\n";
     }
   }

@@ -1,6 +1,7 @@
 #include "rs/idle_names.hpp"
 
 #include "support/suggest.hpp"
+#include "support/text.hpp"
 
 namespace microtome::rs {
 
@@ -25,6 +26,16 @@ std::vector<IdleName> idle_names(const Model& model, std::vector<ProcessId> root
     }
   }
   return names;
+}
+
+std::vector<std::pair<EntityId, EntityId>> case_twins(const Model& model) {
+  std::unordered_map<std::string, EntityId> first_with;
+  std::vector<std::pair<EntityId, EntityId>> twins;
+  for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
+    const auto [first, is_new] = first_with.try_emplace(lower_case(model.entities[entity]), entity);
+    if (!is_new) twins.emplace_back(first->second, entity);
+  }
+  return twins;
 }
 
 }  // namespace microtome::rs

@@ -16,4 +16,7 @@ struct IdleName {
 /// Those that the processes reachable from `roots` supply.
 std::vector<IdleName> idle_names(const Model& model, std::vector<ProcessId> roots);
 
+/// Pairs of entities whose names differ only by case, the earlier first.
+std::vector<std::pair<EntityId, EntityId>> case_twins(const Model& model);
+
 }  // namespace microtome::rs

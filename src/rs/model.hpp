@@ -44,6 +44,8 @@ struct BooleanNetwork {
   /// Nodes without a rule. Each keeps its value by a reaction a -> a; these reactions come last.
   std::vector<EntityId> inputs;
   std::map<EntityId, std::string> display_names;
+  /// Species with several levels, each of which has become a node for each level.
+  std::vector<std::string> multi_valued;
 };
 
 /// A ReactICS process, which knows only its own entities and where the context is.

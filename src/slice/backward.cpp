@@ -12,14 +12,19 @@ namespace {
 class ProducerChooser {
  public:
   ProducerChooser(const rs::Model& model, Explanation& explanation)
-      : model_(model), explanation_(explanation), index_(model), reasons_(explanation), plain_(model.reactions.size()) {}
+      : model_(model),
+        explanation_(explanation),
+        index_(model),
+        reasons_(explanation),
+        plain_(model.reactions.size()) {}
 
   void operator()(Step step, const rs::Pool& available, const Demands& demands, std::vector<ReasonId>& chosen) {
     index_.find(available, fired_);
     explanation_.firings += fired_.size();
     for (const rs::ReactionId id : fired_) {
       const rs::Reaction& reaction = model_.reactions[id];
-      const rs::Level x = available.levels().empty() ? 0 : rs::textbook::multiplicity(reaction, available).value_or(0);
+      const rs::Level x =
+          available.levels().empty() ? 0 : rs::textbook::multiplicity(reaction, available).value_or(0);
       for (std::size_t i = 0; i < reaction.products.size(); ++i) {
         const rs::Term& product = reaction.products[i];
         const auto is_met = [&](const Demands::Demand& demand) {
@@ -63,7 +68,8 @@ Explanation begin_explanation(Explanation::Kind kind, std::vector<Mark> marks) {
 
 }  // namespace
 
-Explanation slice_back(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks, const Budget& budget) {
+Explanation slice_back(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks,
+                       const Budget& budget) {
   Explanation slice = begin_explanation(Explanation::Kind::Slice, std::move(marks));
   ProducerChooser producers(model, slice);
   std::optional<ReasonChooser> blockers;
@@ -80,7 +86,8 @@ Explanation slice_back(const rs::Model& model, const rs::Trace& trace, std::vect
   return slice;
 }
 
-Explanation explain(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks, const Budget& budget) {
+Explanation explain(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks,
+                    const Budget& budget) {
   Explanation why = begin_explanation(Explanation::Kind::Why, std::move(marks));
   ReasonChooser chooser(model, why, true);
   sweep_back(model, trace, why, std::ref(chooser), budget);

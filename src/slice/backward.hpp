@@ -8,7 +8,8 @@ namespace microtome::slice {
 /// Algorithms 1 to 4 of Brodo, Bruni and Falaschi (2024): every reaction that fired and made something kept,
 /// with its reactants. The paper has no absent marks; these get blockers, as in explain.
 /// Each mark holds on the trace.
-Explanation slice_back(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks, const Budget& budget);
+Explanation slice_back(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks,
+                       const Budget& budget);
 
 /// A complete explanation: every run whose first result and contexts agree with its causes has the marks,
 /// whatever else is there at first, and whichever other open entities are supplied at any step.

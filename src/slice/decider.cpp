@@ -64,7 +64,8 @@ bool Decider::covers_all(Rows rows, const Regulators& free, Rows mentions, std::
     for (std::size_t i = 0; i < words_; ++i) other_blocks |= (rows[i] & other[i]) != 0;
     // A value that blocks nothing is no harder to cover than one that does.
     if (is_unchanged && (other_blocks || available)) continue;
-    if (!covers_all(scratch.first(words_), free, mentions, count - 1, effort, scratch.subspan(words_))) return false;
+    if (!covers_all(scratch.first(words_), free, mentions, count - 1, effort, scratch.subspan(words_)))
+      return false;
   }
   return true;
 }
@@ -74,7 +75,8 @@ Decider::Regulators Decider::deciding(const Pattern& pattern, const Regulators& 
   std::vector<Word> left_by_later((order.size() + 1) * words_, ~Word{0});
   for (std::size_t at = order.size(); at-- > 0;) {
     const Rows blocked = blocked_by(order[at], pattern[order[at]] != 0);
-    for (std::size_t i = 0; i < words_; ++i) left_by_later[at * words_ + i] = left_by_later[(at + 1) * words_ + i] & ~blocked[i];
+    for (std::size_t i = 0; i < words_; ++i)
+      left_by_later[at * words_ + i] = left_by_later[(at + 1) * words_ + i] & ~blocked[i];
   }
   const bool made = fires(pattern);
   Regulators kept;
@@ -87,10 +89,12 @@ Decider::Regulators Decider::deciding(const Pattern& pattern, const Regulators& 
     const Rows blocked = blocked_by(order[at], pattern[order[at]] != 0);
     const Rows flipped = blocked_by(order[at], pattern[order[at]] == 0);
     // The case at hand is decided already, so only the one with this regulator flipped is in question.
-    for (std::size_t i = 0; i < words_; ++i) rows[i] = left_by_kept[i] & left_by_later[(at + 1) * words_ + i] & ~flipped[i];
+    for (std::size_t i = 0; i < words_; ++i)
+      rows[i] = left_by_kept[i] & left_by_later[(at + 1) * words_ + i] & ~flipped[i];
     int effort = most_splits;
     if (made ? covers_all(rows, free, mentions, free.size(), effort, scratch) : !has_any(rows)) {
-      for (std::size_t i = 0; i < words_; ++i) mentions.push_back(mentions[free.size() * words_ + i] | blocked[i] | flipped[i]);
+      for (std::size_t i = 0; i < words_; ++i)
+        mentions.push_back(mentions[free.size() * words_ + i] | blocked[i] | flipped[i]);
       free.push_back(order[at]);
     } else {
       for (std::size_t i = 0; i < words_; ++i) left_by_kept[i] &= ~blocked[i];
@@ -125,7 +129,8 @@ Deciders::Deciders(const rs::Model& model)
   for (EntityId entity = 0; entity < producers_.size(); ++entity) {
     std::vector<rs::Timing>& own = timings_[entity];
     for (const rs::ReactionId reaction : producers_[entity]) {
-      if (own.empty() || own.back() != model.reactions[reaction].timing) own.push_back(model.reactions[reaction].timing);
+      if (own.empty() || own.back() != model.reactions[reaction].timing)
+        own.push_back(model.reactions[reaction].timing);
     }
     sort_unique(own);
   }
@@ -145,12 +150,13 @@ const std::vector<Decider>& Deciders::of(rs::Amount product) {
 std::vector<Fact> what_mattered(Deciders& deciders, const rs::Model& model, rs::ReactionId reaction,
                                 rs::Amount product) {
   const auto& all = deciders.of(product);
-  const Decider& decider =
-      *std::ranges::find(all, model.reactions[reaction].timing, [](const Decider& one) { return one.rule().timing; });
+  const Decider& decider = *std::ranges::find(all, model.reactions[reaction].timing,
+                                              [](const Decider& one) { return one.rule().timing; });
   const rs::Rule& rule = decider.rule();
   Decider::Pattern pattern(rule.regulators.size(), '\0');
   std::vector<bool> in_row(pattern.size());
-  for (const auto [regulator, present] : std::ranges::find(rule.rows, reaction, &rs::Rule::Row::reaction)->literals) {
+  for (const auto [regulator, present] :
+       std::ranges::find(rule.rows, reaction, &rs::Rule::Row::reaction)->literals) {
     pattern[regulator] = present ? '\1' : '\0';
     in_row[regulator] = true;
   }

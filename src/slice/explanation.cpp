@@ -25,7 +25,8 @@ void Layers::set(Step step, const std::vector<ReasonId>& reasons) {
       previous = reason;
     }
     latest_ = reasons;
-    latest_position_ = {static_cast<std::uint32_t>(chunks_.size() - 1), start, static_cast<std::uint32_t>(bytes.size())};
+    latest_position_ = {static_cast<std::uint32_t>(chunks_.size() - 1), start,
+                        static_cast<std::uint32_t>(bytes.size())};
   }
   positions_[step] = latest_position_;
 }
@@ -80,7 +81,9 @@ const KeptStep& StepReader::read(Step step) {
     for (const Fact& condition : explanation_.reasons[reason].conditions) conditions_.add(condition);
   }
   for (const Mark& mark : std::ranges::equal_range(explanation_.marks, step, {}, &Mark::step)) {
-    (mark.where == Where::Result ? kept_.result : mark.where == Where::Context ? kept_.context : conditions_)
+    (mark.where == Where::Result    ? kept_.result
+     : mark.where == Where::Context ? kept_.context
+                                    : conditions_)
         .add(mark.fact);
   }
   conditions_.for_each([&](const Fact& fact) { locate(fact); });

@@ -34,7 +34,9 @@ class FactSet {
  public:
   explicit FactSet(std::size_t entities) : known_(2 * entities), levels_(2 * entities) {}
 
-  bool implies(const Fact& fact) const { return known_.contains(slot_of(fact)) && at(slot_of(fact)).implies(fact); }
+  bool implies(const Fact& fact) const {
+    return known_.contains(slot_of(fact)) && at(slot_of(fact)).implies(fact);
+  }
   void add(const Fact& fact) {
     if (implies(fact)) return;
     known_.insert(slot_of(fact));

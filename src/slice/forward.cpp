@@ -13,7 +13,11 @@ namespace {
 class ForwardSlicer {
  public:
   ForwardSlicer(const rs::Model& model, Explanation& slice)
-      : model_(model), slice_(slice), deciders_(model), reasons_(slice), targets_(model.entity_count()),
+      : model_(model),
+        slice_(slice),
+        deciders_(model),
+        reasons_(slice),
+        targets_(model.entity_count()),
         affected_(model.entity_count()) {
     for (const rs::Reaction& reaction : model.reactions) {
       for (const auto* terms : {&reaction.reactants, &reaction.inhibitors}) {
@@ -32,11 +36,13 @@ class ForwardSlicer {
   void arrive(Step step, const rs::Pool& result, const rs::Pool& context) {
     const bool has_levels = !result.levels().empty();
     affected_.clear();
-    std::erase_if(under_way_, [&](const UnderWay& sent) { return sent.step + reasons_[sent.reason].timing.last() < step; });
+    std::erase_if(under_way_,
+                  [&](const UnderWay& sent) { return sent.step + reasons_[sent.reason].timing.last() < step; });
     for (const auto& [sent, id] : under_way_) {
       const Fact& effect = reasons_[id].effect;
       if (sent + reasons_[id].timing.first() > step) continue;
-      if (!has_levels && (!effect.holds_in(result) || std::ranges::count(model_.forced, effect.entity) > 0)) continue;
+      if (!has_levels && (!effect.holds_in(result) || std::ranges::count(model_.forced, effect.entity) > 0))
+        continue;
       const rs::Level level = result.level(effect.entity);
       slice_.marks.push_back({step, {effect.entity, std::max(level, 1U), level > 0}});
       if (has_levels || !context.contains(effect.entity)) affected_.insert(effect.entity);
@@ -86,7 +92,8 @@ class ForwardSlicer {
       const auto x = rs::textbook::multiplicity(reaction, available);
       if (!x || reaction.timing != deciders_.timings(entity)[timing]) continue;
       for (const rs::Term& term : reaction.products) {
-        if (term.entity == entity) level = std::max(level, rs::textbook::instantiate(model_, reaction, term, *x).level);
+        if (term.entity == entity)
+          level = std::max(level, rs::textbook::instantiate(model_, reaction, term, *x).level);
       }
     }
     return level;
@@ -158,8 +165,9 @@ Explanation paths_between(const rs::Model& model, const rs::Trace& trace, const 
     forward.layers.load(step, chosen);
     std::erase_if(chosen, [&](ReasonId id) {
       const Reason& reason = forward.reasons[id];
-      return std::ranges::none_of(demands.reached(reason.effect.entity, step, reason.timing),
-                                  [&](const Demands::Demand& demand) { return reason.effect.implies(demand.fact); });
+      return std::ranges::none_of(
+          demands.reached(reason.effect.entity, step, reason.timing),
+          [&](const Demands::Demand& demand) { return reason.effect.implies(demand.fact); });
     });
   };
   sweep_back(model, trace, paths, choose, budget);

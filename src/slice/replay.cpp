@@ -86,7 +86,8 @@ class ReasonCheck {
 /// What the reasons of earlier steps say of the result in hand.
 class Deliveries {
  public:
-  explicit Deliveries(const rs::Model& model) : immediate_(model.entity_count()), is_immediate_(model.entity_count()) {
+  explicit Deliveries(const rs::Model& model)
+      : immediate_(model.entity_count()), is_immediate_(model.entity_count()) {
     for (const rs::Reaction& reaction : model.reactions) {
       for (const rs::Term& product : reaction.products) {
         if (reaction.timing.is_immediate()) is_immediate_.insert(product.entity);
@@ -147,7 +148,8 @@ void replay(const rs::Model& model, const rs::Trace& trace, const Explanation& e
   for (Step step = 0; step <= explanation.at; ++step) {
     budget.poll({"steps replayed", step, explanation.at});
     const KeptStep& kept = reader.read(step);
-    kept.context.for_each([&](const Fact& fact) { ensure(fact.holds_in(kept.run_context), "a cause is in the context"); });
+    kept.context.for_each(
+        [&](const Fact& fact) { ensure(fact.holds_in(kept.run_context), "a cause is in the context"); });
     kept.result.for_each([&](const Fact& fact) {
       ensure(fact.holds_in(kept.run_result), "a kept fact is in the result");
       ensure(is_forward || step == 0 || reader.is_held(fact) || deliveries.entail(fact, step),

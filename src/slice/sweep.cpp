@@ -37,7 +37,8 @@ void Demands::meet(const Fact& effect, Step step, rs::Timing timing) {
 void Demands::pass(Step step) {
   for_each_bit(entities_.words(), [&](EntityId entity) {
     std::vector<Demand>& own = demands_[entity];
-    own.erase(own.begin(), std::ranges::find_if(own, [&](const Demand& demand) { return demand.step < step + reach_[entity]; }));
+    own.erase(own.begin(), std::ranges::find_if(
+                               own, [&](const Demand& demand) { return demand.step < step + reach_[entity]; }));
     if (own.empty()) entities_.erase(entity);
   });
 }

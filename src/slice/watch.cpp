@@ -36,7 +36,8 @@ class Marker {
       } else if (view_.holds(id)) {
         for (const rs::Amount amount : atom.amounts) mark_in(atom.set, amount);
       } else {
-        mark_in(atom.set, *std::ranges::find_if(atom.amounts, [&](auto one) { return !view_.set(atom.set).has(one); }));
+        mark_in(atom.set,
+                *std::ranges::find_if(atom.amounts, [&](auto one) { return !view_.set(atom.set).has(one); }));
       }
     }
   }
@@ -53,7 +54,8 @@ class Marker {
     }
     const bool is_available = view_.set(StepSet::W).has(amount);
     const bool is_product = view_.set(StepSet::P).has(amount);
-    const bool is_next = is_available ? is_product && as_product && !otherwise : is_product || (as_product && !otherwise);
+    const bool is_next =
+        is_available ? is_product && as_product && !otherwise : is_product || (as_product && !otherwise);
     mark_in(is_next ? StepSet::P : StepSet::W, amount);
   }
 
@@ -61,7 +63,8 @@ class Marker {
   void mark_in(StepSet set, rs::Amount amount) {
     if (set == StepSet::D) return marks_.push_back({step_, fact_in(result_, amount), Where::Result});
     if (set == StepSet::C) return marks_.push_back({step_, fact_in(context_, amount), Where::Context});
-    if (set != StepSet::P) return marks_.push_back({step_, fact_in(view_.set(StepSet::W), amount), Where::Available});
+    if (set != StepSet::P)
+      return marks_.push_back({step_, fact_in(view_.set(StepSet::W), amount), Where::Available});
     const Fact made = fact_in(view_.set(StepSet::P), amount);
     if (next_ && made.holds_in(*next_)) return marks_.push_back({step_ + 1, made, Where::Result});
     // A delayed product is in no result yet, so its producers speak for it.
@@ -77,7 +80,8 @@ class Marker {
   void mark_reaction(const rs::Reaction& reaction) {
     const rs::Pool& available = view_.set(StepSet::W);
     if (const auto x = rs::textbook::multiplicity(reaction, available)) {
-      for (const rs::Term& term : reaction.reactants) mark_in(StepSet::W, rs::textbook::instantiate(model_, reaction, term, *x));
+      for (const rs::Term& term : reaction.reactants)
+        mark_in(StepSet::W, rs::textbook::instantiate(model_, reaction, term, *x));
       return;
     }
     for (const rs::Term& term : reaction.inhibitors) {
@@ -109,16 +113,18 @@ Violation violation_at(const rs::Model& model, const rs::Trace& trace, Step step
   return {step, marker.finish()};
 }
 
-Watch watch_only_run(const rs::Model& model, const logic::Monitor& monitor, Step most_steps, const Budget& budget) {
+Watch watch_only_run(const rs::Model& model, const logic::Monitor& monitor, Step most_steps,
+                     const Budget& budget) {
   logic::Monitor::State state = monitor.start().waiting;
   const auto violates = [&](Step /*step*/, const rs::Pool& result, const rs::Pool& context) {
     return !monitor.advance(state, rs::StepView(model, result, context).valuation()).empty();
   };
   // The history is kept only on a second run, so that a property that holds costs no memory.
-  rs::RunOptions options{.steps = most_steps,
-                         .keeps_history = false,
-                         .stops_at_state = [&](Step /*step*/, const rs::Pool& /*result*/) { return state.empty(); },
-                         .memory_of_tests = [&] { return state; }};
+  rs::RunOptions options{
+      .steps = most_steps,
+      .keeps_history = false,
+      .stops_at_state = [&](Step /*step*/, const rs::Pool& /*result*/) { return state.empty(); },
+      .memory_of_tests = [&] { return state; }};
   bool violated = monitor.start().violated;
   options.stops_after_step = [&](Step step, const rs::Pool& result, const rs::Pool& context) {
     return violated = violates(step, result, context);
@@ -128,16 +134,19 @@ Watch watch_only_run(const rs::Model& model, const logic::Monitor& monitor, Step
   if (violated) {
     return {Watch::Verdict::Violated, rs::run(model, {.steps = run.steps}, budget).trace};
   }
-  const bool would_violate = run.ending == rs::Ending::Stopped && violates(0, run.last.result, rs::empty_pool(model));
+  const bool would_violate =
+      run.ending == rs::Ending::Stopped && violates(0, run.last.result, rs::empty_pool(model));
   return {.verdict = run.ending == rs::Ending::Bound ? Watch::Verdict::BoundReached : Watch::Verdict::Holds,
           .trace = std::move(run.trace),
           .repeats = run.ending == rs::Ending::Repeats,
           .last_state_would_violate = would_violate};
 }
 
-Watch watch_all_runs(const rs::Model& model, const logic::Monitor& monitor, Step most_steps, const Budget& budget) {
+Watch watch_all_runs(const rs::Model& model, const logic::Monitor& monitor, Step most_steps,
+                     const Budget& budget) {
   rs::ViolationSearch search = rs::find_violation(model, monitor, most_steps, budget);
-  if (search.trace) return {.verdict = Watch::Verdict::Violated, .trace = std::move(*search.trace), .states = search.states};
+  if (search.trace)
+    return {.verdict = Watch::Verdict::Violated, .trace = std::move(*search.trace), .states = search.states};
   return {.verdict = search.complete ? Watch::Verdict::Holds : Watch::Verdict::BoundReached,
           .trace = rs::Trace(rs::initial_state(model).result),
           .states = search.states};
@@ -145,8 +154,8 @@ Watch watch_all_runs(const rs::Model& model, const logic::Monitor& monitor, Step
 
 }  // namespace
 
-std::optional<Violation> first_violation(const rs::Model& model, const rs::Trace& trace, const logic::Monitor& monitor,
-                                         const Budget& budget) {
+std::optional<Violation> first_violation(const rs::Model& model, const rs::Trace& trace,
+                                         const logic::Monitor& monitor, const Budget& budget) {
   if (monitor.start().violated) return violation_at(model, trace, 0, {{logic::constant(true), monitor.start()}});
   logic::Monitor::State state = monitor.start().waiting;
   rs::Pool result;

@@ -31,8 +31,8 @@ struct Watch {
 Watch watch(const rs::Model& model, const logic::Formula& property, Step most_steps, const Budget& budget);
 
 /// The first violation on a given run.
-std::optional<Violation> first_violation(const rs::Model& model, const rs::Trace& trace, const logic::Monitor& monitor,
-                                         const Budget& budget);
+std::optional<Violation> first_violation(const rs::Model& model, const rs::Trace& trace,
+                                         const logic::Monitor& monitor, const Budget& budget);
 
 /// The facts that give an assertion its value on a step of the trace.
 std::vector<Mark> deciding_marks(const rs::Model& model, const rs::Trace& trace, Step step,

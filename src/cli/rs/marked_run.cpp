@@ -18,15 +18,18 @@ std::string fact_argument(const rs::Model& model, const slice::Fact& fact, bool 
 
 [[noreturn]] void fail_never(const Invocation& call, const rs::Model& model, const std::vector<slice::Fact>& facts,
                              const rs::Run& run) {
-  const std::string listed = prose_list(texts_of(facts, [&](const slice::Fact& fact) { return fact_argument(model, fact, fact.present); }));
+  const std::string listed = prose_list(
+      texts_of(facts, [&](const slice::Fact& fact) { return fact_argument(model, fact, fact.present); }));
   const std::string message =
       fmt::format("{} never {} {}", listed, facts.size() == 1 ? "holds" : "hold together",
                   run.ending == rs::Ending::Repeats ? "in this run, which repeats itself for ever"
                                                     : "in the " + counted(run.steps, "step") + " of this run");
-  if (run.ending == rs::Ending::Bound && !call.has(rs_option::steps)) throw LimitReached(message + "; raise --steps");
-  throw InputError(message, run.made_choices ? "the context has choices: try another --seed, or search them with --monitor"
-                            : facts.size() == 1 ? "ask why not: microtome why MODEL " + fact_argument(model, facts[0], false)
-                                                : "");
+  if (run.ending == rs::Ending::Bound && !call.has(rs_option::steps))
+    throw LimitReached(message + "; raise --steps");
+  throw InputError(
+      message, run.made_choices    ? "the context has choices: try another --seed, or search them with --monitor"
+               : facts.size() == 1 ? "ask why not: microtome why MODEL " + fact_argument(model, facts[0], false)
+                                   : "");
 }
 
 rs::Step first_step_with(Invocation& call, const rs::Model& model, const std::vector<slice::Fact>& facts) {
@@ -45,14 +48,15 @@ rs::Step first_step_with(Invocation& call, const rs::Model& model, const std::ve
     if (all_made) found = step;
     return all_made;
   };
-  const rs::Run run = rs::run(model,
-                              {.steps = steps_to_run(call, model, endless_search),
-                               .seed = call.seed(),
-                               .keeps_history = false,
-                               .stops_at_state = [&](rs::Step step, const rs::Pool& result) { return look(step, result, result); },
-                               .stops_after_step = look,
-                               .memory_of_tests = [] { return std::vector<std::uint32_t>(); }},
-                              call.budget());
+  const rs::Run run =
+      rs::run(model,
+              {.steps = steps_to_run(call, model, endless_search),
+               .seed = call.seed(),
+               .keeps_history = false,
+               .stops_at_state = [&](rs::Step step, const rs::Pool& result) { return look(step, result, result); },
+               .stops_after_step = look,
+               .memory_of_tests = [] { return std::vector<std::uint32_t>(); }},
+              call.budget());
   if (!supplied) fail_never(call, model, facts, run);
   return found.value_or(*supplied);
 }
@@ -79,13 +83,15 @@ std::vector<slice::Mark> marks_at(const rs::Model& model, const rs::Trace& trace
     marks.push_back({step, fact, in_result ? slice::Where::Result : slice::Where::Context});
     if (in_result || (fact.present && fact.holds_in(trace.context(step)))) continue;
 
-    std::string hint = fmt::format("ask why: microtome why MODEL {} --at {}", fact_argument(model, fact, !fact.present), step);
+    std::string hint =
+        fmt::format("ask why: microtome why MODEL {} --at {}", fact_argument(model, fact, !fact.present), step);
     for (rs::Step other = std::min(step + 2, trace.length() + 1); other-- > 0;) {
       if (!fact.holds_in(trace.result(other))) continue;
       hint = fmt::format("it holds at step {}; or {}", other, hint);
       break;
     }
-    throw InputError(fmt::format("{} does not hold at step {}", fact_argument(model, fact, fact.present), step), hint);
+    throw InputError(fmt::format("{} does not hold at step {}", fact_argument(model, fact, fact.present), step),
+                     hint);
   }
   return marks;
 }
@@ -94,8 +100,9 @@ MarkedRun run_to_facts(Invocation& call, const rs::Model& model, const std::vect
                        std::optional<rs::Step> at) {
   call.flush_warnings();
   if (!at && std::ranges::any_of(facts, &slice::Fact::present)) at = first_step_with(call, model, facts);
-  rs::RunOptions options{.steps = at ? std::min(*at, steps_to_run(call, model, UINT64_MAX)) : steps_to_run(call, model),
-                         .seed = call.seed()};
+  rs::RunOptions options{
+      .steps = at ? std::min(*at, steps_to_run(call, model, UINT64_MAX)) : steps_to_run(call, model),
+      .seed = call.seed()};
   rs::Run run = rs::run(model, options, call.budget());
   if (at && run.steps < *at) {
     throw InputError(fmt::format("there is no step {}: the run ends at step {}", *at, run.steps),
@@ -109,7 +116,8 @@ MarkedRun run_to_facts(Invocation& call, const rs::Model& model, const std::vect
   }
   std::vector<slice::Mark> marks = marks_at(model, run.trace, step, facts);
   return {std::move(run.trace), std::move(marks), step,
-          run.made_choices ? fmt::format("The context's choices were made at random, with --seed {}.", call.seed()) : ""};
+          run.made_choices ? fmt::format("The context's choices were made at random, with --seed {}.", call.seed())
+                           : ""};
 }
 
 std::variant<MarkedRun, Exit> run_to_violation(Invocation& call, rs::Model& model) {
@@ -117,7 +125,8 @@ std::variant<MarkedRun, Exit> run_to_violation(Invocation& call, rs::Model& mode
   const std::string text = call.text(rs_option::monitor).value_or("");
   const auto named = std::ranges::find(model.properties, text, &rs::Property::name);
   if (named != model.properties.end() && logic::logic_of(named->formula) != logic::Logic::Shml) {
-    named->place.fail(fmt::format("'{}' is not sHML, so no monitor can watch it", text), "decide it with 'microtome check'");
+    named->place.fail(fmt::format("'{}' is not sHML, so no monitor can watch it", text),
+                      "decide it with 'microtome check'");
   }
   const logic::Formula property =
       named != model.properties.end() ? named->formula : formats::read_monitor(model, Source("--monitor", text));
@@ -131,8 +140,9 @@ std::variant<MarkedRun, Exit> run_to_violation(Invocation& call, rs::Model& mode
                                  watch.states ? ", on a shortest of the possible runs" : "")};
   }
   if (watch.last_state_would_violate) {
-    call.warn("the last state has no step, so no monitor sees it; under an empty context it would violate this one",
-              "add an empty context at the end: {} in a process, or '.' on a line");
+    call.warn(
+        "the last state has no step, so no monitor sees it; under an empty context it would violate this one",
+        "add an empty context at the end: {} in a process, or '.' on a line");
   }
   call.emit(report::unviolated_report(watch, text, steps));
   return watch.verdict == slice::Watch::Verdict::Holds ? Exit::Done : Exit::Undecided;

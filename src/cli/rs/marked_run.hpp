@@ -8,7 +8,8 @@
 
 namespace microtome::cli::rs_option {
 
-inline constexpr Option at{"--at", "N", "The step (default: the first at which the facts hold; for absences, the last)"};
+inline constexpr Option at{"--at", "N",
+                           "The step (default: the first at which the facts hold; for absences, the last)"};
 inline constexpr Option monitor{"--monitor", "FORMULA",
                                 "Stop where an sHML formula, such as 'never a', or a named property is violated"};
 inline constexpr Option whole{"--whole", "", "Show the whole run, with what is kept highlighted"};

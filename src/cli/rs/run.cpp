@@ -24,8 +24,10 @@ Exit run_reaction_system(Invocation& call) {
   const rs::Run run =
       rs::run(model, {.steps = steps, .seed = call.seed(), .keeps_history = !call.has(last_only)}, call.budget());
 
-  const report::RunStyle style{
-      .last_only = call.has(last_only), .labels = call.has(with_labels), .whole = call.has(with_reasons), .seed = call.seed()};
+  const report::RunStyle style{.last_only = call.has(last_only),
+                               .labels = call.has(with_labels),
+                               .whole = call.has(with_reasons),
+                               .seed = call.seed()};
   if (call.has(result_lines)) {
     call.write_output(
         [&](std::ostream& out) { report::write_result_lines(out, model, run, style, call.budget()); });
@@ -40,8 +42,8 @@ const Registration run_registration({
     .kind = formats::ModelKind::ReactionSystem,
     .summary = "Simulate a model",
     .example = "examples/lac-operon.rxs --context '{lactose}^3.0'",
-    .options = with_model_options({rs_option::steps, option::seed, last_only, with_labels, with_reasons, result_lines,
-                                   option::csv, option::html, option::dot, option::svg}),
+    .options = with_model_options({rs_option::steps, option::seed, last_only, with_labels, with_reasons,
+                                   result_lines, option::csv, option::html, option::dot, option::svg}),
     .run = run_reaction_system,
 });
 

@@ -11,11 +11,12 @@ namespace {
 constexpr Option mark_option{"--mark", "a,b", "The entities to slice back from", true};
 constexpr Option forward_option{
     "--forward", "[FACT]", "Follow what a or '!a' went on to affect; with --mark, only the paths between the two"};
-constexpr Option from_option{"--from", "N", "The step of the --forward fact (default: the first at which it holds)"};
+constexpr Option from_option{"--from", "N",
+                             "The step of the --forward fact (default: the first at which it holds)"};
 
 /// The facts as marks on the available entities of the given step, or of the first step that has them.
-std::vector<slice::Mark> sources_in(const rs::Model& model, const rs::Trace& trace, const std::vector<slice::Fact>& facts,
-                                    std::optional<rs::Step> from) {
+std::vector<slice::Mark> sources_in(const rs::Model& model, const rs::Trace& trace,
+                                    const std::vector<slice::Fact>& facts, std::optional<rs::Step> from) {
   for (rs::Step step = from.value_or(0); step <= std::min(from.value_or(UINT64_MAX), trace.length()); ++step) {
     const rs::Pool available = united(trace.result(step), trace.context(step));
     if (std::ranges::all_of(facts, [&](const slice::Fact& fact) { return fact.holds_in(available); })) {
@@ -37,13 +38,17 @@ Exit slice_forward(Invocation& call, const rs::Model& model) {
   if (!mark && !from) from = call.count(rs_option::at);
   const auto facts = read_facts(model, *source);
 
-  const rs::Step steps = call.has(from_option) ? call.count(rs_option::at).value_or(steps_to_run(call, model, *from + 100))
-                                               : steps_to_run(call, model, from.value_or(0) + 100);
-  const MarkedRun run = mark ? run_to_facts(call, model, read_facts(model, *mark), call.count(rs_option::at))
-                             : MarkedRun{rs::run(model, {.steps = steps, .seed = call.seed()}, call.budget()).trace};
-  const slice::Explanation forward = slice::slice_forward(model, run.trace, sources_in(model, run.trace, facts, from),
-                                                          mark ? run.at : run.trace.length(), call.budget());
-  emit_explanation(call, model, run, mark ? slice::paths_between(model, run.trace, forward, run.marks, call.budget()) : forward);
+  const rs::Step steps = call.has(from_option)
+                             ? call.count(rs_option::at).value_or(steps_to_run(call, model, *from + 100))
+                             : steps_to_run(call, model, from.value_or(0) + 100);
+  const MarkedRun run =
+      mark ? run_to_facts(call, model, read_facts(model, *mark), call.count(rs_option::at))
+           : MarkedRun{rs::run(model, {.steps = steps, .seed = call.seed()}, call.budget()).trace};
+  const slice::Explanation forward =
+      slice::slice_forward(model, run.trace, sources_in(model, run.trace, facts, from),
+                           mark ? run.at : run.trace.length(), call.budget());
+  emit_explanation(call, model, run,
+                   mark ? slice::paths_between(model, run.trace, forward, run.marks, call.budget()) : forward);
   return Exit::Done;
 }
 
@@ -57,7 +62,8 @@ Exit slice_run(Invocation& call) {
     throw InputError("say what to slice", "as in: --mark a, or --monitor 'never a', or --forward a");
   }
   const std::variant<MarkedRun, Exit> found =
-      mark ? run_to_facts(call, model, read_facts(model, *mark), call.count(rs_option::at)) : run_to_violation(call, model);
+      mark ? run_to_facts(call, model, read_facts(model, *mark), call.count(rs_option::at))
+           : run_to_violation(call, model);
   if (const auto* exit = std::get_if<Exit>(&found)) return *exit;
   const auto& run = std::get<MarkedRun>(found);
   emit_explanation(call, model, run, slice::slice_back(model, run.trace, run.marks, call.budget()));
@@ -70,8 +76,8 @@ const Registration slice_registration({
     .summary = "Cut a run down to the reactions and inputs behind a result",
     .example = "examples/lac-operon.rxs --mark lacZ",
     .options = with_model_options({mark_option, rs_option::at, rs_option::monitor, forward_option, from_option,
-                                   rs_option::whole, rs_option::depth, rs_option::steps, option::seed, option::html,
-                                   option::dot, option::svg}),
+                                   rs_option::whole, rs_option::depth, rs_option::steps, option::seed,
+                                   option::html, option::dot, option::svg}),
     .run = slice_run,
 });
 

@@ -7,10 +7,15 @@
 
 namespace microtome::formats {
 
-rs::Model read_reaction_system(const Source& source, Format format, Warnings& warnings, const Budget& /*budget*/) {
+rs::Model read_reaction_system(const Source& source, Format format, Warnings& warnings, const Budget& budget) {
   switch (format) {
     case Format::Rxs: return read_rxs(source, warnings);
     case Format::Brsim: return read_brsim(source);
+    case Format::BioResolve: return read_bioresolve(source, warnings);
+    case Format::Bnet: return read_bnet(source, warnings, budget);
+    case Format::Aeon: return read_aeon(source, warnings, budget);
+    case Format::BooleanNet: return read_booleannet(source, warnings, budget);
+    case Format::SbmlQual: return read_sbml_qual(source, warnings, budget);
     default:
       throw InputError(
           Diagnostic{.message = fmt::format("expected {}, and this is {}", describe(ModelKind::ReactionSystem),

@@ -13,6 +13,12 @@ rs::Model read_reaction_system(const Source& source, Format format, Warnings& wa
 rs::Model read_rxs(const Source& source, Warnings& warnings);
 /// The text format of brsim, HERESY and cl-rs, in columns or with arrows.
 rs::Model read_brsim(const Source& source);
+/// BioResolve's Prolog facts. Clauses that it does not know are passed over.
+rs::Model read_bioresolve(const Source& source, Warnings& warnings);
+rs::Model read_bnet(const Source& source, Warnings& warnings, const Budget& budget);
+rs::Model read_aeon(const Source& source, Warnings& warnings, const Budget& budget);
+rs::Model read_booleannet(const Source& source, Warnings& warnings, const Budget& budget);
+rs::Model read_sbml_qual(const Source& source, Warnings& warnings, const Budget& budget);
 
 /// Replaces the environment. The text is a context process, a table with a column for each entity,
 /// or a line for each step.

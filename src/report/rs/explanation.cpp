@@ -11,7 +11,8 @@ std::pair<rs::Step, rs::Step> shown_steps(const slice::Explanation& explanation,
   const rs::Step start = explanation.sources.empty() ? 0 : std::ranges::min(explanation.sources).step;
   const rs::Step first = std::min(start, explanation.at);
   const rs::Step depth = std::min(style.depth, explanation.at - first);
-  return explanation.sources.empty() ? std::pair(explanation.at - depth, explanation.at) : std::pair(first, first + depth);
+  return explanation.sources.empty() ? std::pair(explanation.at - depth, explanation.at)
+                                     : std::pair(first, first + depth);
 }
 
 rs::Step page_depth(const rs::Model& model) {
@@ -32,7 +33,8 @@ std::string marks_sentence(const rs::Model& model, std::span<const slice::Mark> 
   return join(texts_of(groups,
                        [](const auto& group) {
                          return fmt::format("{} {} {} at step {}", prose_list(group.second, "and", most_names),
-                                            group.second.size() == 1 ? "is" : "are", group.first.second, group.first.first);
+                                            group.second.size() == 1 ? "is" : "are", group.first.second,
+                                            group.first.first);
                        }),
               ", and ");
 }

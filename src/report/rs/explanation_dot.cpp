@@ -14,7 +14,8 @@ class CausalGraph {
       : out_(out), model_(explained.model), explanation_(explained.explanation) {}
 
   void add(const slice::KeptStep& kept, bool is_first, bool is_last) {
-    out_ << fmt::format("  {{ rank=same; s{} [shape=plaintext, style=\"\", label=\"step {}\"];\n", kept.step, kept.step);
+    out_ << fmt::format("  {{ rank=same; s{} [shape=plaintext, style=\"\", label=\"step {}\"];\n", kept.step,
+                        kept.step);
     kept.result.for_each([&](const slice::Fact& fact) { add_fact(kept.step, fact, false); });
     kept.context.for_each([&](const slice::Fact& fact) {
       if (fact.present || !kept.result.implies(fact)) add_fact(kept.step, fact, true);
@@ -22,7 +23,9 @@ class CausalGraph {
     out_ << "  }\n";
     if (!is_first) out_ << fmt::format("  s{} -> s{} [style=invis, minlen=2];\n", kept.step - 1, kept.step);
 
-    std::erase_if(under_way_, [&](const auto& sent) { return sent.first + explanation_.reasons[sent.second].timing.last() < kept.step; });
+    std::erase_if(under_way_, [&](const auto& sent) {
+      return sent.first + explanation_.reasons[sent.second].timing.last() < kept.step;
+    });
     for (const auto& [sent, id] : under_way_) add_effect(sent, id, kept);
     if (is_last) return;
     for (const slice::ReasonId id : kept.reasons) {
@@ -45,7 +48,7 @@ class CausalGraph {
     const std::string name = shown_amount(model_, fact.amount());
     const std::string look = !fact.present ? fmt::format("style=\"rounded,dashed\", color=\"{}\"", colour::grey)
                              : supplied    ? fmt::format("style=filled, fillcolor=\"{}\"", colour::orange)
-                                           : fmt::format("style=\"rounded,filled\", fillcolor=\"{}\"", colour::sky);
+                                        : fmt::format("style=\"rounded,filled\", fillcolor=\"{}\"", colour::sky);
     out_ << fmt::format("    {} [shape=box, height=0.3, {}, label={}];\n", fact_node(step, fact, supplied), look,
                         dot_text(fact.present ? name : "no " + name));
   }
@@ -53,9 +56,12 @@ class CausalGraph {
   void add_reason(const slice::KeptStep& kept, slice::ReasonId id) {
     const slice::Reason& reason = explanation_.reasons[id];
     const std::string node = reason_node(kept.step, id);
-    const std::string label = model_.network ? "rule" : reason.reaction ? reaction_label(model_, *reason.reaction) : "blocked";
-    out_ << fmt::format("  {} [shape=ellipse, height=0.25, width=0.3, margin=0.02, fontsize=9, style={}, label={}];\n",
-                        node, reason.reaction ? "solid" : "dashed", dot_text(label));
+    const std::string label = model_.network    ? "rule"
+                              : reason.reaction ? reaction_label(model_, *reason.reaction)
+                                                : "blocked";
+    out_ << fmt::format(
+        "  {} [shape=ellipse, height=0.25, width=0.3, margin=0.02, fontsize=9, style={}, label={}];\n", node,
+        reason.reaction ? "solid" : "dashed", dot_text(label));
     for (const slice::Fact& fact : reason.conditions) {
       const bool inhibits = fact.present != reason.effect.present;
       const bool supplied = fact.present && !kept.result.implies(fact);
@@ -66,7 +72,8 @@ class CausalGraph {
   void add_effect(rs::Step sent, slice::ReasonId id, const slice::KeptStep& kept) {
     const slice::Reason& reason = explanation_.reasons[id];
     if (sent + reason.timing.first() > kept.step) return;
-    const slice::Fact weakest{reason.effect.entity, reason.effect.present ? 1 : rs::highest_level, reason.effect.present};
+    const slice::Fact weakest{reason.effect.entity, reason.effect.present ? 1 : rs::highest_level,
+                              reason.effect.present};
     if (kept.result.implies(weakest)) {
       edge(reason_node(sent, id), fact_node(kept.step, weakest, false), weakest.present, false);
     }

@@ -46,7 +46,9 @@ class ReasonTable {
       json.key("reaction").value(reason.reaction ? std::optional(*reason.reaction + 1) : std::nullopt);
       json.key("delay").value(reason.timing.delay);
       json.key("duration").value(reason.timing.duration);
-      json.key("conditions").objects(reason.conditions, [&](const slice::Fact& fact) { write_fact(json, model, fact); });
+      json.key("conditions").objects(reason.conditions, [&](const slice::Fact& fact) {
+        write_fact(json, model, fact);
+      });
       json.key("text").value(words.outcome(std::span(&id, 1)) + words.grounds(id));
       json.key("citation").value(words.citation(id));
       json.key("source").value(words.source_text(id));
@@ -64,7 +66,8 @@ class ReasonTable {
 
 void write_whole_run_json(JsonWriter& json, const rs::Model& model, const rs::Trace& trace, rs::Step first,
                           rs::Step last, const Budget& budget) {
-  const slice::Explanation whole = slice::explain(model, trace, slice::all_facts(model, trace, first, last), budget);
+  const slice::Explanation whole =
+      slice::explain(model, trace, slice::all_facts(model, trace, first, last), budget);
   ReasonTable table(whole);
   std::vector<slice::ReasonId> reasons;
   json.key("run").object([&] {
@@ -101,7 +104,8 @@ void write_explanation_json(JsonWriter& json, const Explained& explained, const 
   json.key("kind").value(std::array{"slice", "why", "forward"}[static_cast<std::size_t>(explanation.kind)]);
   json.key("at").value(explanation.at);
   json.key("summary").value(marks_sentence(model, is_forward ? explanation.sources : explanation.marks));
-  write_marks(json.key(is_forward ? "sources" : "marks"), model, is_forward ? explanation.sources : explanation.marks);
+  write_marks(json.key(is_forward ? "sources" : "marks"), model,
+              is_forward ? explanation.sources : explanation.marks);
   json.key("firings").value(explanation.firings);
   json.key("kept_firings").value(explanation.kept_firings);
 
@@ -120,7 +124,8 @@ void write_explanation_json(JsonWriter& json, const Explained& explained, const 
       table.cite(json, kept.reasons);
     });
   };
-  json.key("steps").array([&] { slice::for_each_kept_step(model, explained.trace, explanation, explained.budget, write_step); });
+  json.key("steps").array(
+      [&] { slice::for_each_kept_step(model, explained.trace, explanation, explained.budget, write_step); });
   table.write(json, model);
 
   if (explanation.kind == slice::Explanation::Kind::Why) {

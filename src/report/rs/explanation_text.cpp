@@ -25,12 +25,14 @@ class StepAccount {
   void write(rs::Step step) {
     const slice::KeptStep& kept = reader_.read(step);
     const bool is_edge = step == 0 || step == explanation_.at;
-    const bool is_empty = kept.reasons.empty() && kept.context.empty() && (kept.result.empty() || !shows_result(step));
+    const bool is_empty =
+        kept.reasons.empty() && kept.context.empty() && (kept.result.empty() || !shows_result(step));
     if (is_empty && !index_) return folder_.flush();
     if (folder_.folds(step, is_edge ? std::to_string(step) : signature(kept))) return;
 
     out_.line("{}", out_.paint(Tone::Strong, fmt::format("Step {}", step)));
-    if (shows_result(step) || index_) write_facts(step == 0 ? "  at first: " : "  result:   ", kept.result, kept.run_result);
+    if (shows_result(step) || index_)
+      write_facts(step == 0 ? "  at first: " : "  result:   ", kept.result, kept.run_result);
     write_facts("  context:  ", kept.context, kept.run_context);
     write_reasons(kept.reasons);
     if (index_ && step < explanation_.at && !model_.network) write_other_firings(kept);
@@ -61,7 +63,8 @@ class StepAccount {
       for (std::string& name : present) name = out_.paint(Tone::Notice, "*" + name);
       std::vector<rs::Amount> others = whole.amounts();
       std::erase_if(others, [&](rs::Amount amount) { return facts.implies({amount.entity, amount.level, true}); });
-      for (const std::string& name : shown_amounts(model_, others)) present.push_back(out_.paint(Tone::Faint, name));
+      for (const std::string& name : shown_amounts(model_, others))
+        present.push_back(out_.paint(Tone::Faint, name));
     }
     const std::vector<std::string> absent = shown_amounts(model_, facts.amounts(false));
     std::string text = join(present);
@@ -71,11 +74,13 @@ class StepAccount {
 
   void write_reasons(const std::vector<slice::ReasonId>& reasons) {
     // The products of one reaction share a line.
-    std::map<std::tuple<std::vector<rs::ReactionId>, bool, std::string, std::string>, std::vector<slice::ReasonId>> lines;
+    std::map<std::tuple<std::vector<rs::ReactionId>, bool, std::string, std::string>, std::vector<slice::ReasonId>>
+        lines;
     for (const slice::ReasonId id : reasons) {
       std::vector<rs::ReactionId> reactions = words_.reactions(id);
       reactions.resize(std::min<std::size_t>(reactions.size(), 1));
-      lines[{reactions, explanation_.reasons[id].effect.present, words_.grounds(id), words_.citation(id)}].push_back(id);
+      lines[{reactions, explanation_.reasons[id].effect.present, words_.grounds(id), words_.citation(id)}]
+          .push_back(id);
     }
     for (const auto& [key, ids] : lines) {
       out_.wrapped("  - ", fmt::format("{}{} {}", words_.outcome(ids), std::get<2>(key),
@@ -106,7 +111,8 @@ class StepAccount {
 std::string opening(const rs::Model& model, const slice::Explanation& explanation) {
   if (explanation.kind == Kind::Forward) {
     const std::string sources = marks_sentence(model, explanation.sources);
-    return sources + (explanation.marks.empty() ? ". No path leads from there to the mark." : ". What follows from that:");
+    return sources +
+           (explanation.marks.empty() ? ". No path leads from there to the mark." : ". What follows from that:");
   }
   return explanation.marks.empty() ? "It marks no entity, so the slice is empty; name some with ff{a, b}."
                                    : marks_sentence(model, explanation.marks) + ".";
@@ -122,7 +128,8 @@ void write_explanation_text(Terminal& out, const Explained& explained, const Exp
   out.wrapped("", out.paint(Tone::Strong, opening(explained.model, explanation)));
   if (is_why) write_leads(out, explained);
   out.line();
-  if (is_why && explanation.at > 0) out.line("{}", out.paint(Tone::Strong, "How it came about, latest step first"));
+  if (is_why && explanation.at > 0)
+    out.line("{}", out.paint(Tone::Strong, "How it came about, latest step first"));
   if (style.whole) out.line("What is kept has a *.");
 
   const auto [first, last] = shown_steps(explanation, style);

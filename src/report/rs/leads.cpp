@@ -17,7 +17,8 @@ std::string circumstance(const rs::Model& model, const slice::RootCause& cause) 
   }
   constexpr std::size_t most_stretches = 4;
   const auto stretches = texts_of(cause.steps, [](const auto& steps) {
-    return steps.first == steps.second ? std::to_string(steps.first) : fmt::format("{} to {}", steps.first, steps.second);
+    return steps.first == steps.second ? std::to_string(steps.first)
+                                       : fmt::format("{} to {}", steps.first, steps.second);
   });
   return fmt::format("{} at {} {}", cause.fact.present ? "supplied" : "not supplied",
                      cause.steps.front().first == cause.steps.back().second ? "step" : "steps",
@@ -25,8 +26,8 @@ std::string circumstance(const rs::Model& model, const slice::RootCause& cause) 
 }
 
 /// Entities in the same circumstance share a line. What was there comes before what was not.
-void write_causes(Terminal& out, const rs::Model& model, std::vector<slice::RootCause> causes, std::string_view title,
-                  std::size_t most_lines, std::size_t most_names) {
+void write_causes(Terminal& out, const rs::Model& model, std::vector<slice::RootCause> causes,
+                  std::string_view title, std::size_t most_lines, std::size_t most_names) {
   if (causes.empty()) return;
   std::ranges::stable_sort(causes, {}, [](const slice::RootCause& cause) {
     return std::tuple(!cause.fact.present, cause.where != slice::Where::Context, ~cause.steps.back().second);
@@ -44,7 +45,8 @@ void write_causes(Terminal& out, const rs::Model& model, std::vector<slice::Root
   out.line();
   out.line("{}", out.paint(Tone::Strong, title));
   for (const auto& [words, amounts] : lines) {
-    out.wrapped("  - ", fmt::format("{}: {}", words, prose_list(shown_amounts(model, amounts), "and", most_names)));
+    out.wrapped("  - ",
+                fmt::format("{}: {}", words, prose_list(shown_amounts(model, amounts), "and", most_names)));
   }
   if (left_out > 0) out.line("  - and {} more; --json lists them all", grouped(left_out));
 }
@@ -60,10 +62,11 @@ void write_leads(Terminal& out, const Explained& explained) {
   }
   for (const auto& [typed, meant] : leads.mends) {
     const std::size_t line = model.entity_places[typed].line();
-    out.wrapped("  - ", fmt::format("The context supplies '{}'{}, which no reaction mentions. With '{}' in its place, "
-                                    "the outcome changes.",
-                                    model.entities[typed], line > 1 ? fmt::format(" (line {})", line) : "",
-                                    model.entities[meant]));
+    out.wrapped("  - ",
+                fmt::format("The context supplies '{}'{}, which no reaction mentions. With '{}' in its place, "
+                            "the outcome changes.",
+                            model.entities[typed], line > 1 ? fmt::format(" (line {})", line) : "",
+                            model.entities[meant]));
   }
 
   std::vector<slice::RootCause> decisive;
@@ -71,8 +74,8 @@ void write_leads(Terminal& out, const Explained& explained) {
   for (const slice::RootCause& cause : leads.causes) (cause.decisive ? decisive : others).push_back(cause);
   // Minimal causes were asked for one by one, so none is left out.
   const bool all = why.minimal_causes.has_value();
-  write_causes(out, model, decisive, "Root causes: the opposite of any one changes the outcome", all ? SIZE_MAX : 8,
-               all ? SIZE_MAX : 12);
+  write_causes(out, model, decisive, "Root causes: the opposite of any one changes the outcome",
+               all ? SIZE_MAX : 8, all ? SIZE_MAX : 12);
   write_causes(out, model, others, decisive.empty() ? "Root causes" : "It also rests on", all ? SIZE_MAX : 5,
                all ? SIZE_MAX : 6);
   if (all && !leads.causes.empty()) out.line("  None of these causes can be dropped.");

@@ -7,7 +7,8 @@
 namespace microtome::report {
 namespace {
 
-std::vector<std::string> names_on_side(const rs::Model& model, const std::vector<slice::Fact>& facts, bool present) {
+std::vector<std::string> names_on_side(const rs::Model& model, const std::vector<slice::Fact>& facts,
+                                       bool present) {
   std::vector<rs::Amount> amounts;
   for (const slice::Fact& fact : facts) {
     if (fact.present == present) amounts.push_back(fact.amount());
@@ -23,7 +24,8 @@ std::string because(const std::vector<std::string>& present, std::string_view ye
     if (names->empty()) continue;
     clauses.push_back(fmt::format("{} {} {}", prose_list(*names), names->size() == 1 ? "is" : "are", state));
   }
-  return clauses.empty() ? ", whatever is there" : ", as " + join(clauses, present.size() > 1 ? ", and " : " and ");
+  return clauses.empty() ? ", whatever is there"
+                         : ", as " + join(clauses, present.size() > 1 ? ", and " : " and ");
 }
 
 }  // namespace
@@ -31,7 +33,8 @@ std::string because(const std::vector<std::string>& present, std::string_view ye
 std::string ReasonWords::outcome(std::span<const slice::ReasonId> reasons) const {
   const slice::Reason& first = explanation_.reasons[reasons[0]];
   const std::string products = prose_list(
-      texts_of(reasons, [&](slice::ReasonId id) { return shown_amount(model_, explanation_.reasons[id].effect.amount()); }),
+      texts_of(reasons,
+               [&](slice::ReasonId id) { return shown_amount(model_, explanation_.reasons[id].effect.amount()); }),
       first.effect.present ? "and" : "or");
   if (model_.network) return fmt::format("sets {} {}", products, first.effect.present ? "on" : "off");
   std::string text = (first.effect.present ? "makes " : "makes no ") + products;
@@ -85,7 +88,8 @@ std::string ReasonWords::citation(slice::ReasonId id) const {
     return fmt::format("all {} reactions, lines {} to {}", grouped(cited.size()), first_line, last_line);
   }
   return fmt::format(
-      "reactions {}, lines {}", prose_list(texts_of(cited, [](rs::ReactionId one) { return std::to_string(one + 1); })),
+      "reactions {}, lines {}",
+      prose_list(texts_of(cited, [](rs::ReactionId one) { return std::to_string(one + 1); })),
       prose_list(texts_of(cited, [&](rs::ReactionId one) { return std::to_string(model_.reactions[one].line); })));
 }
 

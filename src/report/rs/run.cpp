@@ -141,7 +141,8 @@ Report run_report(const rs::Model& model, const rs::Run& run, RunStyle style, co
     if (style.whole) write_whole_run_json(json, model, run.trace, 0, run.steps, budget);
   };
   report.page_json = [&](JsonWriter& json) {
-    write_whole_run_json(json, model, run.trace, run.steps - std::min(run.steps, page_depth(model)), run.steps, budget);
+    write_whole_run_json(json, model, run.trace, run.steps - std::min(run.steps, page_depth(model)), run.steps,
+                         budget);
   };
   report.dot = [&](std::ostream& out) {
     std::vector<slice::Mark> marks = slice::all_facts(model, run.trace, 0, run.steps);

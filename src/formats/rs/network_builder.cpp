@@ -1,0 +1,75 @@
+#include "formats/rs/network_builder.hpp"
+
+#include <fmt/core.h>
+
+#include "rs/idle_names.hpp"
+#include "support/sorted.hpp"
+#include "support/text.hpp"
+
+namespace microtome::formats {
+
+NetworkBuilder::NetworkBuilder(const Source& source, Warnings& warnings, const Budget& budget)
+    : source_(source), warnings_(warnings), budget_(budget), model_{.source = source} {}
+
+rs::EntityId NetworkBuilder::node(std::string_view name, Span span) {
+  const auto known = model_.entities.find(name);
+  return known ? *known : model_.entity(name, {source_, span});
+}
+
+void NetworkBuilder::add_rule(rs::EntityId target, RuleGraph::Ref rule, const Place& place,
+                              std::string_view text) {
+  const std::string& name = model_.entities[target];
+  const std::size_t line = place.line();
+  if (has_rule(target)) {
+    place.fail(fmt::format("'{}' has two rules, on lines {} and {}", name, network_.rules[target].line, line),
+               "join them with | or &");
+  }
+  const auto terms = graph_.sum_of_products(rule, budget_);
+  if (!terms) {
+    place.fail(fmt::format("multiplied out, the rule for '{}' has more than the limit of {} terms", name,
+                           grouped(RuleGraph::most_terms)),
+               "give parts of it nodes of their own");
+  }
+  graph_.clear();
+  const std::size_t first = model_.reactions.size();
+  for (const RuleGraph::Term& term : *terms) {
+    rs::Reaction& reaction = model_.reactions.emplace_back(rs::Reaction{.products = {{target}}, .line = line});
+    for (const std::uint32_t literal : term)
+      (literal % 2 == 0 ? reaction.reactants : reaction.inhibitors).push_back({literal / 2});
+  }
+  std::vector<const rs::Reaction*> own;
+  for (std::size_t i = first; i < model_.reactions.size() && text.empty(); ++i)
+    own.push_back(&model_.reactions[i]);
+  network_.rules[target] = {text.empty() ? rule_text(own, model_.entities.names()) : std::string(text), line};
+}
+
+rs::Model NetworkBuilder::finish() {
+  if (model_.entity_count() == 0)
+    throw InputError(Diagnostic{.message = "the network has no nodes", .file = source_.name()});
+  for (rs::EntityId entity = 0; entity < model_.entity_count(); ++entity) {
+    if (has_rule(entity)) continue;
+    network_.inputs.push_back(entity);
+    model_.reactions.push_back(
+        {.reactants = {{entity}}, .products = {{entity}}, .line = model_.entity_places[entity].line()});
+  }
+  for (const auto& [first, second] : rs::case_twins(model_)) {
+    warnings_.push_back(model_.entity_places[second].diagnose(
+        fmt::format("'{}' and '{}' differ only by case", model_.entities[first], model_.entities[second]),
+        "they are read as two nodes"));
+  }
+  sort_unique(model_.initial);
+  model_.network = std::move(network_);
+  return std::move(model_);
+}
+
+std::string rule_text(std::span<const rs::Reaction* const> reactions, std::span<const std::string> names) {
+  const auto terms = texts_of(reactions, [&](const rs::Reaction* reaction) {
+    auto literals = texts_of(reaction->reactants, [&](const rs::Term& term) { return names[term.entity]; });
+    for (const rs::Term& term : reaction->inhibitors) literals.push_back("!" + names[term.entity]);
+    const std::string text = literals.empty() ? "1" : join(literals, " & ");
+    return literals.size() > 1 && reactions.size() > 1 ? "(" + text + ")" : text;
+  });
+  return terms.empty() ? "0" : join(terms, " | ");
+}
+
+}  // namespace microtome::formats
