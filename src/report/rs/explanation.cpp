@@ -29,10 +29,9 @@ std::string marks_sentence(const rs::Model& model, std::span<const slice::Mark> 
     if (where == slice::Where::Context) state = fact.present ? "supplied" : "not supplied";
     groups[{step, state}].push_back(shown_amount(model, fact.amount()));
   }
-  static constexpr std::size_t most_names = 6;
   return join(texts_of(groups,
                        [](const auto& group) {
-                         return fmt::format("{} {} {} at step {}", prose_list(group.second, "and", most_names),
+                         return fmt::format("{} {} {} at step {}", prose_list(group.second, "and", 6),
                                             group.second.size() == 1 ? "is" : "are", group.first.second,
                                             group.first.first);
                        }),
