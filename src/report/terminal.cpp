@@ -11,6 +11,7 @@ namespace microtome::report {
 namespace {
 
 constexpr std::size_t page_width = 100;
+constexpr char hard_blank = '\x1f';
 
 /// The columns that `text` takes, with its colour codes left out.
 std::size_t visible_width(std::string_view text) {
@@ -33,6 +34,11 @@ void Terminal::write_line(std::string_view text) {
   out_ << text.substr(0, text.find_last_not_of(' ') + 1) << '\n';
 }
 
+std::string Terminal::unbroken(std::string text) {
+  std::ranges::replace(text, ' ', hard_blank);
+  return text;
+}
+
 void Terminal::wrapped(std::string_view lead, std::string_view text) {
   const std::size_t indent = visible_width(lead);
   std::string current(lead);
@@ -43,7 +49,8 @@ void Terminal::wrapped(std::string_view lead, std::string_view text) {
       write_line(current);
       current.assign(width = indent, ' ');
     }
-    current.append(word) += ' ';
+    std::ranges::replace_copy(word, std::back_inserter(current), hard_blank, ' ');
+    current += ' ';
     width += word_width + 1;
   }
   write_line(current);

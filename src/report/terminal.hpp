@@ -27,6 +27,8 @@ class Terminal {
   void line() { write_line({}); }
   /// Writes `text` after `lead`, broken at blanks, with later lines indented as far as the lead.
   void wrapped(std::string_view lead, std::string_view text);
+  /// `text` as wrapped keeps it on one line.
+  static std::string unbroken(std::string text);
   /// Writes rows with their columns aligned.
   void table(const std::vector<std::vector<std::string>>& rows, std::string_view indent = "  ");
   /// "file:line:column: error: message", the line with a caret, and the hint.

@@ -60,6 +60,14 @@ OfferId Contexts::add_offer(Offer offer) {
   return entry->second;
 }
 
+void Contexts::change_offers(const std::function<void(Offer&)>& change) {
+  offer_ids_.clear();
+  for (OfferId id = 0; id < offers_.size(); ++id) {
+    change(offers_[id]);
+    offer_ids_.try_emplace(offers_[id], id);
+  }
+}
+
 ProcessId Contexts::prefix(Offer offer, ProcessId next, std::uint64_t count) {
   if (count == 0) return next;
   return add({.kind = Process::Kind::Prefix, .index = add_offer(std::move(offer)), .next = next, .count = count});

@@ -61,6 +61,8 @@ class Contexts {
 
   ProcessId add(Process process);
   OfferId add_offer(Offer offer);
+  /// `change` keeps each offer's lists sorted.
+  void change_offers(const std::function<void(Offer&)>& change);
   ProcessId prefix(Offer offer, ProcessId next, std::uint64_t count = 1);
   ProcessId guarded(logic::Formula guard, ProcessId next);
   /// A Choice or Parallel; a single part stands for itself.

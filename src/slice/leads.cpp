@@ -3,7 +3,9 @@
 #include <map>
 
 #include "rs/idle_names.hpp"
+#include "rs/notation.hpp"
 #include "rs/simulator.hpp"
+#include "support/suggest.hpp"
 
 namespace microtome::slice {
 namespace {
@@ -94,13 +96,18 @@ Leads find_leads(const rs::Model& model, const rs::Trace& trace, const Explanati
     });
   }
 
+  std::map<EntityId, std::vector<std::string>> slips_for;
   for (const rs::IdleName& name : rs::idle_names(model, {model.contexts.environment})) {
     const auto mends = std::ranges::find_if(name.suggestions, [&](EntityId meant) {
       return rerun.undoes_marks(trace.result(0), [&](Step /*step*/, rs::Pool& context) {
         if (context.contains(name.entity)) context.add(rs::Amount{meant, context.level(name.entity)});
       });
     });
-    if (mends != name.suggestions.end()) leads.mends.push_back({name.entity, *mends});
+    if (mends != name.suggestions.end()) slips_for[*mends].push_back(model.entities[name.entity]);
+  }
+  for (const auto& [meant, slips] : slips_for) {
+    const auto nearest = nearest_names(model.entities[meant], slips);
+    leads.mends.push_back({rs::entity_named(model, nearest.empty() ? slips[0] : nearest[0]), meant});
   }
   return leads;
 }

@@ -56,7 +56,8 @@ rs::Model load_model(Invocation& call, const Source& source, formats::Format for
     model.uncertain_initial.clear();
   }
   apply_holds(model, option_source(call, rs_option::knockout), option_source(call, rs_option::force));
-  formats::warn_of_idle_supplies(model, call.warnings());
+  // For lint these are findings.
+  if (call.command != "lint") formats::warn_of_idle_supplies(model, call.warnings());
   return model;
 }
 

@@ -84,7 +84,7 @@ class StepAccount {
     }
     for (const auto& [key, ids] : lines) {
       out_.wrapped("  - ", fmt::format("{}{} {}", words_.outcome(ids), std::get<2>(key),
-                                       out_.paint(Tone::Faint, "(" + std::get<3>(key) + ")")));
+                                       out_.paint(Tone::Faint, Terminal::unbroken("(" + std::get<3>(key) + ")"))));
     }
   }
 
@@ -146,6 +146,8 @@ void write_explanation_text(Terminal& out, const Explained& explained, const Exp
   account.finish();
   if (cuts_start && is_why) note_cut(0, first - 1);
   if (last < explanation.at) note_cut(last + 1, explanation.at);
+  // An account of blocked reactions alone has no firings to speak of.
+  if (explanation.kept_firings == 0 && explanation.kind != Kind::Slice) return;
   out.line();
   out.line("Kept {} of {}.", grouped(explanation.kept_firings), counted(explanation.firings, "reaction firing"));
 }

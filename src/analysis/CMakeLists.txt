@@ -1,0 +1,1 @@
+microtome_module(analysis IMPORTS slice crn)
