@@ -1,0 +1,195 @@
+// The view of a run, a slice or an explanation: a timeline, a causal graph, and the reason for the chosen cell.
+
+/**
+ * @typedef {{run: {length: number, entities: EntityJson[], steps: StepJson[], reasons: ReasonJson[]},
+ *   steps?: StepJson[], reasons?: ReasonJson[], marks?: (FactJson & {step: number})[]}} RunJson
+ */
+
+class RunExplorer {
+  static windowSteps = 24;
+  static mostRows = 400;
+  static mostGraphCells = 1500;
+
+  /** @param {RunJson} result */
+  constructor(result) {
+    const { entities, steps, reasons } = result.run;
+    this.run = new RunAccount(entities, steps, reasons);
+    this.slice = result.steps && result.reasons ? new RunAccount(entities, result.steps, result.reasons) : null;
+    const mark = result.marks?.at(-1);
+    /** @type {Cell | null} */
+    this.selected = mark ? { step: mark.step, entity: this.run.amount(mark.entity).entity } : null;
+    this.from = this.clamp(mark ? mark.step - RunExplorer.windowSteps + 1 : 0);
+    /** @type {number[]} */
+    this.rows = [];
+
+    const draw = () => this.draw();
+    this.search = html("input", { type: "search", placeholder: "Find an entity  ( / )", "aria-label": "Find an entity", input: draw });
+    this.sliceOnly = html("input", { type: "checkbox", change: draw });
+    this.sliceOnly.checked = this.slice !== null && entities.length > 40;
+    const jump = () => this.moveWindow(Number(this.start.value));
+    this.start = html("input", { type: "number", min: this.run.first, max: this.run.last, "aria-label": "First step", change: jump });
+    const keydown = (/** @type {KeyboardEvent} */ event) => this.press(event);
+    const scroll = () => this.timeline.style.setProperty("--scrolled", `${this.timeline.scrollTop}px`);
+    this.timeline = html("div", { class: "scroller", tabindex: 0, role: "application", "aria-label": "Timeline; move with the arrow keys", keydown, scroll });
+    this.graph = html("div", { class: "scroller", tabindex: 0 });
+    this.reason = html("div", { id: "reason", "aria-live": "polite" });
+  }
+
+  get to() {
+    return Math.min(this.run.last, this.from + RunExplorer.windowSteps - 1);
+  }
+
+  /**
+   * @param {number} from
+   * @returns {number}
+   */
+  clamp(from) {
+    return Math.max(this.run.first, Math.min(Math.floor(from) || 0, this.run.last - RunExplorer.windowSteps + 1));
+  }
+
+  /** @param {number} from */
+  moveWindow(from) {
+    this.from = this.clamp(from);
+    if (this.selected && (this.selected.step < this.from || this.selected.step > this.to)) this.selected = null;
+    this.draw();
+  }
+
+  /** @param {Cell} cell */
+  select(cell) {
+    this.selected = cell;
+    this.moveWindow(Math.max(cell.step - RunExplorer.windowSteps + 1, Math.min(this.from, cell.step)));
+    this.reveal();
+  }
+
+  reveal() {
+    this.timeline.querySelector(".selected")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.graph.querySelector(".selected")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const page = RunExplorer.windowSteps;
+    /** @type {Record<string, [number, number]>} */
+    const moves = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1], PageUp: [-page, 0], PageDown: [page, 0] };
+    if (event.key === "Escape") {
+      this.selected = null;
+      this.draw();
+    }
+    if (!(event.key in moves) || this.rows.length === 0) return;
+    event.preventDefault();
+    const [across, down] = this.selected ? moves[event.key] : [0, 0];
+    const row = Math.max(0, this.rows.indexOf(this.selected?.entity ?? -1) + down);
+    const step = Math.max(this.run.first, Math.min(this.run.last, (this.selected?.step ?? this.from) + across));
+    this.select({ step, entity: this.rows[Math.min(row, this.rows.length - 1)] });
+  }
+
+  /**
+   * The slice's entities come first, and each group in the order that its entities come into play.
+   * @returns {number[]}
+   */
+  chooseRows() {
+    const entitiesOf = (/** @type {RunAccount | null} */ account) => account?.mentionedCells(this.from, this.to).map(({ entity }) => entity) ?? [];
+    const others = this.sliceOnly.checked ? [] : [...entitiesOf(this.run), ...this.run.entities.keys()];
+    const wanted = this.search.value.trim().toLowerCase();
+    return [...new Set([...entitiesOf(this.slice), ...others])].filter((entity) => this.run.name(entity).toLowerCase().includes(wanted));
+  }
+
+  draw() {
+    const { run, slice, selected, from, to } = this;
+    const select = (/** @type {Cell} */ cell) => this.select(cell);
+    const account = slice && (selected === null || slice.at(selected).mentioned) ? slice : run;
+    const cone = account.cone(selected ? [selected] : [], from);
+    const matching = this.chooseRows();
+    this.rows = matching.slice(0, RunExplorer.mostRows);
+    this.start.value = String(from);
+    const hidden = matching.length - this.rows.length;
+    const note = matching.length === 0 ? "No entity matches." : hidden > 0 ? `Search to see the other ${counted(hidden, "entity", "entities")}.` : "";
+    const sliceOnly = this.sliceOnly.checked;
+    const timeline = timelineFigure({ run, slice, rows: this.rows, from, to, sliceOnly, selected, causes: cone.cells, select });
+    this.timeline.replaceChildren(timeline, html("p", { class: "muted" }, note));
+
+    const shown = account === slice ? account.cone(account.mentionedCells(from, to), from) : cone;
+    const cells = [...shown.cells.values()];
+    if (cells.length === 0 || cells.length > RunExplorer.mostGraphCells) {
+      const advice = cells.length === 0 ? "Choose a cell to see what caused it." : "Too many causes to draw. Choose an earlier cell.";
+      this.graph.replaceChildren(html("p", { class: "muted" }, advice));
+    } else {
+      this.graph.replaceChildren(causalGraphFigure({ account, cells, links: shown.links, selected, causes: selected && cone.cells, select }));
+    }
+    this.reason.replaceChildren(...(selected ? this.describe(account, selected) : ["Click a cell, or move with the arrow keys."]));
+  }
+
+  /**
+   * @param {RunAccount} account
+   * @param {Cell} cell
+   * @returns {Node[]}
+   */
+  describe(account, cell) {
+    const { made, supplied } = this.run.at(cell);
+    const level = Math.max(made, supplied);
+    const state = level === 0 ? "absent" : level === 1 ? "present" : `at level ${level}`;
+    const { held } = this.run.entities[cell.entity];
+    const links = account.linksTo(cell);
+    const lines = links.slice(0, 20).map(({ step, reason, causes }) => {
+      const buttons = causes.map((cause) =>
+        html("button", { type: "button", click: () => this.select(cause) }, (cause.present ? "" : "no ") + this.run.name(cause.entity)),
+      );
+      const source = html("div", { class: "muted" }, reason.citation, reason.source && ": ", html("code", {}, reason.source));
+      return html("li", {}, `Step ${step} ${reason.text}. `, buttons, source);
+    });
+    const plain = (/** @type {string} */ text) => lines.push(html("li", {}, text));
+    if (supplied > 0) plain("The context supplies it.");
+    if (held) plain(`It is ${held}.`);
+    if (lines.length === 0 && cell.step === 0) plain("The run starts so.");
+    if (lines.length === 0 && cell.step === this.run.first) plain("Its reason lies before the steps that this page holds.");
+    if (lines.length === 0) plain(level === 0 ? "No reaction could have made it by then, and the context does not supply it." : "The slice starts here.");
+    return [html("h3", {}, `${this.run.name(cell.entity)} is ${state} at step ${cell.step}`), html("ul", {}, lines)];
+  }
+
+  /** @param {HTMLElement} root */
+  mount(root) {
+    const page = RunExplorer.windowSteps;
+    const turn = (/** @type {string} */ label, /** @type {number} */ by) =>
+      html("button", { type: "button", click: () => this.moveWindow(this.from + by) }, label);
+    const range = `of ${this.run.first.toLocaleString("en")} to ${this.run.last.toLocaleString("en")}`;
+    const isWindowed = this.run.last - this.run.first >= page;
+    const tools = html(
+      "div",
+      { class: "tools" },
+      this.search,
+      this.slice && html("label", {}, this.sliceOnly, " Slice only"),
+      isWindowed && html("span", {}, turn("Earlier", -page), " from step ", this.start, ` ${range} `, turn("Later", page)),
+      timelineLegend(this.slice !== null),
+    );
+    const card = (/** @type {string} */ title, /** @type {HTMLElement} */ content) => {
+      const download = downloadButton(`${title.toLowerCase().replace(" ", "-")}.svg`, () => content.querySelector("svg"));
+      return html("section", { class: "panel" }, html("div", { class: "panel-bar" }, html("h2", {}, title), download), content);
+    };
+    const panels = [card("Timeline", this.timeline), card("Causal graph", this.graph), panel("Reason", this.reason)];
+    root.append(tools, html("div", { class: "explorer" }, panels));
+    document.addEventListener("keydown", (event) => {
+      if (event.key !== "/" || event.target instanceof HTMLInputElement || !tools.isConnected) return;
+      event.preventDefault();
+      this.search.focus();
+    });
+    this.draw();
+    requestAnimationFrame(() => this.reveal());
+  }
+}
+
+views.run = (result, root) => {
+  new RunExplorer({ run: result.run }).mount(root);
+  return `A run of ${counted(result.run.length, "step")}`;
+};
+
+views.explanation = (result, root) => {
+  new RunExplorer(result).mount(root);
+  const kept = `kept ${result.kept_firings.toLocaleString("en")} of ${counted(result.firings, "firing")}`;
+  if (result.kind === "why") return `Why ${result.summary}`;
+  return result.kind === "forward" ? `What follows when ${result.summary}` : `${result.summary || "Empty slice"}: ${kept}`;
+};
+
+views.unviolated = (result, root) => {
+  root.append(panel("Result", result.summary));
+  return result.verdict === "holds" ? "The monitor holds" : "No violation within the bound";
+};

@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { cases, withReport } from "./browser.mjs";
+
+const cell = (page, entity, step) => page.locator(`.cell[data-entity="${entity}"][data-step="${step}"]`);
+const causes = (page) =>
+  page.locator(".cell.cause").evaluateAll((cells) => cells.map(({ dataset }) => `${dataset.entity}@${dataset.step}`).sort());
+const rows = (page) => page.locator('.cell[data-step="0"]').count();
+
+test("a click shows a cell's reason, source line and causes", () =>
+  withReport(["slice", "examples/apoptosis.rxs", "--monitor", "survives"], async (page) => {
+    await cell(page, "lesion", 6).click();
+    assert.deepEqual(await causes(page), ["UV@4", "lesion@5"]);
+    assert.match(await page.innerText("#reason"), /makes lesion from lesion.*line \d+: lesion_stays:/s);
+
+    await page.keyboard.press("ArrowLeft");
+    assert.match(await page.innerText("#reason"), /lesion is present at step 5/);
+    await cell(page, "Mdm2", 8).click();
+    assert.match(await page.innerText("#reason"), /makes no Mdm2, as ATM is there/);
+    assert.ok((await page.locator(".inhibition").count()) > 0);
+
+    await page.getByLabel("Slice only").check();
+    assert.equal(await rows(page), 7);
+    await page.getByLabel("Find an entity").fill("pum");
+    assert.equal(await rows(page), 1);
+    const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download SVG").first().click()]);
+    assert.match(readFileSync(await download.path(), "utf8"), /^<svg xmlns=.*PUMA/s);
+  }));
+
+test("a long run is windowed, and hostile names stay text", () =>
+  withReport(
+    ["run", "m.rxs", "--steps", "3000"],
+    async (page) => {
+      assert.ok((await page.locator(".cell").count()) < 100);
+      await page.getByLabel("First step").fill("2000");
+      await page.keyboard.press("Enter");
+      await cell(page, "late", 2010).click();
+      assert.match(await page.innerText("#reason"), /Step 2007 makes late with a delay of 2 from <\/script><img src=x>/);
+    },
+    { "m.rxs": '. -> "</script><img src=x>"\n"</script><img src=x>" -> late after 2\n' },
+  ));
+
+const erbb = join(cases, "reaction-systems/erbb-corrected.rsy");
+test("the ErbB report is under 2 MB", { skip: !existsSync(erbb) }, () =>
+  withReport(["slice", erbb, "--monitor", "never EGFR_EGFR_EGF_Lysosome"], async (page, report) => {
+    assert.ok(statSync(report).size < 2_000_000);
+    assert.ok((await causes(page)).includes("Alix@10"));
+  }),
+);
