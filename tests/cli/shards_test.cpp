@@ -16,7 +16,7 @@ void write_shards(const Sandbox& sandbox, const std::string& command, int count,
   }
 }
 
-TEST(Shards, MergeIntoExactlyTheUnshardedResult) {
+TEST(Shards, SlowMergeIntoExactlyTheUnshardedResult) {
   for (const std::string command :
        {"test examples/crn/majority.tests --runs 8 --time 0.01,0.5 --trials 2 --test x1_wins --test more_x1_time",
         "mutate examples/crn/subtraction.tests --random 6 --runs 8 --seed 3",

@@ -174,10 +174,9 @@ TEST(SbmlNetwork, SlowPassesAll39StochasticCasesOfTheSbmlTestSuite) {
     SCOPED_TRACE(number);
     // These two take about 100,000 firings a run, and get the fewest runs that the suite allows.
     const Misses misses = dsmts_misses(fmt::format("{:05}", number), number == 5 || number == 23 ? 1000 : 10'000);
+    // The suite allows a miss by chance. Misses come in streaks, so other seeds exceed that now and then.
     EXPECT_LE(misses.mean, 1);
-    // Case 3 dies out, and its counts are then too skewed for the test of spread, which assumes a normal law.
-    EXPECT_LE(misses.spread, number == 3 ? 10 : 1);
-    RecordProperty(fmt::format("case{}", number), fmt::format("{} {}", misses.mean, misses.spread));
+    EXPECT_LE(misses.spread, 1);
   }
 }
 

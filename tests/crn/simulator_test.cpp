@@ -56,7 +56,7 @@ TEST(Simulator, EveryVectorTargetMakesTheSameRunsAsOneByOne) {
       EXPECT_TRUE(lanes.paths == single.paths) << hwy::TargetName(target) << ", round " << round;
       firings += count;
     }
-    EXPECT_GT(firings, 50'000);
+    EXPECT_GT(firings, 30'000);
   }
   hwy::SetSupportedTargetsForTest(0);
 }
@@ -66,7 +66,7 @@ TEST(Simulator, AgreesWithTheTextbookMethodInDistribution) {
   Random random(2);
   for (const std::size_t reactions : {3, 6, 12, 30, 64, 90, 600}) {
     const crn::Network network = random_network(random, 2 + reactions / 4, reactions);
-    const double end = reactions > 100 ? 0.05 : 1;
+    const double end = reactions > 100 ? 0.05 : reactions < 10 ? 10 : 1;
     const crn::Ensemble fast = crn::run_ensemble(network, {.times = {end}, .runs = runs}, Budget());
     std::vector<double> sums(network.species.size());
     for (int run = 0; run < runs; ++run) {

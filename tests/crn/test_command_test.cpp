@@ -69,8 +69,7 @@ TEST_F(TestCommand, ARequiredProbabilityIsShownRefutedOrUndecided) {
   EXPECT_EQ(exit_for("0.7"), 0);
   EXPECT_EQ(exit_for("0.8"), 3);
   EXPECT_EQ(exit_for("0.9"), 1);
-  EXPECT_THAT(run(coin, "test a: FG(A == 0) with probability 0.99", {}).out,
-              HasSubstr("Raise --runs to at least 381"));
+  EXPECT_THAT(run(coin, "test a: FG(A == 0) with probability 0.99", {}).out, HasSubstr("381."));
 }
 
 TEST_F(TestCommand, HyperTestsTreatTiesAndNoiseAsStated) {

@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/sorted.hpp"
+
 namespace microtome::crn {
 namespace {
+
+constexpr std::size_t most_listed_dependents = 64;
 
 /// Whether a law is never negative and vanishes when its reactants run short, so that it needs no checks.
 bool guards_itself(const Network& network, const Monomial& law, const std::vector<Change>& changes) {
@@ -42,6 +46,14 @@ Kinetics::Kinetics(const Network& source) : network(&source), readers(source.spe
     }
     for (const SpeciesId species : read) readers[species].push_back(channels.size());
     channels.push_back(std::move(channel));
+  }
+  for (Channel& channel : channels) {
+    std::size_t count = 0;
+    for (const Change& change : channel.changes) count += readers[change.species].size();
+    if (count > most_listed_dependents) continue;
+    for (const Change& change : channel.changes)
+      std::ranges::copy(readers[change.species], std::back_inserter(channel.dependents));
+    sort_unique(channel.dependents);
   }
   suits_lanes = channels.size() <= most_lane_channels && source.species.size() <= 4 * most_lane_channels &&
                 source.events.empty() &&

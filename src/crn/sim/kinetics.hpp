@@ -18,6 +18,9 @@ struct Kinetics {
     Monomial product;
     const Expression* law = nullptr;
     std::vector<Change> changes;
+    /// The readers of all that it changes, each once. Left empty where they are many, since with a species that
+    /// most reactions share, these lists would grow with the square of the network.
+    std::vector<std::uint32_t> dependents;
   };
 
   explicit Kinetics(const Network& source);

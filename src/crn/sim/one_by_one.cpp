@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "crn/sim/draws.hpp"
@@ -16,19 +17,40 @@
 namespace microtome::crn {
 namespace {
 
-/// A small network gets one flat level, which adds in the same order as the lanes do.
+/// For a small network: running sums, added in the same order as in the lanes.
+class PropensityList {
+ public:
+  explicit PropensityList(std::size_t channels) : parts_(channels), sums_(channels) {}
+
+  void set(std::uint32_t channel, double propensity) { parts_[channel] = propensity; }
+
+  double total() {
+    double sum = 0;
+    for (std::size_t i = 0; i < parts_.size(); ++i) sums_[i] = sum += parts_[i];
+    return sum;
+  }
+
+  std::size_t find(double target) const {
+    std::size_t channel = 0;
+    for (std::size_t i = 0; i + 1 < sums_.size(); ++i) channel += sums_[i] <= target ? 1 : 0;
+    return channel;
+  }
+
+ private:
+  std::vector<double> parts_;
+  std::vector<double> sums_;
+};
+
 class PropensityTree {
  public:
-  explicit PropensityTree(std::size_t channels) : flat_(channels <= most_lane_channels) {
-    levels_.emplace_back(flat_ ? channels : (channels + fan - 1) / fan * fan);
-    while (!flat_ && levels_.back().size() > fan) {
-      levels_.emplace_back((levels_.back().size() / fan + fan - 1) / fan * fan);
-    }
+  explicit PropensityTree(std::size_t channels) {
+    levels_.emplace_back((channels + fan - 1) / fan * fan);
+    while (levels_.back().size() > fan) levels_.emplace_back((levels_.back().size() / fan + fan - 1) / fan * fan);
   }
 
   void set(std::uint32_t channel, double propensity) {
     levels_[0][channel] = propensity;
-    if (!flat_) stale_.push_back(channel);
+    stale_.push_back(channel);
   }
 
   double total() {
@@ -54,12 +76,11 @@ class PropensityTree {
     std::size_t node = 0;
     for (std::size_t level = levels_.size(); level-- > 0;) {
       const double* const parts = &levels_[level][node * fan];
-      const std::size_t count = flat_ ? levels_[0].size() : fan;
       // Counting in place of searching leaves the processor no branch to guess.
       std::size_t child = 0;
       double sum = 0;
       double passed = 0;
-      for (std::size_t i = 0; i + 1 < count; ++i) {
+      for (std::size_t i = 0; i + 1 < fan; ++i) {
         sum += parts[i];
         child += sum <= target ? 1 : 0;
         passed = std::max(passed, sum <= target ? sum : 0);
@@ -75,11 +96,19 @@ class PropensityTree {
  private:
   static constexpr std::uint32_t fan = 8;
 
-  bool flat_;
   std::vector<std::vector<double>> levels_;
   std::vector<std::uint32_t> stale_;
 };
 
+/// Most propensities have at most two factors. Padding them to two leaves no loop whose length must be guessed.
+struct ShortProduct {
+  double constant = 0;
+  std::array<const double*, 2> counts{};
+  std::array<double, 2> offsets{};
+  bool is_whole = false;
+};
+
+template <class Propensities>
 class SingleRun {
  public:
   SingleRun(const Kinetics& kinetics, const Batch& batch, Observer& observer, const Budget& budget)
@@ -88,13 +117,33 @@ class SingleRun {
         batch_(batch),
         observer_(observer),
         budget_(budget),
-        tree_(kinetics.channels.size()),
+        propensities_(kinetics.channels.size()),
         events_(network_),
-        quiet_(batch.watched.size()) {}
+        quiet_(batch.watched.size()),
+        state_(batch.initial.size()) {
+    static constexpr double one = 1;
+    for (const Kinetics::Channel& channel : kinetics.channels) {
+      const std::vector<Factor>& factors = channel.product.factors;
+      ShortProduct product{
+          channel.product.constant, {&one, &one}, {}, channel.law == nullptr && factors.size() <= 2};
+      for (std::size_t i = 0; product.is_whole && i < factors.size(); ++i) {
+        product.counts[i] = &state_[factors[i].variable];
+        product.offsets[i] = factors[i].offset;
+      }
+      products_.push_back(product);
+    }
+  }
 
+  std::uint64_t simulate_all() {
+    std::uint64_t firings = 0;
+    for (std::uint64_t i = 0; i < batch_.runs; ++i) firings += simulate(batch_.first_run + i);
+    return firings;
+  }
+
+ private:
   std::uint64_t simulate(std::uint64_t run) {
     Random random = batch_.random_for(run);
-    state_.assign(batch_.initial.begin(), batch_.initial.end());
+    std::ranges::copy(batch_.initial, state_.begin());
     time_ = 0;
     events_.reset();
     events_.happen(time_, state_);
@@ -106,7 +155,7 @@ class SingleRun {
     for (std::uint64_t steps = 0, firings = 0;; ++steps) {
       if (steps > batch_.most_firings) refuse_more_firings(batch_);
       if (++polls_ % 4096 == 0) budget_.check();
-      const double total = tree_.total();
+      const double total = propensities_.total();
       if (!std::isfinite(total)) refuse_overflow();
       const double firing_time = time_ + draws::exponential(random.bits()) / total;
       const double target = draws::uniform(random.bits()) * total;
@@ -122,7 +171,7 @@ class SingleRun {
       }
       bool changed = firing_time < alarm;
       if (changed) {
-        fire(kinetics_.channels[tree_.find(target)]);
+        fire(kinetics_.channels[propensities_.find(target)]);
         ++firings;
       }
       if (has_events && events_.happen(time_, state_) > 0) {
@@ -133,7 +182,6 @@ class SingleRun {
     }
   }
 
- private:
   void fire(const Kinetics::Channel& channel) {
     for (const Change& change : channel.changes) {
       if ((state_[change.species] += change.amount) < 0) {
@@ -141,21 +189,27 @@ class SingleRun {
              "its law is positive although its reactants have run out; --mass-action reads k*A*A as k*A*(A-1)");
       }
     }
-    for (const Change& change : channel.changes) {
-      for (const std::uint32_t reader : kinetics_.readers[change.species]) refresh(reader);
+    for (const std::uint32_t dependent : channel.dependents) refresh(dependent);
+    for (std::size_t i = 0; channel.dependents.empty() && i < channel.changes.size(); ++i) {
+      for (const std::uint32_t reader : kinetics_.readers[channel.changes[i].species]) refresh(reader);
     }
     if (batch_.reports_firings) observer_.fire(channel.reaction, time_);
   }
 
   void refresh(std::uint32_t index) {
-    const Kinetics::Channel& channel = kinetics_.channels[index];
+    const auto& [constant, counts, offsets, is_whole] = products_[index];
+    propensities_.set(index, is_whole ? constant * (*counts[0] - offsets[0]) * (*counts[1] - offsets[1])
+                                      : propensity_of(kinetics_.channels[index]));
+  }
+
+  double propensity_of(const Kinetics::Channel& channel) const {
     double propensity = channel.product.constant;
     for (const Factor& factor : channel.product.factors) propensity *= state_[factor.variable] - factor.offset;
     if (channel.law != nullptr) {
       propensity = evaluate(*channel.law, state_);
       if (!(propensity >= 0)) refuse_propensity(channel, propensity);
     }
-    tree_.set(index, propensity);
+    return propensity;
   }
 
   void refresh_all() {
@@ -189,10 +243,11 @@ class SingleRun {
   const Batch& batch_;
   Observer& observer_;
   const Budget& budget_;
-  PropensityTree tree_;
+  Propensities propensities_;
   EventQueue events_;
   std::vector<Range> quiet_;
   std::vector<double> state_;
+  std::vector<ShortProduct> products_;
   double time_ = 0;
   std::uint64_t polls_ = 0;
 };
@@ -201,10 +256,9 @@ class SingleRun {
 
 std::uint64_t simulate_one_by_one(const Kinetics& kinetics, const Batch& batch, Observer& observer,
                                   const Budget& budget) {
-  SingleRun simulator(kinetics, batch, observer, budget);
-  std::uint64_t firings = 0;
-  for (std::uint64_t i = 0; i < batch.runs; ++i) firings += simulator.simulate(batch.first_run + i);
-  return firings;
+  return kinetics.channels.size() <= most_lane_channels
+             ? SingleRun<PropensityList>(kinetics, batch, observer, budget).simulate_all()
+             : SingleRun<PropensityTree>(kinetics, batch, observer, budget).simulate_all();
 }
 
 }  // namespace microtome::crn

@@ -101,6 +101,7 @@ class FrameDrawer {
   }
 
   void draw_case() {
+    constexpr int most_draws = 8;
     std::uint64_t cap = default_cap;
     std::vector<std::string> names;
     for (std::size_t i = 0; i < frame_.size(); ++i) {
@@ -110,9 +111,12 @@ class FrameDrawer {
     }
     Case drawn{.frame = join(names, "/")};
     for (const SpeciesId input : suite_.inputs) drawn.inputs.push_back(suite_.network.species[input].initial);
-    for (std::size_t i = 0; i < frame_.size(); ++i) {
-      const auto input = categories_[i].input;
-      if (input && frame_[i] != nullptr) drawn.inputs[*input] = draw_count(*frame_[i], cap, random_);
+    // A frame that repeats another by mere chance is drawn again.
+    for (int draws = 0; draws == 0 || (draws < most_draws && seen_.contains(drawn.inputs)); ++draws) {
+      for (std::size_t i = 0; i < frame_.size(); ++i) {
+        const auto input = categories_[i].input;
+        if (input && frame_[i] != nullptr) drawn.inputs[*input] = draw_count(*frame_[i], cap, random_);
+      }
     }
     if (seen_.insert(drawn.inputs).second) cases_.push_back(std::move(drawn));
     if (cases_.size() > most_frames) refuse_size();

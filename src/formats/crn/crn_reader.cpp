@@ -151,7 +151,8 @@ crn::Network read_crn(const Source& source, Warnings& warnings) {
 crn::Complex read_complex(Scanner& in, std::uint32_t most_copies,
                           const std::function<crn::SpeciesId(Scanner&)>& read_species) {
   crn::Complex complex;
-  if (in.accept_word("0") || in.accept_word("∅") || in.accept_word("null")) return complex;
+  const bool fraction = in.looking_at("0.");
+  if ((!fraction && in.accept_word("0")) || in.accept_word("∅") || in.accept_word("null")) return complex;
   do {
     const std::size_t start = in.offset();
     const auto count = static_cast<std::uint32_t>(in.at_digit() ? in.integer("a coefficient", most_copies) : 1);
