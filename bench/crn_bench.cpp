@@ -175,7 +175,7 @@ void measure_memory() {
   const std::string tests = scratch("clock.tests");
   std::ofstream(tests) << "test ticks: G(A > 500 -> F[0,30] R > 500) & G(R > 500 -> F A > 500 | FG GeneA < 2)\n";
   fmt::print("\n| Oscillator, 4 runs to time | CPU seconds | Peak memory, MB |\n|---|---|---|\n");
-  for (const char* time : {"100", "1000", "10000"}) {
+  for (const char* time : {"20", "200", "2000"}) {
     const Usage usage = run_program({MICROTOME_PROGRAM, "test", tests, "--format", "tests", "--model",
                                      example("oscillator.crn"), "--runs", "4", "--time", time, "--threads", "1"});
     fmt::print("| {} | {:.2f} | {:.1f} |\n", time, usage.seconds, usage.megabytes);
@@ -184,15 +184,15 @@ void measure_memory() {
 }
 
 void measure_studies() {
-  fmt::print("\n| Study | Runs a case | CPU seconds | Peak memory, MB |\n|---|---|---|---|\n");
-  const std::vector<std::pair<std::string, std::string>> studies{{"subtraction", "100"},
-                                                                 {"subtraction", "1000"},
-                                                                 {"hailstone", "100"},
-                                                                 {"hailstone", "1000"},
-                                                                 {"majority", "100"}};
-  for (const auto& [name, runs] : studies) {
-    const Usage usage = run_program({MICROTOME_PROGRAM, "mutate", example(name + ".tests"), "--runs", runs});
-    fmt::print("| {} | {} | {:.1f} | {:.1f} |\n", name, runs, usage.seconds, usage.megabytes);
+  fmt::print("\n| Study | Option | CPU seconds | Peak memory, MB |\n|---|---|---|---|\n");
+  const std::vector<std::pair<std::string, std::string>> studies{{"subtraction", "--runs=100"},
+                                                                 {"subtraction", "--runs=1000"},
+                                                                 {"hailstone", "--runs=100"},
+                                                                 {"majority", "--trials=1"},
+                                                                 {"majority", "--trials=10"}};
+  for (const auto& [name, option] : studies) {
+    const Usage usage = run_program({MICROTOME_PROGRAM, "mutate", example(name + ".tests"), option});
+    fmt::print("| {} | {} | {:.1f} | {:.1f} |\n", name, option, usage.seconds, usage.megabytes);
     std::fflush(stdout);
   }
 }

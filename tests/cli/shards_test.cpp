@@ -93,9 +93,10 @@ exec microtome "$@"
 )");
   const std::string command = "test examples/crn/majority.tests --runs 20";
   const std::string workflow = fmt::format(
-      "chmod +x fragile; : > started; XDG_CACHE_HOME=$PWD/cache snakemake --snakefile {} --cores 2 --keep-going "
+      "chmod +x fragile; : > started; XDG_CACHE_HOME=$PWD/cache snakemake --snakefile workflow/Snakefile --cores "
+      "2 --keep-going "
       "--config microtome=./fragile shards=3 forms='json html' command='{}'",
-      shell_word(project_root() / "workflow/Snakefile"), command);
+      command);
 
   const Outcome broken = sandbox.shell(workflow);
   EXPECT_NE(broken.exit, 0);

@@ -36,6 +36,7 @@ Sandbox::Sandbox() {
   fs::create_directory(folder_ / "build");
   fs::create_symlink(MICROTOME_PROGRAM, folder_ / "build/microtome");
   fs::copy(project_root() / "examples", folder_ / "examples", fs::copy_options::recursive);
+  fs::create_directory_symlink(project_root() / "workflow", folder_ / "workflow");
 }
 
 Sandbox::~Sandbox() {

@@ -14,7 +14,7 @@ struct Outcome {
   nlohmann::json json() const { return nlohmann::json::parse(out); }
 };
 
-/// A temporary folder laid out as a checkout is: it has `examples` and `build/microtome`.
+/// A temporary folder laid out as a checkout is: it has `examples`, `workflow` and `build/microtome`.
 class Sandbox {
  public:
   Sandbox();
