@@ -134,6 +134,23 @@ test often: X1'[0] > X1[0] + 3 -> #[FG(X1' + Y' < 4)] >= #[FG(X1 + Y < 4)])",
   }
 }
 
+TEST_F(TestCommand, AFailureIsExplainedAtTheMomentThatShowsIt) {
+  const json tests = run("A -> B @ 1000\nB -> C @ 0.1\ninit A = 1", R"(runs 1
+test plain: G(B == 0)
+test windowed: G[0,50](B == 0)
+test deadline: F[0,0.01](C == 1)
+test response: G(B == 1 -> F[0,0.01] C == 1)
+test both: F[0,0.02](C == 1) & A + B == 1 U[0,0.01] C == 1)")
+                         .json()["tests"];
+  const auto at = [&](int test) { return tests[test]["counterexample"]["at"].get<double>(); };
+  EXPECT_LT(at(0), 0.01);
+  EXPECT_EQ(at(1), at(0));
+  EXPECT_EQ(at(2), 0.01);
+  EXPECT_EQ(at(3), at(0) + 0.01);
+  EXPECT_EQ(at(4), 0.01);
+  EXPECT_EQ(tests[1]["counterexample"]["balances"][0]["last"], 1);
+}
+
 TEST_F(TestCommand, AHyperFailureIsExplainedAndReplayed) {
   const Outcome outcome =
       run(coin, "inputs A\ntrials 3\ntest t: A'[0] > A[0] > 0 -> TIME(A' == 0) < TIME(A == 0)");
@@ -175,7 +192,7 @@ TEST_F(TestCommand, GivesTheSameResultOnAnyNumberOfThreads) {
   EXPECT_EQ(result("1"), result("3"));
 }
 
-TEST_F(TestCommand, TheExamplesHoldAll41PropertiesOfThePaper) {
+TEST_F(TestCommand, SlowTheExamplesHoldAll41PropertiesOfThePaper) {
   std::size_t properties = 0;
   for (const std::string name : {"subtraction", "hailstone", "majority"}) {
     const json result = sandbox.run({"test", "examples/crn/" + name + ".tests", "--runs", "16", "--json"}).json();

@@ -90,6 +90,36 @@ bool holds_at(const Signal& signal, double time) {
   return stretch != signal.end() && stretch->from <= time;
 }
 
+double moment_of_loss(const logic::Formula& formula, std::span<const LetterChange> changes, double time) {
+  using logic::Op;
+  const auto& parts = formula.operands;
+  const logic::TimeWindow window = formula.window.value_or(logic::TimeWindow{0, forever});
+  const auto first_false = [&](const logic::Formula& part, double from) {
+    const Signal signal = signal_of(part, changes);
+    return holds_at(signal, from) ? std::ranges::upper_bound(signal, from, {}, &Stretch::to)->to : from;
+  };
+  const auto loss_from = [&](const logic::Formula& part, double from) {
+    const double broken = first_false(part, from);
+    return broken == forever ? forever : moment_of_loss(part, changes, broken);
+  };
+  double moment = formula.op == Op::And ? forever : time;
+  switch (formula.op) {
+    case Op::Globally:
+    case Op::Release: return loss_from(parts.back(), time + window.from);
+    case Op::Until: return std::min(time + window.to, loss_from(parts[0], time));
+    case Op::Implies: return moment_of_loss(parts[1], changes, time);
+    case Op::And:
+    case Op::Or:
+      for (const logic::Formula& part : parts) {
+        if (first_false(part, time) > time) continue;
+        const double own = moment_of_loss(part, changes, time);
+        moment = formula.op == Op::And ? std::min(moment, own) : std::max(moment, own);
+      }
+      return moment;
+    default: return time + lookahead_of(formula);
+  }
+}
+
 double lookahead_of(const logic::Formula& formula) {
   double ahead = 0;
   for (const logic::Formula& operand : formula.operands) ahead = std::max(ahead, lookahead_of(operand));

@@ -30,6 +30,10 @@ Signal signal_of(const logic::Formula& formula, std::span<const LetterChange> ch
 
 bool holds_at(const Signal& signal, double time);
 
+/// For a formula that is false at `time`, the moment that shows it: where G is first broken, or where the window
+/// of F or U closes. Infinite if only the whole run shows it.
+double moment_of_loss(const logic::Formula& formula, std::span<const LetterChange> changes, double time);
+
 /// How far past a moment the run must be known to tell whether `formula` holds then. May be infinite.
 double lookahead_of(const logic::Formula& formula);
 

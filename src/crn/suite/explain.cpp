@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "crn/sim/textbook.hpp"
 #include "crn/suite/verdict.hpp"
@@ -11,47 +12,82 @@
 namespace microtome::crn {
 namespace {
 
-/// Follows runs firing by firing in a state of its own, and keeps the books until the oracle is decided.
+/// Judges one run again, shown every firing, to learn when it was lost.
+class LossFinder : public Observer {
+ public:
+  explicit LossFinder(const Question& question) : question_(question), oracle_(*question.formula) {}
+
+  void start(std::size_t /*lane*/, std::uint64_t /*run*/, State state, std::span<Range> quiet) override {
+    quiet[0] = {forever, -forever};
+    changes_.push_back({0, question_.letter(state)});
+    oracle_.start(run_, changes_[0].letter);
+  }
+
+  void change(std::size_t /*lane*/, double time, State state, std::span<Range> /*quiet*/) override {
+    const Letter letter = question_.letter(state);
+    last_change = time;
+    if (!run_.decided_at && has_windows() && changes_.size() < most_changes && letter != changes_.back().letter) {
+      changes_.push_back({time, letter});
+    }
+    oracle_.observe(run_, time, letter);
+  }
+
+  void sample(std::size_t /*lane*/, std::size_t /*first*/, std::size_t /*end*/, State state,
+              bool /*settled*/) override {
+    ensure(!oracle_.verdict(run_, question_.letter(state)), "a failing run fails again");
+  }
+
+  /// With windows, the oracle learns of its loss some time after the fact.
+  double lost_at() const {
+    const double known = run_.decided_at.value_or(forever);
+    if (!has_windows() || changes_.size() == most_changes) return known;
+    return std::min(known, moment_of_loss(*question_.formula, changes_, 0));
+  }
+
+  double last_change = 0;
+
+ private:
+  static constexpr std::size_t most_changes = 100'000;
+
+  bool has_windows() const { return !run_.recent.empty(); }
+
+  const Question& question_;
+  Oracle oracle_;
+  Oracle::Run run_;
+  std::vector<LetterChange> changes_;
+};
+
+/// Follows runs firing by firing in a state of its own, and keeps the books.
 class Replay : public Observer {
  public:
-  /// With no question, the books are kept to the end.
-  Replay(const Network& network, State initial, const Question* question)
+  Replay(const Network& network, State initial)
       : firings(network.reactions.size()),
         by_events(initial.size()),
         last(initial.size()),
         network_(network),
-        initial_(initial),
-        question_(question) {
-    if (question != nullptr) oracle_.emplace(*question->formula);
-  }
+        initial_(initial) {}
 
   void start(std::size_t /*lane*/, std::uint64_t /*run*/, State state, std::span<Range> quiet) override {
     quiet[0] = {forever, -forever};
     state_.assign(initial_.begin(), initial_.end());
-    open_ = true;
     catch_up(state);
-    if (oracle_) oracle_->start(run_, question_->letter(state_));
-    close_if_decided();
   }
 
   void fire(std::uint32_t reaction, double /*time*/) override {
     ensure(textbook_propensity(network_, network_.reactions[reaction], state_) > 0,
            "a replayed reaction can fire");
     fire_textbook_reaction(network_, network_.reactions[reaction], state_);
-    if (open_) ++firings[reaction];
+    ++firings[reaction];
   }
 
   void change(std::size_t /*lane*/, double time, State state, std::span<Range> /*quiet*/) override {
     catch_up(state);
     last_change = std::max(last_change, time);
-    if (oracle_) oracle_->observe(run_, time, question_->letter(state_));
-    close_if_decided();
   }
 
   void sample(std::size_t /*lane*/, std::size_t /*first*/, std::size_t /*end*/, State /*state*/,
               bool /*settled*/) override {
-    if (oracle_) ensure(!oracle_->verdict(run_, question_->letter(state_)), "a failing run fails again");
-    close();
+    std::ranges::transform(last, state_, last.begin(), std::plus());
   }
 
   /// Sums over the runs.
@@ -59,37 +95,18 @@ class Replay : public Observer {
   std::vector<double> by_events;
   std::vector<double> last;
   double last_change = 0;
-  std::optional<double> lost_at;
 
  private:
   void catch_up(State state) {
     ensure(!network_.events.empty() || std::ranges::equal(state, state_), "a replayed firing has the same effect");
-    if (network_.events.empty()) return;
-    for (std::size_t i = 0; i < state.size(); ++i) {
-      if (open_) by_events[i] += state[i] - state_[i];
-      state_[i] = state[i];
+    for (std::size_t i = 0; !network_.events.empty() && i < state.size(); ++i) {
+      by_events[i] += state[i] - std::exchange(state_[i], state[i]);
     }
-  }
-
-  void close_if_decided() {
-    // With windows, the oracle learns of its loss at no telling moment.
-    if (!open_ || !run_.decided_at || !run_.recent.empty()) return;
-    lost_at = run_.decided_at;
-    close();
-  }
-
-  void close() {
-    for (std::size_t i = 0; open_ && i < last.size(); ++i) last[i] += state_[i];
-    open_ = false;
   }
 
   const Network& network_;
   State initial_;
-  const Question* question_;
-  std::optional<Oracle> oracle_;
-  Oracle::Run run_;
   std::vector<double> state_;
-  bool open_ = true;
 };
 
 /// The runs from one state that a failure is about.
@@ -175,12 +192,17 @@ Explanation explain(const Runner& runner, const Test& test, FailedCase failed) {
     batch.runs = explanation.runs;
     batch.watched = {&every_firing, 1};
     batch.reports_firings = true;
-    Replay replay(*witness.setup.kinetics->network, witness.setup.initial,
-                  hyper ? nullptr : &witness.setup.question);
+    if (!hyper) {
+      LossFinder finder(witness.setup.question);
+      simulate(*witness.setup.kinetics, batch, finder, runner.budget());
+      last_change = finder.last_change;
+      explanation.time = std::min(explanation.time, finder.lost_at());
+    }
+    batch.times = {&explanation.time, 1};
+    Replay replay(*witness.setup.kinetics->network, witness.setup.initial);
     simulate(*witness.setup.kinetics, batch, replay, runner.budget());
 
     last_change = std::max(last_change, replay.last_change);
-    explanation.time = replay.lost_at.value_or(explanation.time);
     if (!hyper) explanation.atoms = atom_values(test.probes[0], witness.setup.question, replay.last);
     for (const SpeciesId id : witness.species) {
       explanation.balances.push_back(balance_of(suite, witness, replay, id));

@@ -50,6 +50,7 @@ void write_ensemble_csv(std::ostream& out, const crn::Ensemble& ensemble) {
 }  // namespace
 
 std::string amount_text(double amount, int digits) {
+  if (std::isnan(amount)) return "undefined";
   const bool whole = amount == std::floor(amount) || std::abs(amount) >= std::pow(10, digits);
   return whole && std::abs(amount) < 1e16 ? fmt::format("{:.0f}", amount + 0.0)
                                           : fmt::format("{:.{}g}", amount, digits);

@@ -155,7 +155,7 @@ function choosableChart(times, series, options) {
  * @returns {HTMLElement}
  */
 function trajectoryChart({ time, mean, sd }, runs, first, mark) {
-  const series = Object.keys(mean).map((name, i) => ({
+  const series = [...new Set([...first, ...Object.keys(mean)])].map((name, i) => ({
     name,
     values: mean[name],
     spread: runs > 1 ? sd[name] : undefined,
