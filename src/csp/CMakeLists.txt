@@ -1,0 +1,1 @@
+microtome_module(csp IMPORTS logic engine)

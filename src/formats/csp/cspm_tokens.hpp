@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "support/source.hpp"
+
+namespace microtome::formats {
+
+struct CspmToken {
+  enum class Kind { Name, Keyword, Number, Text, Symbol, End };
+  Kind kind = Kind::End;
+  /// A view into the source. A Text keeps its quotes.
+  std::string_view text;
+  Span span;
+  bool starts_line = false;
+};
+
+/// The tokens of `part` of the source, and then an End.
+std::vector<CspmToken> cspm_tokens(const Source& source, Span part);
+
+}  // namespace microtome::formats

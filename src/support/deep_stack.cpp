@@ -1,0 +1,58 @@
+#include "support/deep_stack.hpp"
+
+#include <pthread.h>
+
+#include <cstdint>
+#include <exception>
+
+namespace microtome {
+namespace {
+
+constexpr std::size_t deep_stack_bytes = std::size_t{256} << 20;
+/// Enough to build a message and throw it.
+constexpr std::size_t spare_stack_bytes = std::size_t{256} << 10;
+
+std::uintptr_t end_of_stack() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return 0;
+  void* lowest = nullptr;
+  std::size_t size = 0;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  return reinterpret_cast<std::uintptr_t>(lowest);
+}
+
+}  // namespace
+
+bool stack_is_low() {
+  thread_local const std::uintptr_t end = end_of_stack();
+  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < end + spare_stack_bytes;
+}
+
+void with_deep_stack(const std::function<void()>& work) {
+  struct Job {
+    const std::function<void()>& work;
+    std::exception_ptr failure;
+  } job{work};
+  const auto run = [](void* argument) -> void* {
+    Job& given = *static_cast<Job*>(argument);
+    try {
+      given.work();
+    } catch (...) {
+      given.failure = std::current_exception();
+    }
+    return nullptr;
+  };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, deep_stack_bytes);
+  pthread_t thread{};
+  const bool started = pthread_create(&thread, &attributes, run, &job) == 0;
+  pthread_attr_destroy(&attributes);
+  // Where address space is rationed, the ordinary stack still serves all but the deepest inputs.
+  if (!started) return work();
+  pthread_join(thread, nullptr);
+  if (job.failure) std::rethrow_exception(job.failure);
+}
+
+}  // namespace microtome
