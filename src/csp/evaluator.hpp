@@ -44,7 +44,6 @@ class Evaluator {
 
   /// As CSPM. A process goes by the name of a call that gave it, if there is one.
   std::string text(Value value) const { return text(value, 0); }
-  bool has_name(Value process) const { return names_.contains(process); }
 
   Values& values() { return values_; }
   const Values& values() const { return values_; }

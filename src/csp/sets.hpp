@@ -39,6 +39,8 @@ class Sets {
   std::size_t first_length(ValueSpan atoms);
   /// Whether it is a symbol with a value of the right type in each field.
   bool is_complete(Value value);
+  /// Whether it is that, or stops short of it with no field wrong so far.
+  bool is_prefix(Value value) { return cursor_after(values_.atoms(value)).well_typed; }
   /// The values that can follow `prefix` after one more dot; nothing if it is not the start of a complete value.
   std::optional<ValueSpan> next_values(Value prefix);
   /// Everything that completes `prefix`, which may be `none`.

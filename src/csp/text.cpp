@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "csp/evaluator.hpp"
 #include "support/text.hpp"
 

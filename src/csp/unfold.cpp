@@ -205,7 +205,7 @@ std::vector<std::pair<Event, Event>> Evaluator::event_pairs(const Expr& pairs, E
       const Value from = as_prefix(evaluate(*pair.operands[0], environment));
       const Value to = as_prefix(evaluate(*pair.operands[1], environment));
       const std::vector<Value> endings = sets_.extensions(from);
-      if (endings.empty() && !sets_.next_values(from)) require_event(from);
+      if (!sets_.is_prefix(from)) require_event(from);
       for (const Value ending : endings) {
         all.emplace_back(values_.dotted(from, ending), values_.dotted(to, ending));
         require_event(all.back().first);

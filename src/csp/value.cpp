@@ -24,6 +24,7 @@ Value* Values::allocate(std::size_t words) {
     used_ = 0;
   }
   used_ += words;
+  words_ += words;
   return blocks_.back().data() + used_ - words;
 }
 

@@ -105,7 +105,8 @@ class Values {
 
   /// The order in which sets list their elements: numbers by size, symbols as declared, the rest by their parts.
   bool precedes(Value left, Value right) const;
-  std::size_t size() const { return entries_.size(); }
+  /// How much has been stored.
+  std::size_t words() const { return words_; }
 
  private:
   struct Entry {
@@ -122,6 +123,7 @@ class Values {
   std::vector<Value> slots_;
   std::vector<std::vector<Value>> blocks_;
   std::size_t used_ = 0;
+  std::size_t words_ = 0;
 };
 
 }  // namespace microtome::csp

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include "csp/builtins.hpp"
 #include "formats/csp/cspm_parser.hpp"
