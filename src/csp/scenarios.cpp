@@ -47,13 +47,14 @@ std::vector<std::vector<Event>> shortest_marked(Network& network, Value marks, s
 
 }  // namespace
 
-Comparison compare(Checker& checker, Value coarse, Value detailed, SemanticModel model) {
+Comparison compare(Checker& checker, Value coarse, Value detailed, SemanticModel model, bool only_weak) {
   Evaluator& evaluator = checker.semantics().evaluator();
   const Value known = alphabet_of(checker.semantics(), coarse);
   const Value extra = evaluator.sets().subtract(alphabet_of(checker.semantics(), detailed), known);
   const Value abstracted = evaluator.hide(detailed, extra);
   Comparison comparison{texts_of(evaluator.sets().elements(extra), [&](Event event) { return evaluator.text(event); }),
-                        checker.refines(abstracted, coarse, model), checker.refines(coarse, abstracted, model)};
+                        checker.refines(abstracted, coarse, model)};
+  if (!only_weak) comparison.adds_none = checker.refines(coarse, abstracted, model);
   comparison.keeps_all.name = "every behaviour of the coarse model survives";
   comparison.adds_none.name = "the detailed model adds no behaviour";
   return comparison;

@@ -14,7 +14,8 @@ struct Comparison {
   Result adds_none;
 };
 
-Comparison compare(Checker& checker, Value coarse, Value detailed, SemanticModel model);
+/// With `only_weak`, `adds_none` is left Unknown.
+Comparison compare(Checker& checker, Value coarse, Value detailed, SemanticModel model, bool only_weak);
 
 /// Up to `most` of the shortest traces of `process` that a test purpose marks, each ending in its mark (Sampaio and
 /// Arruda). The purpose takes part in every event of the process, and does the events in `marks` on its own.
