@@ -44,10 +44,12 @@ Value Evaluator::as_prefix(Value value) {
 void Evaluator::require_event(Value value) {
   if (value < known_events_.size() && known_events_[value]) return;
   const Value head = values_.atoms(value)[0];
-  if (values_.kind(head) != Kind::Symbol || !script_.symbols[values_.parts(head)[0]].is_channel) refuse(value, "an event");
+  if (values_.kind(head) != Kind::Symbol || !script_.symbols[values_.parts(head)[0]].is_channel)
+    refuse(value, "an event");
   if (!sets_.is_complete(value)) {
     if (sets_.first_length(values_.atoms(value)) > values_.atoms(value).size()) {
-      throw Fault(fmt::format("{0} is not a whole event: a field is missing ({{| {0} |}} is the set of its events)", text(value)));
+      throw Fault(fmt::format(
+          "{0} is not a whole event: a field is missing ({{| {0} |}} is the set of its events)", text(value)));
     }
     throw Fault(fmt::format("{} is outside the type of the channel '{}'", text(value), text(head)));
   }
@@ -109,7 +111,8 @@ Value Evaluator::builtin(Builtin which, ValueSpan arguments) {
     case Builtin::Null: return values_.boolean(as_sequence(arguments[0]).empty());
     case Builtin::Head: return some(as_sequence(arguments[0]), "head of the empty sequence")[0];
     case Builtin::Tail:
-      return values_.make(Kind::Sequence, some(as_sequence(arguments[0]), "tail of the empty sequence").subspan(1));
+      return values_.make(Kind::Sequence,
+                          some(as_sequence(arguments[0]), "tail of the empty sequence").subspan(1));
     case Builtin::Concat:
       for (const Value part : as_sequence(arguments[0])) {
         const ValueSpan more = as_sequence(part);

@@ -92,11 +92,34 @@ inline constexpr auto builtin_names = std::to_array<BuiltinName>({
 });
 
 /// Names that FDR defines and Microtome does not.
-inline constexpr auto unsupported_names = std::to_array<std::string_view>(
-    {"chase",          "chase_nocache", "deter",         "failure_watchdog",  "trace_watchdog",
-     "prioritise",     "prioritisepo",  "timed_priority", "prioritise_nocache", "mtransclose",
-     "relational_image", "relational_inverse_image", "transpose", "show", "WAIT", "Proc", "Char", "Map",
-     "emptyMap", "mapDelete", "mapFromList", "mapLookup", "mapMember", "mapToList", "mapUpdate",
-     "mapUpdateMultiple", "BUFFER", "WEAK_BUFFER", "SIGNAL_BUFFER"});
+inline constexpr auto unsupported_names = std::to_array<std::string_view>({"chase",
+                                                                           "chase_nocache",
+                                                                           "deter",
+                                                                           "failure_watchdog",
+                                                                           "trace_watchdog",
+                                                                           "prioritise",
+                                                                           "prioritisepo",
+                                                                           "timed_priority",
+                                                                           "prioritise_nocache",
+                                                                           "mtransclose",
+                                                                           "relational_image",
+                                                                           "relational_inverse_image",
+                                                                           "transpose",
+                                                                           "show",
+                                                                           "WAIT",
+                                                                           "Proc",
+                                                                           "Char",
+                                                                           "Map",
+                                                                           "emptyMap",
+                                                                           "mapDelete",
+                                                                           "mapFromList",
+                                                                           "mapLookup",
+                                                                           "mapMember",
+                                                                           "mapToList",
+                                                                           "mapUpdate",
+                                                                           "mapUpdateMultiple",
+                                                                           "BUFFER",
+                                                                           "WEAK_BUFFER",
+                                                                           "SIGNAL_BUFFER"});
 
 }  // namespace microtome::csp

@@ -8,7 +8,8 @@ namespace {
 /// Notes whether the network terminates. All components do so together, so there is only one state after it.
 class TerminationWatch : public NetworkSystem {
  public:
-  TerminationWatch(const PackedNetwork& packed, std::atomic<bool>& terminates) : NetworkSystem(packed), packed_(packed), terminates_(terminates) {}
+  TerminationWatch(const PackedNetwork& packed, std::atomic<bool>& terminates)
+      : NetworkSystem(packed), packed_(packed), terminates_(terminates) {}
 
   void successors(engine::PackedState state, const Visit& visit) override {
     NetworkSystem::successors(state, [&](engine::StepLabel rule, engine::PackedState next) {
@@ -16,7 +17,9 @@ class TerminationWatch : public NetworkSystem {
       return visit(rule, next);
     });
   }
-  std::unique_ptr<engine::TransitionSystem> fork() override { return std::make_unique<TerminationWatch>(packed_, terminates_); }
+  std::unique_ptr<engine::TransitionSystem> fork() override {
+    return std::make_unique<TerminationWatch>(packed_, terminates_);
+  }
 
  private:
   const PackedNetwork& packed_;
@@ -30,7 +33,8 @@ Census count_explicitly(Network& network, const OnWork& on_work) {
   for (std::uint64_t most = on_work ? 1024 : UINT64_MAX;; most *= 4) {
     const engine::StateCount count = engine::count_states(system, network.evaluator().budget(), most);
     if (count.complete) {
-      return {std::to_string(count.states), std::to_string(count.transitions), std::to_string(count.deadlocks - (terminates ? 1 : 0))};
+      return {std::to_string(count.states), std::to_string(count.transitions),
+              std::to_string(count.deadlocks - (terminates ? 1 : 0))};
     }
     on_work(count.transitions * (packed.width() + 8));
   }
@@ -41,8 +45,9 @@ Census count_by_saturation(Network& network, std::uint64_t allowance) {
   mdd::StateSpace space(symbolic, network.evaluator().budget(), {.allowance = allowance});
   const mdd::StateSet& reachable = space.reachable();
   symbolic.require_known(space, reachable);
-  const mdd::StateSet deadlocked = space.where(space.disabling(reachable, space.all_events()), {0},
-                                               [&](auto locals) { return network.component(0).state(locals[0]) != omega; });
+  const mdd::StateSet deadlocked =
+      space.where(space.disabling(reachable, space.all_events()), {0},
+                  [&](auto locals) { return network.component(0).state(locals[0]) != omega; });
   return {space.count(reachable), space.count_steps(reachable, space.all_events()), space.count(deadlocked)};
 }
 

@@ -29,7 +29,8 @@ bool can_diverge(Semantics& semantics, const std::vector<Value>& states) {
   engine::Digraph hidden;
   for (const Value state : states) {
     for (const Transition& step : semantics.transitions(state)) {
-      if (step.event == tau) hidden.targets.push_back(std::ranges::lower_bound(states, step.target) - states.begin());
+      if (step.event == tau)
+        hidden.targets.push_back(std::ranges::lower_bound(states, step.target) - states.begin());
     }
     hidden.end_node();
   }
@@ -42,17 +43,20 @@ void confirm_not_allowed(Network& network, Value specification, SemanticModel mo
   Semantics& semantics = network.semantics();
   std::vector<Value> states = semantics.closure({specification});
   const auto require_convergence = [&] {
-    ensure(model != SemanticModel::FailuresDivergences || !can_diverge(semantics, states), "the specification has not diverged");
+    ensure(model != SemanticModel::FailuresDivergences || !can_diverge(semantics, states),
+           "the specification has not diverged");
   };
   for (const Event event : trace_of(network, violation.run)) {
     require_convergence();
     states = semantics.after(states, event);
   }
   require_convergence();
-  ensure(states.empty() == (violation.kind == Violation::Kind::Event), "the specification has the trace unless its last event is at fault");
+  ensure(states.empty() == (violation.kind == Violation::Kind::Event),
+         "the specification has the trace unless its last event is at fault");
   if (violation.kind != Violation::Kind::Refusal) return;
   const std::vector<Event> offered = initials(semantics, replay(network, violation.run));
-  for (const Value state : states) ensure(!std::ranges::includes(offered, initials(semantics, state)), "the specification cannot refuse as much");
+  for (const Value state : states)
+    ensure(!std::ranges::includes(offered, initials(semantics, state)), "the specification cannot refuse as much");
 }
 
 }  // namespace
@@ -70,7 +74,8 @@ Result Checker::search(Network& network, const std::function<Specification()>& m
     SearchOutcome outcome;
     Result result;
     result.engine = run_engine(
-        engine, network, [&](const OnWork& on_work) { outcome = search_explicitly(network, specification, on_work); },
+        engine, network,
+        [&](const OnWork& on_work) { outcome = search_explicitly(network, specification, on_work); },
         [&](std::uint64_t allowance) { outcome = search_by_saturation(network, specification, allowance); });
     result.states = outcome.states;
     result.verdict = outcome.violation ? Verdict::Fails : Verdict::Holds;
@@ -86,8 +91,9 @@ Result Checker::refines(Value specification, Value implementation, SemanticModel
   return within_limits([&] {
     Network wanted(semantics_, specification);
     Network network(semantics_, implementation);
-    return search(network, [&] { return Specification::normal_form(wanted, model); }, engine_,
-                  [&](const Violation& violation) { confirm_not_allowed(network, specification, model, violation); });
+    return search(
+        network, [&] { return Specification::normal_form(wanted, model); }, engine_,
+        [&](const Violation& violation) { confirm_not_allowed(network, specification, model, violation); });
   });
 }
 
@@ -97,14 +103,19 @@ Result Checker::deterministic(Value process, SemanticModel model) {
     if (violation.kind != Violation::Kind::Refusal) return;
     const std::vector<Event> offered = initials(semantics_, replay(network, violation.run));
     const auto offers_more = [&](Value state) {
-      return std::ranges::any_of(initials(semantics_, state), [&](Event event) { return event != tau && !std::ranges::binary_search(offered, event); });
+      return std::ranges::any_of(initials(semantics_, state), [&](Event event) {
+        return event != tau && !std::ranges::binary_search(offered, event);
+      });
     };
-    ensure(std::ranges::any_of(states_after(semantics_, process, trace_of(network, violation.run)), offers_more), "a refused event is also possible");
+    ensure(std::ranges::any_of(states_after(semantics_, process, trace_of(network, violation.run)), offers_more),
+           "a refused event is also possible");
   };
   // The specification is as large as the process, so saturation has nothing to gain.
-  Result result = search(network, [&] { return Specification::determinism(network, model); },
-                         engine_ == Engine::Auto ? Engine::Explicit : engine_, confirm);
-  if (result.witness && result.witness->kind == Witness::Kind::Refusal) result.witness->kind = Witness::Kind::Nondeterminism;
+  Result result = search(
+      network, [&] { return Specification::determinism(network, model); },
+      engine_ == Engine::Auto ? Engine::Explicit : engine_, confirm);
+  if (result.witness && result.witness->kind == Witness::Kind::Refusal)
+    result.witness->kind = Witness::Kind::Nondeterminism;
   return result;
 }
 
@@ -116,7 +127,12 @@ Result Checker::has_trace(Value process, const std::vector<Event>& trace, Semant
   }
   const auto attempt = [&](std::size_t length) {
     if (length == 0) return Result{.witness = Witness{.components = network.component_names()}};
-    return search(network, [&] { return Specification::avoiding({trace.begin(), trace.begin() + static_cast<std::ptrdiff_t>(length)}); }, engine_);
+    return search(
+        network,
+        [&] {
+          return Specification::avoiding({trace.begin(), trace.begin() + static_cast<std::ptrdiff_t>(length)});
+        },
+        engine_);
   };
   Result result = attempt(trace.size());
   if (result.witness) return {.verdict = Verdict::Holds, .engine = result.engine, .states = result.states};
@@ -137,10 +153,12 @@ Result Checker::satisfies(Value process, const EventFormula& formula) {
   return within_limits([&] {
     Network network(semantics_, process);
     if (forbidden_events(network, formula)) {
-      return search(network, [&] { return Specification::forbidding(*forbidden_events(network, formula)); }, engine_);
+      return search(
+          network, [&] { return Specification::forbidding(*forbidden_events(network, formula)); }, engine_);
     }
     if (engine_ == Engine::Saturation) {
-      return Result{.reason = "saturation decides only formulas that forbid events, such as G !a; use --engine explicit"};
+      return Result{
+          .reason = "saturation decides only formulas that forbid events, such as G !a; use --engine explicit"};
     }
     LtlOutcome outcome = with_growth([&] { return check_event_formula(network, formula); });
     return Result{.verdict = outcome.witness ? Verdict::Fails : Verdict::Holds,
@@ -153,21 +171,30 @@ Result Checker::satisfies(Value process, const EventFormula& formula) {
 Result Checker::decide(const Assertion& assertion) {
   Evaluator& evaluator = semantics_.evaluator();
   evaluator.budget().check();
-  if (assertion.kind == Assertion::Kind::Boolean) return {.verdict = evaluator.truth(*assertion.subject) ? Verdict::Holds : Verdict::Fails};
+  if (assertion.kind == Assertion::Kind::Boolean)
+    return {.verdict = evaluator.truth(*assertion.subject) ? Verdict::Holds : Verdict::Fails};
   const Value process = evaluator.process(*assertion.subject);
   switch (assertion.kind) {
-    case Assertion::Kind::Refinement: return refines(evaluator.process(*assertion.claim), process, assertion.model);
+    case Assertion::Kind::Refinement:
+      return refines(evaluator.process(*assertion.claim), process, assertion.model);
     case Assertion::Kind::Deterministic: return deterministic(process, assertion.model);
     case Assertion::Kind::HasTrace: return has_trace(process, evaluator.trace(*assertion.claim), assertion.model);
     case Assertion::Kind::Ltl: {
       const Place& quoted = assertion.claim->place;
-      return satisfies(process, parse_event_formula(evaluator, *quoted.source, {quoted.span.offset + 1, quoted.span.length - 2}));
+      return satisfies(process, parse_event_formula(evaluator, *quoted.source,
+                                                    {quoted.span.offset + 1, quoted.span.length - 2}));
     }
     default: break;
   }
   Network network(semantics_, process);
   const bool about_deadlock = assertion.kind == Assertion::Kind::DeadlockFree;
-  return search(network, [&] { return about_deadlock ? Specification::deadlock_freedom(assertion.model) : Specification::divergence_freedom(); }, engine_);
+  return search(
+      network,
+      [&] {
+        return about_deadlock ? Specification::deadlock_freedom(assertion.model)
+                              : Specification::divergence_freedom();
+      },
+      engine_);
 }
 
 Result Checker::check(const Assertion& assertion) {
@@ -180,7 +207,8 @@ Result Checker::check(const Assertion& assertion) {
   });
   result.name = assertion.text;
   result.line = assertion.place.line();
-  if (assertion.negated && result.verdict != Verdict::Unknown) result.verdict = result.verdict == Verdict::Holds ? Verdict::Fails : Verdict::Holds;
+  if (assertion.negated && result.verdict != Verdict::Unknown)
+    result.verdict = result.verdict == Verdict::Holds ? Verdict::Fails : Verdict::Holds;
   return result;
 }
 

@@ -19,8 +19,9 @@ struct LocalMove {
   Event revealed = tau;
 };
 
-/// The states of one process on its own, numbered from 0 as they are found. It may have no end, or meet a mistake in
-/// the script, in states that its partners never let it reach. So it is explored only so far, and further on demand.
+/// The states of one process on its own, numbered from 0 as they are found. It may have no end, or meet a mistake
+/// in the script, in states that its partners never let it reach. So it is explored only so far, and further on
+/// demand.
 class Component {
  public:
   explicit Component(Value start) { number(start); }

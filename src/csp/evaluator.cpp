@@ -25,7 +25,9 @@ Value value_of_variable(const std::vector<std::pair<VariableId, Value>>& environ
 }  // namespace
 
 Evaluator::Evaluator(const Script& script, const Budget& budget)
-    : script_(script), budget_(budget), sets_(values_, [this](Value symbol) { return fields_of(symbol); }, budget) {}
+    : script_(script),
+      budget_(budget),
+      sets_(values_, [this](Value symbol) { return fields_of(symbol); }, budget) {}
 
 void Evaluator::step(const Expr& expr) {
   budget_.poll({{}, ++steps_});
@@ -59,7 +61,9 @@ Value Evaluator::evaluate(const Expr& expr, Environment& environment) {
 
 Value Evaluator::compute(const Expr& expr, Environment& environment) {
   const auto operand = [&](std::size_t index) { return evaluate(*expr.operands[index], environment); };
-  const auto holds = [&](std::size_t index) { return located(*expr.operands[index], [&] { return as_truth(operand(index)); }); };
+  const auto holds = [&](std::size_t index) {
+    return located(*expr.operands[index], [&] { return as_truth(operand(index)); });
+  };
   const auto index = static_cast<std::uint32_t>(expr.number);
   switch (expr.form) {
     case Form::Number: return values_.integer(expr.number);
@@ -69,7 +73,8 @@ Value Evaluator::compute(const Expr& expr, Environment& environment) {
     case Form::Symbol: return values_.make(Kind::Symbol, {index});
     case Form::Unknown: throw Fault(fmt::format("'{}' is not defined", expr.name));
     case Form::Builtin:
-      return builtin_names[index].arity == 0 ? builtin(builtin_names[index].builtin, {}) : values_.make(Kind::Builtin, {index});
+      return builtin_names[index].arity == 0 ? builtin(builtin_names[index].builtin, {})
+                                             : values_.make(Kind::Builtin, {index});
     case Form::Defined: {
       const Definition& definition = script_.definitions[index];
       const Value closure = capture(Kind::Definition, index, definition.free, environment);
@@ -149,14 +154,18 @@ Value Evaluator::arithmetic(Form form, std::int64_t left, std::int64_t right) {
     const std::int64_t remainder = (left % right + right) % right;
     result = form == Form::Modulo ? remainder : (left - remainder) / right;
   }
-  if (result < INT32_MIN || result > INT32_MAX) throw Fault(fmt::format("{} does not fit in CSPM's 32-bit integers", result));
+  if (result < INT32_MIN || result > INT32_MAX)
+    throw Fault(fmt::format("{} does not fit in CSPM's 32-bit integers", result));
   return values_.integer(static_cast<std::int32_t>(result));
 }
 
 bool Evaluator::compare(Form form, Value left, Value right) {
   const auto family = [&](Value value) {
-    if (values_.is_process_state(value) || values_.kind(value) >= Kind::Builtin) refuse(value, "a value that can be compared");
-    return values_.is_set(value) ? Kind::Set : values_.kind(value) == Kind::Dot ? Kind::Symbol : values_.kind(value);
+    if (values_.is_process_state(value) || values_.kind(value) >= Kind::Builtin)
+      refuse(value, "a value that can be compared");
+    return values_.is_set(value)              ? Kind::Set
+           : values_.kind(value) == Kind::Dot ? Kind::Symbol
+                                              : values_.kind(value);
   };
   const Kind kind = family(left);
   if (kind != family(right)) throw Fault(fmt::format("{} and {} are of different types", text(left), text(right)));
@@ -200,7 +209,8 @@ std::vector<Value> Evaluator::evaluate_all(std::span<Expr* const> items, Environ
 }
 
 void Evaluator::for_each_item(std::span<Expr* const> items, Environment& environment, const OnItem& on_item) {
-  for (const Expr* item : items) item->form == Form::Each ? for_each_binding(*item, 0, environment, on_item) : on_item(*item);
+  for (const Expr* item : items)
+    item->form == Form::Each ? for_each_binding(*item, 0, environment, on_item) : on_item(*item);
 }
 
 void Evaluator::for_each_binding(const Expr& each, std::size_t qualifier, Environment& environment,
@@ -220,7 +230,8 @@ void Evaluator::for_each_binding(const Expr& each, std::size_t qualifier, Enviro
   });
   const std::size_t outer = environment.size();
   for (const Value candidate : candidates) {
-    if (match(*next.operands[0], candidate, environment)) for_each_binding(each, qualifier + 1, environment, on_item);
+    if (match(*next.operands[0], candidate, environment))
+      for_each_binding(each, qualifier + 1, environment, on_item);
     environment.resize(outer);
   }
 }
@@ -262,7 +273,8 @@ Value Evaluator::apply(Value function, ValueSpan arguments) {
     require_count(lambda.operands.size() - 1);
     Environment environment = environment_of(function, lambda.free);
     if (!match_each(std::span(lambda.operands).first(arguments.size()), arguments, environment)) {
-      throw Fault(fmt::format("the pattern does not match {}", join(texts_of(arguments, [&](Value one) { return text(one); }))));
+      throw Fault(fmt::format("the pattern does not match {}",
+                              join(texts_of(arguments, [&](Value one) { return text(one); }))));
     }
     return evaluate(*lambda.operands.back(), environment);
   }
@@ -280,11 +292,13 @@ Value Evaluator::apply(Value function, ValueSpan arguments) {
 Value Evaluator::result_of(Value call) {
   const Value result = remembered(results_, call, [&] { return run_definition(call); });
   if (result != none) return result;
-  // A call that needs itself stands for itself. That is sound where it is a process, as in P = F(P), or a datatype.
+  // A call that needs itself stands for itself. That is sound where it is a process, as in P = F(P), or a
+  // datatype.
   const Expr& body = *definition_of(call)->cases[0].body;
   if (body.form != Form::DataType) return call;
   std::vector<Value> constructors;
-  for (const Expr* constructor : body.operands) constructors.push_back(values_.make(Kind::Completions, {evaluate(*constructor)}));
+  for (const Expr* constructor : body.operands)
+    constructors.push_back(values_.make(Kind::Completions, {evaluate(*constructor)}));
   return values_.make(Kind::Union, constructors);
 }
 

@@ -76,7 +76,8 @@ class Evaluator {
   /// Calls `on_item` for each item, under each binding of an Each's variables.
   void for_each_item(std::span<Expr* const> items, Environment& environment, const OnItem& on_item);
   void for_each_binding(const Expr& each, std::size_t qualifier, Environment& environment, const OnItem& on_item);
-  Value capture(Kind kind, std::uint32_t index, const std::vector<VariableId>& free, const Environment& environment);
+  Value capture(Kind kind, std::uint32_t index, const std::vector<VariableId>& free,
+                const Environment& environment);
   Environment environment_of(Value closure, const std::vector<VariableId>& free) const;
   Value apply(Value function, ValueSpan arguments);
   Value result_of(Value call);
@@ -130,7 +131,8 @@ class Evaluator {
   std::uint64_t steps_ = 0;
 };
 
-/// Looks `key` up in `table`, or computes and stores it. Gives `none` if it is asked for during its own computation.
+/// Looks `key` up in `table`, or computes and stores it. Gives `none` if it is asked for during its own
+/// computation.
 template <class Compute>
 Value remembered(std::unordered_map<Value, Value>& table, Value key, Compute&& compute) {
   const auto [entry, is_new] = table.emplace(key, none);

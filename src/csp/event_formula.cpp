@@ -18,10 +18,12 @@ Value read_symbol(Evaluator& evaluator, Scanner& in, bool wants_channel) {
   std::vector<std::string> known;
   for (const Symbol& symbol : evaluator.script().symbols) {
     if (wants_channel && !symbol.is_channel) continue;
-    if (symbol.name == name) return evaluator.values().make(Kind::Symbol, {evaluator.script().globals.at(name).index});
+    if (symbol.name == name)
+      return evaluator.values().make(Kind::Symbol, {evaluator.script().globals.at(name).index});
     known.push_back(symbol.name);
   }
-  in.source().fail(in.span_from(start), fmt::format("there is no {} '{}'", wants_channel ? "channel" : "constructor", name),
+  in.source().fail(in.span_from(start),
+                   fmt::format("there is no {} '{}'", wants_channel ? "channel" : "constructor", name),
                    did_you_mean(name, known));
 }
 
@@ -41,12 +43,13 @@ Value read_event(Evaluator& evaluator, Scanner& in) {
     }
     event = values.dotted(event, field);
   }
-  if (!evaluator.sets().is_prefix(event)) in.source().fail(in.span_from(start), "this is outside the type of its channel");
+  if (!evaluator.sets().is_prefix(event))
+    in.source().fail(in.span_from(start), "this is outside the type of its channel");
   return event;
 }
 
-/// Lets a run fall silent at any hidden step. From then on it may take only hidden steps, which the formula sees as
-/// moments without an event, so that a divergence is a run like any other. The last word of a state says which.
+/// Lets a run fall silent at any hidden step. From then on it may take only hidden steps, which the formula sees
+/// as moments without an event, so that a divergence is a run like any other. The last word of a state says which.
 class WithDivergences : public engine::TransitionSystem {
  public:
   static constexpr engine::StepLabel silenced = engine::StepLabel{1} << 32;
@@ -97,15 +100,19 @@ EventFormula parse_event_formula(Evaluator& evaluator, const Source& source, Spa
   Scanner in(source, part, {.skips_newlines = true});
   parsed.formula = logic::parse_temporal(in, vocabulary);
   in.expect_end("the operators are ! & | -> X F G U and R");
-  if (logic::logic_of(parsed.formula) == logic::Logic::Ctl) source.fail(part, "CTL is not supported for CSP", "leave out E and A to get LTL");
+  if (logic::logic_of(parsed.formula) == logic::Logic::Ctl)
+    source.fail(part, "CTL is not supported for CSP", "leave out E and A to get LTL");
   return parsed;
 }
 
 std::optional<std::vector<Event>> forbidden_events(const Network& network, const EventFormula& formula) {
   const logic::Formula& whole = formula.formula;
-  if (whole.op != logic::Op::Globally || logic::logic_of(whole.operands[0]) != logic::Logic::Assertion) return std::nullopt;
+  if (whole.op != logic::Op::Globally || logic::logic_of(whole.operands[0]) != logic::Logic::Assertion)
+    return std::nullopt;
   const auto is_allowed = [&](Event event) {
-    return logic::evaluate(whole.operands[0], [&](logic::AtomId atom) { return formula.atom_holds(network.evaluator().values(), atom, event); });
+    return logic::evaluate(whole.operands[0], [&](logic::AtomId atom) {
+      return formula.atom_holds(network.evaluator().values(), atom, event);
+    });
   };
   if (!is_allowed(tau)) return std::nullopt;
   std::vector<Event> events;
@@ -117,14 +124,17 @@ std::optional<std::vector<Event>> forbidden_events(const Network& network, const
 
 LtlOutcome check_event_formula(Network& network, const EventFormula& formula) {
   WithDivergences system(network);
-  const auto event_on = [&](engine::StepLabel label) { return label < WithDivergences::silenced ? system.packed().event_of(label) : tau; };
+  const auto event_on = [&](engine::StepLabel label) {
+    return label < WithDivergences::silenced ? system.packed().event_of(label) : tau;
+  };
   const auto value_of = [&](engine::PackedState /*source*/, engine::StepLabel label, logic::AtomId atom) {
     return formula.atom_holds(network.evaluator().values(), atom, event_on(label));
   };
   const auto is_silent = [&](engine::StepLabel label) {
     return label == WithDivergences::dead_end || (label < WithDivergences::silenced && event_on(label) == tau);
   };
-  const engine::LtlResult result = engine::check_ltl(system, formula.formula, value_of, network.evaluator().budget(), {.is_silent = is_silent});
+  const engine::LtlResult result =
+      engine::check_ltl(system, formula.formula, value_of, network.evaluator().budget(), {.is_silent = is_silent});
   if (!result.counterexample) return {.states = result.states};
 
   const engine::Lasso& lasso = *result.counterexample;
@@ -137,7 +147,10 @@ LtlOutcome check_event_formula(Network& network, const EventFormula& formula) {
     run.states.push_back(system.packed().unpack(lasso.path.states[i + 1]));
   }
   const bool diverges = lasso.path.states.back().back() != 0;
-  Witness witness = witness_of(network, run, lasso.stops() ? Witness::Kind::Halt : diverges ? Witness::Kind::Divergence : Witness::Kind::Loop);
+  Witness witness = witness_of(network, run,
+                               lasso.stops() ? Witness::Kind::Halt
+                               : diverges    ? Witness::Kind::Divergence
+                                             : Witness::Kind::Loop);
   if (lasso.stops()) {
     ensure(network.semantics().derive(replay(network, run)).empty(), "a run that halts cannot go on");
   } else {

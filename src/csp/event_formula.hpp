@@ -5,7 +5,8 @@
 
 namespace microtome::csp {
 
-/// An LTL formula over events. An atom holds of each event that starts as it does, so a channel stands for all of its.
+/// An LTL formula over events. An atom holds of each event that starts as it does, so a channel stands for all of
+/// its.
 struct EventFormula {
   logic::Formula formula;
   std::vector<Value> atoms;

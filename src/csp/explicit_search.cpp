@@ -1,6 +1,6 @@
-// Breadth-first search of the product of a network and a specification, in layers of equal trace length. A layer is
-// first closed under hidden steps and judged, and only then left by visible ones. A cycle of hidden steps lies within
-// one layer, so no more than one layer's edges are ever kept.
+// Breadth-first search of the product of a network and a specification, in layers of equal trace length. A layer
+// is first closed under hidden steps and judged, and only then left by visible ones. A cycle of hidden steps lies
+// within one layer, so no more than one layer's edges are ever kept.
 
 #include <deque>
 
@@ -32,8 +32,12 @@ class Product : public engine::TransitionSystem {
   Product(const PackedNetwork& packed, Specification& specification, const Pass& pass, bool is_twin)
       : packed_(packed), specification_(specification), pass_(pass), is_twin_(is_twin) {}
 
-  void initial_states(const std::function<void(PackedState)>& visit) override { visit(std::vector<std::uint32_t>(packed_.width() + 1)); }
-  std::unique_ptr<TransitionSystem> fork() override { return std::make_unique<Product>(packed_, specification_, pass_, true); }
+  void initial_states(const std::function<void(PackedState)>& visit) override {
+    visit(std::vector<std::uint32_t>(packed_.width() + 1));
+  }
+  std::unique_ptr<TransitionSystem> fork() override {
+    return std::make_unique<Product>(packed_, specification_, pass_, true);
+  }
 
   void successors(PackedState state, const Visit& visit) override {
     const NodeId id = state.back();
@@ -132,7 +136,8 @@ class LayeredSearch {
   }
 
   std::optional<Violation> judge(StateId layer) {
-    if (found_ && found_->label == forbidden_refusal) return Violation{Violation::Kind::Refusal, run_to(found_->source)};
+    if (found_ && found_->label == forbidden_refusal)
+      return Violation{Violation::Kind::Refusal, run_to(found_->source)};
     if (seeks_divergence_) {
       while (hidden_.size() < store_.size() - layer) hidden_.end_node();
       const engine::StrongComponents strong = engine::strong_components(hidden_);
@@ -181,7 +186,9 @@ class LayeredSearch {
     pass_ = {};
     std::optional<RuleId> taken;
     product_.successors(store_[source], [&](StepLabel label, PackedState next) {
-      if (label < forbidden_event && std::ranges::equal(next, store_[target]) && (!taken || packed_.event_of(label) == tau)) taken = label;
+      if (label < forbidden_event && std::ranges::equal(next, store_[target]) &&
+          (!taken || packed_.event_of(label) == tau))
+        taken = label;
       return true;
     });
     ensure(taken.has_value(), "each step of a run is a transition");

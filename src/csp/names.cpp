@@ -36,7 +36,8 @@ class Resolver {
     }
     for (const Symbol& symbol : script_.symbols) {
       // The channels of one declaration share their type.
-      if (symbol.type == nullptr || (&symbol != script_.symbols.data() && (&symbol - 1)->type == symbol.type)) continue;
+      if (symbol.type == nullptr || (&symbol != script_.symbols.data() && (&symbol - 1)->type == symbol.type))
+        continue;
       forgiven_ = symbol.is_channel ? &warnings : nullptr;
       resolve_whole(*symbol.type);
     }
@@ -84,7 +85,8 @@ class Resolver {
 
   void collect_variables(const Expr& pattern, std::vector<Expr*>& names) {
     refuse_deep_nesting(pattern);
-    if (pattern.form == Form::Name && !is_symbol(pattern.name)) names.push_back(name_at(pattern.name, pattern.place));
+    if (pattern.form == Form::Name && !is_symbol(pattern.name))
+      names.push_back(name_at(pattern.name, pattern.place));
     for (const Expr* part : pattern.operands) collect_variables(*part, names);
   }
 
@@ -194,7 +196,8 @@ class Resolver {
       known.emplace_back(builtin_names[i].name);
     }
     if (std::ranges::count(unsupported_names, name.name) > 0) {
-      name.place.fail(fmt::format("'{}' is not supported", name.name), "docs/cspm.md lists the built-in functions");
+      name.place.fail(fmt::format("'{}' is not supported", name.name),
+                      "docs/cspm.md lists the built-in functions");
     }
     for (const auto& entry : scope_) known.push_back(entry.first);
     for (const auto& entry : script_.globals) known.push_back(entry.first);

@@ -21,13 +21,16 @@ void refuse_deep_composition() {
 }
 
 /// Shared subterms are counted once and multiplied, since a short script can describe 2^100 components.
-std::uint64_t count_components(const Values& values, Value term, std::unordered_map<Value, std::uint64_t>& counts) {
+std::uint64_t count_components(const Values& values, Value term,
+                               std::unordered_map<Value, std::uint64_t>& counts) {
   refuse_deep_composition();
   while (values.kind(term) == Kind::Hide || values.kind(term) == Kind::Rename) term = values.parts(term)[0];
   if (values.kind(term) != Kind::Parallel) return 1;
   if (const auto known = counts.find(term); known != counts.end()) return known->second;
-  const std::uint64_t count = count_components(values, values.parts(term)[0], counts) + count_components(values, values.parts(term)[1], counts);
-  if (count > most_components) throw LimitReached(fmt::format("this process has more than {} components", grouped(most_components)));
+  const std::uint64_t count = count_components(values, values.parts(term)[0], counts) +
+                              count_components(values, values.parts(term)[1], counts);
+  if (count > most_components)
+    throw LimitReached(fmt::format("this process has more than {} components", grouped(most_components)));
   return counts[term] = count;
 }
 
@@ -110,14 +113,15 @@ std::vector<Rule> Network::compile_component(Value term) {
   return rules;
 }
 
-/// A renaming that merges events gives one event several rules, and each partner that does the same multiplies them.
-/// If the renamed composition is small, making it one component keeps that to one rule.
+/// A renaming that merges events gives one event several rules, and each partner that does the same multiplies
+/// them. If the renamed composition is small, making it one component keeps that to one rule.
 bool Network::is_better_whole(Value renaming, const std::vector<Rule>& rules) {
   const Values& values = evaluator().values();
   std::unordered_map<Event, Event> sources;
   const bool merges = std::ranges::any_of(rules, [&](const Rule& rule) {
-    return std::ranges::any_of(images(values, values.parts(renaming)[1], rule.event),
-                               [&](Event image) { return sources.emplace(image, rule.event).first->second != rule.event; });
+    return std::ranges::any_of(images(values, values.parts(renaming)[1], rule.event), [&](Event image) {
+      return sources.emplace(image, rule.event).first->second != rule.event;
+    });
   });
   return merges && explored(renaming, most_work_for_a_whole).is_complete();
 }
@@ -169,7 +173,8 @@ std::vector<Rule> Network::relabel(Value term, std::vector<Rule> rules) {
 std::vector<std::string> Network::component_names() const {
   std::vector<std::string> names;
   std::unordered_map<std::string, std::size_t> copies;
-  for (const Component* component : components_) ++copies[names.emplace_back(abbreviate(evaluator().text(component->state(0)), 48))];
+  for (const Component* component : components_)
+    ++copies[names.emplace_back(abbreviate(evaluator().text(component->state(0)), 48))];
   std::unordered_map<std::string, std::size_t> numbered;
   for (std::string& name : names) {
     if (copies[name] > 1) name += fmt::format(" #{}", ++numbered[name]);
@@ -188,7 +193,8 @@ void Network::grow(const Outgrown& reason) {
   const std::set<const Component*> used(components_.begin(), components_.end());
   for (auto& [term, one] : explored_) {
     if (one.is_complete() || !used.contains(&one)) continue;
-    one.explore(semantics_, 2 * one.work(), &one == components_[reason.component] ? std::optional(reason.state) : std::nullopt);
+    one.explore(semantics_, 2 * one.work(),
+                &one == components_[reason.component] ? std::optional(reason.state) : std::nullopt);
   }
   compile();
 }
@@ -203,7 +209,8 @@ bool Network::is_complete() const {
 
 std::uint64_t Network::open_work() const {
   std::uint64_t work = 0;
-  for (const Component* one : std::set(components_.begin(), components_.end())) work += one->is_complete() ? 0 : one->work();
+  for (const Component* one : std::set(components_.begin(), components_.end()))
+    work += one->is_complete() ? 0 : one->work();
   return work;
 }
 
@@ -223,7 +230,9 @@ std::vector<RuleId> Network::rules_that_may_loop() const {
       if (actions[id] != looping[id]) looping[id] = looping_actions(component(id), actions[id]);
     }
     dropped = std::erase_if(suspects, [&](RuleId id) {
-                return std::ranges::any_of(rules_[id].parts, [&](mdd::Part part) { return !looping[part.component].contains(part.action); });
+                return std::ranges::any_of(rules_[id].parts, [&](mdd::Part part) {
+                  return !looping[part.component].contains(part.action);
+                });
               }) > 0;
   }
   return suspects;

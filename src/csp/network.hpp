@@ -21,14 +21,16 @@ class Network;
 
 /// A search came to a local state that has not been explored. Its caller grows the network and starts again.
 struct Outgrown : std::exception {
-  Outgrown(Network& whose, ComponentId which, LocalState where) : network(&whose), component(which), state(where) {}
+  Outgrown(Network& whose, ComponentId which, LocalState where)
+      : network(&whose), component(which), state(where) {}
   Network* network;
   ComponentId component;
   LocalState state;
 };
 
 /// A process as components that run side by side. Its parallel operators, and the hiding and renaming around them,
-/// never change, so they are compiled away into rules that say who moves together. Every component starts in state 0.
+/// never change, so they are compiled away into rules that say who moves together. Every component starts in state
+/// 0.
 class Network {
  public:
   Network(Semantics& semantics, Value process);

@@ -27,7 +27,8 @@ PackedNetwork::PackedNetwork(Network& network) : network_(network) {
       ++width_;
       used = 0;
     }
-    fields_.push_back({static_cast<std::uint32_t>(width_ - 1), bits == 0 ? 0 : used, (1U << bits) - 1, starts_.size(), &component});
+    fields_.push_back({static_cast<std::uint32_t>(width_ - 1), bits == 0 ? 0 : used, (1U << bits) - 1,
+                       starts_.size(), &component});
     used += bits;
     for (LocalState local = 0; local < component.size(); ++local) {
       const std::size_t first = triggers_.size();
@@ -51,7 +52,8 @@ mdd::State PackedNetwork::unpack(engine::PackedState state) const {
 
 std::vector<std::uint32_t> PackedNetwork::pack(const mdd::State& state) const {
   std::vector<std::uint32_t> words(width_);
-  for (ComponentId id = 0; id < fields_.size(); ++id) words[fields_[id].word] = fields_[id].written(words[fields_[id].word], state[id]);
+  for (ComponentId id = 0; id < fields_.size(); ++id)
+    words[fields_[id].word] = fields_[id].written(words[fields_[id].word], state[id]);
   return words;
 }
 

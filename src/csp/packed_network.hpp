@@ -47,7 +47,9 @@ class PackedNetwork {
     std::size_t first_start = 0;
     const Component* component = nullptr;
     LocalState read(std::uint32_t bits) const { return (bits >> shift) & mask; }
-    std::uint32_t written(std::uint32_t bits, LocalState local) const { return (bits & ~(mask << shift)) | (local << shift); }
+    std::uint32_t written(std::uint32_t bits, LocalState local) const {
+      return (bits & ~(mask << shift)) | (local << shift);
+    }
   };
   struct Trigger {
     RuleId rule;

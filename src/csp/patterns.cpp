@@ -21,11 +21,16 @@ bool Evaluator::match(const Expr& pattern, Value value, Environment& environment
   switch (pattern.form) {
     case Form::Wildcard: return true;
     case Form::Variable: environment.emplace_back(pattern.number, value); return true;
-    case Form::Both: return match(*pattern.operands[0], value, environment) && match(*pattern.operands[1], value, environment);
-    case Form::Tuple: return kind == Kind::Tuple && match_each(pattern.operands, values_.parts(value), environment);
-    case Form::Sequence: return kind == Kind::Sequence && match_each(pattern.operands, values_.parts(value), environment);
-    case Form::Set: return values_.is_set(value) && match_each(pattern.operands, sets_.elements(value), environment);
-    case Form::Concatenate: return kind == Kind::Sequence && match_joined(pattern, values_.parts(value), environment);
+    case Form::Both:
+      return match(*pattern.operands[0], value, environment) && match(*pattern.operands[1], value, environment);
+    case Form::Tuple:
+      return kind == Kind::Tuple && match_each(pattern.operands, values_.parts(value), environment);
+    case Form::Sequence:
+      return kind == Kind::Sequence && match_each(pattern.operands, values_.parts(value), environment);
+    case Form::Set:
+      return values_.is_set(value) && match_each(pattern.operands, sets_.elements(value), environment);
+    case Form::Concatenate:
+      return kind == Kind::Sequence && match_joined(pattern, values_.parts(value), environment);
     case Form::Dot: return match_dots(pattern, values_.atoms(value), environment);
     default: return evaluate(pattern, environment) == value;
   }
@@ -44,8 +49,12 @@ bool Evaluator::match_dots(const Expr& pattern, ValueSpan atoms, Environment& en
   std::vector<const Expr*> parts;
   flatten_pattern(pattern, Form::Dot, parts);
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const std::size_t length = i + 1 == parts.size() ? atoms.size() : parts[i]->form == Form::Symbol ? 1 : sets_.first_length(atoms);
-    if (atoms.empty() || length > atoms.size() || !match(*parts[i], values_.dotted(atoms.first(length)), environment)) return false;
+    const std::size_t length = i + 1 == parts.size()            ? atoms.size()
+                               : parts[i]->form == Form::Symbol ? 1
+                                                                : sets_.first_length(atoms);
+    if (atoms.empty() || length > atoms.size() ||
+        !match(*parts[i], values_.dotted(atoms.first(length)), environment))
+      return false;
     atoms = atoms.subspan(length);
   }
   return true;

@@ -17,8 +17,9 @@ struct Comparison {
 /// With `only_weak`, `adds_none` is left Unknown.
 Comparison compare(Checker& checker, Value coarse, Value detailed, SemanticModel model, bool only_weak);
 
-/// Up to `most` of the shortest traces of `process` that a test purpose marks, each ending in its mark (Sampaio and
-/// Arruda). The purpose takes part in every event of the process, and does the events in `marks` on its own.
-std::vector<std::vector<Event>> marked_traces(Semantics& semantics, Value process, Value purpose, Value marks, std::size_t most);
+/// Up to `most` of the shortest traces of `process` that a test purpose marks, each ending in its mark (Sampaio
+/// and Arruda). The purpose takes part in every event of the process, and does the events in `marks` on its own.
+std::vector<std::vector<Event>> marked_traces(Semantics& semantics, Value process, Value purpose, Value marks,
+                                              std::size_t most);
 
 }  // namespace microtome::csp

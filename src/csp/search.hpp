@@ -33,10 +33,11 @@ using OnWork = std::function<void(std::uint64_t)>;
 
 SearchOutcome search_explicitly(Network& network, Specification& specification, const OnWork& on_work = {});
 /// Throws engine::OutOfEffort beyond `allowance`.
-SearchOutcome search_by_saturation(Network& network, Specification& specification, std::uint64_t allowance = UINT64_MAX);
+SearchOutcome search_by_saturation(Network& network, Specification& specification,
+                                   std::uint64_t allowance = UINT64_MAX);
 
-/// A network in the form that saturation takes. Its events are the rules. A specification is one more component, the
-/// last, whose local state is its node plus one, or 0 after a forbidden event.
+/// A network in the form that saturation takes. Its events are the rules. A specification is one more component,
+/// the last, whose local state is its node plus one, or 0 after a forbidden event.
 class SymbolicNetwork : public mdd::ComponentNetwork {
  public:
   explicit SymbolicNetwork(Network& network, Specification* specification = nullptr);

@@ -1,6 +1,6 @@
-// The rules are those of Roscoe's "Understanding Concurrent Systems", with one departure that changes no failure or
-// divergence. There, the environment cannot prevent termination, so a state that offers it among other events may
-// refuse those. Here such a state takes an internal step to SKIP instead. A state that can terminate then does
+// The rules are those of Roscoe's "Understanding Concurrent Systems", with one departure that changes no failure
+// or divergence. There, the environment cannot prevent termination, so a state that offers it among other events
+// may refuse those. Here such a state takes an internal step to SKIP instead. A state that can terminate then does
 // nothing else, and every other part of the checker can treat termination as an event that all components share.
 
 #include "csp/semantics.hpp"
@@ -41,7 +41,8 @@ Part part_in(Evaluator& evaluator, Value parallel, std::size_t side, Event event
   if (event == tau) return Part::Alone;
   const ValueSpan parts = evaluator.values().parts(parallel);
   if (event == tick || evaluator.sets().contains(parts[2], event)) return Part::Shared;
-  return parts[3 + side] == none || evaluator.sets().contains(parts[3 + side], event) ? Part::Alone : Part::Blocked;
+  return parts[3 + side] == none || evaluator.sets().contains(parts[3 + side], event) ? Part::Alone
+                                                                                      : Part::Blocked;
 }
 
 const std::vector<Transition>& Semantics::transitions(Value state, Value goal) {

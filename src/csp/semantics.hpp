@@ -20,7 +20,8 @@ class Semantics {
  public:
   explicit Semantics(Evaluator& evaluator) : evaluator_(evaluator), values_(evaluator.values()) {}
 
-  /// In order of event. With a `goal`, only those that lead to it, at far less cost in a wide parallel composition.
+  /// In order of event. With a `goal`, only those that lead to it, at far less cost in a wide parallel
+  /// composition.
   const std::vector<Transition>& transitions(Value state, Value goal = none);
   /// As transitions, for a caller that keeps them itself.
   std::vector<Transition> derive(Value state, Value goal = none);

@@ -157,7 +157,8 @@ std::vector<Value> Sets::endings(Value set, ValueSpan begun) {
 }
 
 std::optional<ValueSpan> Sets::next_values(Value prefix) {
-  if (const auto known = next_values_.find(prefix); known != next_values_.end()) return values_.parts(known->second);
+  if (const auto known = next_values_.find(prefix); known != next_values_.end())
+    return values_.parts(known->second);
   const Cursor cursor = cursor_after(values_.atoms(prefix));
   if (!cursor.well_typed || cursor.open_fields.empty()) return std::nullopt;
   std::vector<Value> next = endings(cursor.open_fields[0], cursor.begun);
@@ -211,9 +212,7 @@ double Sets::most_elements(Value set) {
   };
   double size = 0;
   switch (values_.kind(set)) {
-    case Kind::Range:
-      size = std::max(0.0, 1.0 + values_.number(parts[1]) - values_.number(parts[0]));
-      break;
+    case Kind::Range: size = std::max(0.0, 1.0 + values_.number(parts[1]) - values_.number(parts[0])); break;
     case Kind::Completions: {
       const ValueSpan atoms = values_.atoms(parts[0]);
       const auto all_fields = fields_of_(atoms[0]);
@@ -235,7 +234,8 @@ double Sets::most_elements(Value set) {
 Value Sets::listed(Value set) {
   if (values_.kind(set) == Kind::Set) return set;
   if (const auto known = listed_.find(set); known != listed_.end()) return known->second;
-  if (values_.kind(set) != Kind::Completions && values_.kind(set) != Kind::Union) refuse_beyond_listing(most_elements(set));
+  if (values_.kind(set) != Kind::Completions && values_.kind(set) != Kind::Union)
+    refuse_beyond_listing(most_elements(set));
   refuse_deep_value();
   const Value listing = values_.set(enumerate(set));
   return listed_[set] = listing;
@@ -288,7 +288,8 @@ std::vector<Value> Sets::enumerate(Value set) {
 bool Sets::contains(Value set, Value element) {
   const ValueSpan parts = values_.parts(set);
   if (values_.kind(set) == Kind::Set) {
-    return std::ranges::binary_search(parts, element, [&](Value one, Value other) { return values_.precedes(one, other); });
+    return std::ranges::binary_search(parts, element,
+                                      [&](Value one, Value other) { return values_.precedes(one, other); });
   }
   refuse_deep_value();
   const Kind kind = values_.kind(element);
@@ -297,7 +298,8 @@ bool Sets::contains(Value set, Value element) {
     case Kind::Range:
       return kind == Kind::Integer && values_.number(element) >= values_.number(parts[0]) &&
              values_.number(element) <= values_.number(parts[1]);
-    case Kind::Completions: return begins_with(values_.atoms(element), values_.atoms(parts[0])) && is_complete(element);
+    case Kind::Completions:
+      return begins_with(values_.atoms(element), values_.atoms(parts[0])) && is_complete(element);
     case Kind::DotProduct: {
       ValueSpan rest = values_.atoms(element);
       for (const Value factor : parts) {
@@ -309,8 +311,9 @@ bool Sets::contains(Value set, Value element) {
       return rest.empty();
     }
     case Kind::TupleProduct:
-      return kind == Kind::Tuple && std::ranges::equal(parts, values_.parts(element),
-                                                       [&](Value factor, Value item) { return contains(factor, item); });
+      return kind == Kind::Tuple &&
+             std::ranges::equal(parts, values_.parts(element),
+                                [&](Value factor, Value item) { return contains(factor, item); });
     case Kind::Sequences: return kind == Kind::Sequence && std::ranges::all_of(values_.parts(element), in_first);
     case Kind::Subsets: return values_.is_set(element) && std::ranges::all_of(elements(element), in_first);
     case Kind::Union: return std::ranges::any_of(parts, [&](Value part) { return contains(part, element); });

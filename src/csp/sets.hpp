@@ -9,8 +9,8 @@
 
 namespace microtome::csp {
 
-/// Sets, and the types of channels and constructors. A small set is always listed, so that equal sets are one value.
-/// A large or infinite one stays a description until someone needs its elements.
+/// Sets, and the types of channels and constructors. A small set is always listed, so that equal sets are one
+/// value. A large or infinite one stays a description until someone needs its elements.
 class Sets {
  public:
   /// The sets of a symbol's fields, or nothing while they are being computed, as in a recursive datatype.

@@ -1,5 +1,5 @@
-// Normalisation is the subset construction of Roscoe's "Model-checking CSP": a node is the set of states that a trace
-// can lead to, marked with its minimal acceptances and with whether it diverges.
+// Normalisation is the subset construction of Roscoe's "Model-checking CSP": a node is the set of states that a
+// trace can lead to, marked with its minimal acceptances and with whether it diverges.
 
 #include "csp/specification.hpp"
 
@@ -20,7 +20,8 @@ class Normaliser {
 
   SpecificationNode node(NodeId id, SemanticModel model) {
     const std::vector<StateId> members(nodes_[id].begin(), nodes_[id].end());
-    if (model == SemanticModel::FailuresDivergences && diverges(members)) return {.otherwise = id, .allows_anything = true};
+    if (model == SemanticModel::FailuresDivergences && diverges(members))
+      return {.otherwise = id, .allows_anything = true};
     SpecificationNode node;
     Steps visible;
     std::vector<std::vector<Event>> offers;
@@ -104,7 +105,8 @@ class Normaliser {
     std::vector<std::vector<Event>> kept;
     for (std::vector<Event>& set : sets) {
       packed_.network().evaluator().budget().poll({"specification states visited", ++visits_});
-      if (std::ranges::none_of(kept, [&](const auto& smaller) { return std::ranges::includes(set, smaller); })) kept.push_back(std::move(set));
+      if (std::ranges::none_of(kept, [&](const auto& smaller) { return std::ranges::includes(set, smaller); }))
+        kept.push_back(std::move(set));
     }
     return kept;
   }
@@ -127,7 +129,9 @@ const SpecificationNode& Specification::node(NodeId id) {
 }
 
 Specification Specification::deadlock_freedom(SemanticModel model) {
-  return {model, {{.moves = {{tick, 1}}, .otherwise = 0, .needs_an_event = true}, {.otherwise = 1, .allows_anything = true}}};
+  return {
+      model,
+      {{.moves = {{tick, 1}}, .otherwise = 0, .needs_an_event = true}, {.otherwise = 1, .allows_anything = true}}};
 }
 
 Specification Specification::divergence_freedom() {
@@ -160,7 +164,9 @@ Specification Specification::forbidding(std::vector<Event> events) {
 
 Specification Specification::normal_form(Network& network, SemanticModel model) {
   Specification specification(model, {});
-  specification.build_ = [normaliser = std::make_shared<Normaliser>(network), model](NodeId id) { return normaliser->node(id, model); };
+  specification.build_ = [normaliser = std::make_shared<Normaliser>(network), model](NodeId id) {
+    return normaliser->node(id, model);
+  };
   return specification;
 }
 

@@ -30,14 +30,15 @@ struct SpecificationNode {
   }
   /// `offered` is in order.
   bool accepts(const std::vector<Event>& offered) const {
-    return !(needs_an_event && offered.empty()) &&
-           std::ranges::any_of(acceptances, [&](const auto& wanted) { return std::ranges::includes(offered, wanted); });
+    return !(needs_an_event && offered.empty()) && std::ranges::any_of(acceptances, [&](const auto& wanted) {
+      return std::ranges::includes(offered, wanted);
+    });
   }
   bool allows_any_refusal() const { return !needs_an_event && !acceptances.empty() && acceptances[0].empty(); }
 };
 
-/// A deterministic automaton over visible events, which starts in node 0. Every assertion but LTL is checked as the
-/// refinement of one of these, so each engine has one search.
+/// A deterministic automaton over visible events, which starts in node 0. Every assertion but LTL is checked as
+/// the refinement of one of these, so each engine has one search.
 class Specification {
  public:
   static Specification deadlock_freedom(SemanticModel model);
@@ -56,10 +57,13 @@ class Specification {
   /// Stays valid.
   const SpecificationNode& node(NodeId id);
   /// Nothing if the node has yet to be built. Threads may ask this together.
-  const SpecificationNode* built(NodeId id) const { return id < nodes_.size() && nodes_[id] ? &*nodes_[id] : nullptr; }
+  const SpecificationNode* built(NodeId id) const {
+    return id < nodes_.size() && nodes_[id] ? &*nodes_[id] : nullptr;
+  }
 
  private:
-  Specification(SemanticModel model, const std::vector<SpecificationNode>& nodes) : model_(model), nodes_(nodes.begin(), nodes.end()) {}
+  Specification(SemanticModel model, const std::vector<SpecificationNode>& nodes)
+      : model_(model), nodes_(nodes.begin(), nodes.end()) {}
 
   SemanticModel model_;
   std::deque<std::optional<SpecificationNode>> nodes_;

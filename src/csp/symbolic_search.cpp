@@ -1,5 +1,5 @@
-// Refinement by saturation. The normalised specification is one level of the diagram, the product is saturated, and the
-// states that violate the specification are then picked out as sets.
+// Refinement by saturation. The normalised specification is one level of the diagram, the product is saturated,
+// and the states that violate the specification are then picked out as sets.
 
 #include <map>
 #include <set>
@@ -36,7 +36,8 @@ class SymbolicSearch {
         specification_(specification),
         symbolic_(network, &specification),
         space_(symbolic_, network.evaluator().budget(), {.allowance = allowance}) {
-    for (RuleId rule = 0; rule < network.rules().size(); ++rule) rules_of_[network.rules()[rule].event].push_back(rule);
+    for (RuleId rule = 0; rule < network.rules().size(); ++rule)
+      rules_of_[network.rules()[rule].event].push_back(rule);
   }
 
   SearchOutcome run() {
@@ -45,14 +46,19 @@ class SymbolicSearch {
       return local != after_forbidden_event && !specification_.node(local - 1).allows_anything;
     });
     symbolic_.require_known(space_, judged);
-    const StateSet trespassing = at_nodes(reachable, [](LocalState local) { return local == after_forbidden_event; });
-    const StateSet refusing = specification_.model() == SemanticModel::Traces ? space_.no_states() : refusing_among(judged);
-    const StateSet diverging = specification_.model() == SemanticModel::FailuresDivergences ? diverging_among(judged) : space_.no_states();
+    const StateSet trespassing =
+        at_nodes(reachable, [](LocalState local) { return local == after_forbidden_event; });
+    const StateSet refusing =
+        specification_.model() == SemanticModel::Traces ? space_.no_states() : refusing_among(judged);
+    const StateSet diverging = specification_.model() == SemanticModel::FailuresDivergences
+                                   ? diverging_among(judged)
+                                   : space_.no_states();
     const StateSet violating = trespassing | refusing | diverging;
     SearchOutcome outcome{.states = space_.count(reachable)};
     if (violating.empty()) return outcome;
 
-    Violation& violation = outcome.violation.emplace(Violation{.run = space_.shortest_run(violating)});
+    Violation& violation = outcome.violation.emplace(
+        Violation{.run = space_.shortest_run(space_.list(space_.initial(), 1)[0], violating)});
     const mdd::State end = violation.run.states.back();
     if (space_.contains(refusing, end)) violation.kind = Violation::Kind::Refusal;
     if (space_.contains(diverging, end)) add_loop(violation, diverging);
@@ -62,7 +68,8 @@ class SymbolicSearch {
 
  private:
   StateSet at_nodes(const StateSet& states, const std::function<bool(LocalState)>& passes) {
-    return space_.where(states, {static_cast<ComponentId>(network_.size())}, [&](auto locals) { return passes(locals[0]); });
+    return space_.where(states, {static_cast<ComponentId>(network_.size())},
+                        [&](auto locals) { return passes(locals[0]); });
   }
 
   StateSet refusing_among(const StateSet& states) {
@@ -130,9 +137,11 @@ class SymbolicSearch {
 
 }  // namespace
 
-SymbolicNetwork::SymbolicNetwork(Network& network, Specification* specification) : network_(network), specification_(specification) {
+SymbolicNetwork::SymbolicNetwork(Network& network, Specification* specification)
+    : network_(network), specification_(specification) {
   // An event that never moves the specification need not touch its level, which keeps the event local.
-  const std::optional<std::set<NodeId>> nodes = specification != nullptr ? survey(*specification) : std::set<NodeId>();
+  const std::optional<std::set<NodeId>> nodes =
+      specification != nullptr ? survey(*specification) : std::set<NodeId>();
   for (const Rule& rule : network.rules()) {
     events_.push_back({.parts = rule.parts, .silent = rule.event == tau});
     const auto moves_node = [&](NodeId id) { return specification->node(id).after(rule.event) != id; };
@@ -151,7 +160,8 @@ std::vector<std::vector<LocalState>> SymbolicNetwork::initial_states() {
 std::vector<LocalState> SymbolicNetwork::moves(mdd::Part part, LocalState from) {
   std::vector<LocalState> targets;
   if (part.component < network_.size()) {
-    for (const LocalMove& move : network_.component(part.component).moves(from, part.action)) targets.push_back(move.target);
+    for (const LocalMove& move : network_.component(part.component).moves(from, part.action))
+      targets.push_back(move.target);
     sort_unique(targets);
   } else if (from != after_forbidden_event) {
     const NodeId next = specification_->node(from - 1).after(part.action);

@@ -11,7 +11,8 @@
 namespace microtome::csp {
 
 /// The constructs of CSPM. A comment lists the operands. An "item" is an expression, or an Each or a Range that
-/// stands for many, so that a comprehension or a replicated operator is the plain one with an Each among its items.
+/// stands for many, so that a comprehension or a replicated operator is the plain one with an Each among its
+/// items.
 enum class Form : std::uint8_t {
   Number,
   Boolean,

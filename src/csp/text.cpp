@@ -21,7 +21,8 @@ void Evaluator::name(Value process, Value call) {
   const auto [entry, is_new] = names_.emplace(process, call);
   const Definition& offered = *definition_of(call);
   const Definition& held = *definition_of(entry->second);
-  if (!offered.is_local && (held.is_local || (offered.arities.empty() && !held.arities.empty()))) entry->second = call;
+  if (!offered.is_local && (held.is_local || (offered.arities.empty() && !held.arities.empty())))
+    entry->second = call;
 }
 
 std::string Evaluator::text(Value value, int depth) const {
@@ -76,7 +77,8 @@ std::string Evaluator::structure_text(Value value, int depth) const {
     case Kind::Closure: {
       const Place& place = script_.expressions[parts[0]].place;
       if (!place.source) return "...";
-      std::string written(place.source->text().substr(place.span.offset, std::min<std::size_t>(place.span.length, 400)));
+      std::string written(
+          place.source->text().substr(place.span.offset, std::min<std::size_t>(place.span.length, 400)));
       std::ranges::replace(written, '\n', ' ');
       return abbreviate(join(texts_of(split_words(written), [](std::string_view word) { return word; }), " "), 40);
     }
@@ -89,7 +91,8 @@ std::string Evaluator::structure_text(Value value, int depth) const {
     case Kind::Timeout: return operation(joined(" [> "));
     case Kind::Interrupt: return operation(joined(" /\\ "));
     case Kind::Exception: return operation(part(0) + " [|...|> " + part(1));
-    case Kind::Parallel: return operation(part(0) + (values_.parts(parts[2]).empty() ? " ||| " : " || ") + part(1));
+    case Kind::Parallel:
+      return operation(part(0) + (values_.parts(parts[2]).empty() ? " ||| " : " || ") + part(1));
     // Hiding and renaming never change, so they say nothing about the state.
     case Kind::Hide:
     case Kind::Rename: return text(parts[0], depth);

@@ -15,7 +15,8 @@ namespace {
 template <class Item, class Join>
 Item balanced_fold(std::vector<Item> items, Join&& join) {
   while (items.size() > 1) {
-    for (std::size_t i = 0; i < items.size(); i += 2) items[i / 2] = i + 1 < items.size() ? join(items[i], items[i + 1]) : items[i];
+    for (std::size_t i = 0; i < items.size(); i += 2)
+      items[i / 2] = i + 1 < items.size() ? join(items[i], items[i + 1]) : items[i];
     items.resize((items.size() + 1) / 2);
   }
   return items[0];
@@ -49,7 +50,8 @@ Value Evaluator::event_set(const Expr& expr, Environment& environment) {
 Value Evaluator::unfold(const Expr& expr, Environment& environment) {
   step(expr);
   return located(expr, [&] {
-    return is_process_operator(expr.form) ? unfold_operator(expr, environment) : unfold(evaluate(expr, environment));
+    return is_process_operator(expr.form) ? unfold_operator(expr, environment)
+                                          : unfold(evaluate(expr, environment));
   });
 }
 
@@ -65,8 +67,10 @@ Value Evaluator::unfold(Value process) {
     Environment environment = environment_of(process, expr.free);
     return unfold(expr, environment);
   });
-  if (state == none) throw Fault(fmt::format("the recursion of {} is unguarded: it calls itself before any event", text(process)));
-  if (const auto call = names_.find(process); call != names_.end() && state > divergence) name(state, call->second);
+  if (state == none)
+    throw Fault(fmt::format("the recursion of {} is unguarded: it calls itself before any event", text(process)));
+  if (const auto call = names_.find(process); call != names_.end() && state > divergence)
+    name(state, call->second);
   return state;
 }
 
@@ -76,7 +80,8 @@ Value Evaluator::unfold_operator(const Expr& expr, Environment& environment) {
   std::vector<Value> items;
   switch (expr.form) {
     case Form::Prefix: return unfold_fields(expr, 0, none, environment);
-    case Form::Guard: return located(*operands[0], [&] { return as_truth(evaluate(*operands[0], environment)); }) ? now(1) : stop;
+    case Form::Guard:
+      return located(*operands[0], [&] { return as_truth(evaluate(*operands[0], environment)); }) ? now(1) : stop;
     case Form::ExternalChoice:
       for_each_item(operands, environment, [&](const Expr& item) { items.push_back(unfold(item, environment)); });
       return external_choice(items);
@@ -101,7 +106,8 @@ Value Evaluator::unfold_operator(const Expr& expr, Environment& environment) {
     case Form::Interrupt: return values_.make(Kind::Interrupt, {now(0), now(1)});
     case Form::Timeout: return values_.make(Kind::Timeout, {now(0), later(*operands[1], environment)});
     case Form::Exception:
-      return values_.make(Kind::Exception, {now(0), later(*operands[1], environment), event_set(*operands[2], environment)});
+      return values_.make(Kind::Exception,
+                          {now(0), later(*operands[1], environment), event_set(*operands[2], environment)});
     default: return unfold_parallel(expr, environment);
   }
 }
@@ -115,7 +121,8 @@ Value Evaluator::unfold_fields(const Expr& prefix, std::size_t field, Value even
     return values_.make(Kind::Prefix, {event, later(next, environment)});
   }
   if (next.form == Form::Output) {
-    return unfold_fields(prefix, field + 1, values_.dotted(event, evaluate(*next.operands[0], environment)), environment);
+    return unfold_fields(prefix, field + 1, values_.dotted(event, evaluate(*next.operands[0], environment)),
+                         environment);
   }
   const Expr& pattern = *next.operands[0];
   const bool is_last = field + 2 == prefix.operands.size();
@@ -178,7 +185,9 @@ Value Evaluator::unfold_parallel(const Expr& expr, Environment& environment) {
     return chain.process;
   } else {
     const Value shared = has_parameter ? event_set(*expr.operands[0], environment) : values_.set({});
-    join = [this, shared](Operand left, Operand right) -> Operand { return {parallel(left.process, right.process, shared), none}; };
+    join = [this, shared](Operand left, Operand right) -> Operand {
+      return {parallel(left.process, right.process, shared), none};
+    };
   }
   return balanced_fold(std::move(operands), join).process;
 }
@@ -227,7 +236,8 @@ Value Evaluator::relation_of(std::vector<std::pair<Event, Event>> pairs) {
 Value Evaluator::external_choice(ValueSpan options) {
   std::vector<Value> flat;
   for (const Value option : options) {
-    const ValueSpan inner = values_.kind(option) == Kind::ExternalChoice ? values_.parts(option) : values_.atoms(option);
+    const ValueSpan inner =
+        values_.kind(option) == Kind::ExternalChoice ? values_.parts(option) : values_.atoms(option);
     if (option != stop) flat.insert(flat.end(), inner.begin(), inner.end());
   }
   sort_unique(flat);
@@ -244,11 +254,14 @@ Value Evaluator::hide(Value process, Value events) {
   if (process <= divergence) return process;
   if (values_.kind(process) != Kind::Hide) return values_.make(Kind::Hide, {process, events});
   const ValueSpan inner = values_.parts(process);
-  return values_.make(Kind::Hide, {inner[0], inner[1] == events ? events : sets_.unite(std::array{inner[1], events})});
+  return values_.make(Kind::Hide,
+                      {inner[0], inner[1] == events ? events : sets_.unite(std::array{inner[1], events})});
 }
 
 Value Evaluator::rename(Value process, Value relation) {
-  return process <= divergence || values_.parts(relation).empty() ? process : values_.make(Kind::Rename, {process, relation});
+  return process <= divergence || values_.parts(relation).empty()
+             ? process
+             : values_.make(Kind::Rename, {process, relation});
 }
 
 }  // namespace microtome::csp

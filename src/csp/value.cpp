@@ -33,7 +33,8 @@ Value Values::make(Kind kind, ValueSpan parts) {
   std::size_t at = hash & (slots_.size() - 1);
   for (; slots_[at] != vacant_slot; at = (at + 1) & (slots_.size() - 1)) {
     const Entry& entry = entries_[slots_[at]];
-    if (entry.hash == hash && entry.kind == kind && std::ranges::equal(this->parts(slots_[at]), parts)) return slots_[at];
+    if (entry.hash == hash && entry.kind == kind && std::ranges::equal(this->parts(slots_[at]), parts))
+      return slots_[at];
   }
   if (entries_.size() >= vacant_slot / 2) throw LimitReached("a script can compute at most 2^31 values");
   const auto value = static_cast<Value>(entries_.size());

@@ -86,7 +86,9 @@ class Values {
   Values();
 
   Value make(Kind kind, ValueSpan parts);
-  Value make(Kind kind, std::initializer_list<Value> parts) { return make(kind, ValueSpan(parts.begin(), parts.size())); }
+  Value make(Kind kind, std::initializer_list<Value> parts) {
+    return make(kind, ValueSpan(parts.begin(), parts.size()));
+  }
   Value integer(std::int32_t number) { return make(Kind::Integer, {static_cast<Value>(number)}); }
   Value boolean(bool truth) { return make(Kind::Boolean, {Value{truth}}); }
   /// Joins values with dots. One stands for itself, and none give `none`.
@@ -101,7 +103,9 @@ class Values {
   /// What lies between its dots. Stays valid too.
   ValueSpan atoms(Value value) const;
   bool is_set(Value value) const { return kind(value) >= Kind::Set && kind(value) <= Kind::Difference; }
-  bool is_process_state(Value value) const { return (value >= stop && value <= divergence) || kind(value) >= Kind::Prefix; }
+  bool is_process_state(Value value) const {
+    return (value >= stop && value <= divergence) || kind(value) >= Kind::Prefix;
+  }
 
   /// The order in which sets list their elements: numbers by size, symbols as declared, the rest by their parts.
   bool precedes(Value left, Value right) const;

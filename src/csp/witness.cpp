@@ -24,7 +24,8 @@ std::vector<std::string> event_texts(const Network& network, std::vector<Event> 
 /// Who keeps each rule from happening in one state.
 class Blockage {
  public:
-  Blockage(const Network& network, const mdd::State& state) : network_(network), state_(state), waits_(network.size()) {
+  Blockage(const Network& network, const mdd::State& state)
+      : network_(network), state_(state), waits_(network.size()) {
     for (const Rule& rule : network.rules()) {
       const auto blocker = blocker_of(rule);
       for (const mdd::Part part : rule.parts) {
@@ -61,23 +62,28 @@ class Blockage {
       groups[strong.of[id]].insert(id);
     }
     for (std::size_t group = 0; group < groups.size(); ++group) {
-      if (strong.cyclic[group] && strong.terminal[group] && groups[group].size() < smallest.size()) smallest = groups[group];
+      if (strong.cyclic[group] && strong.terminal[group] && groups[group].size() < smallest.size())
+        smallest = groups[group];
     }
     return smallest;
   }
 
   Witness::Culprit culprit(ComponentId id) const {
     Witness::Culprit culprit{id, state_text(network_, id, state_[id])};
-    for (const auto& [event, blocker] : waits_[id]) culprit.waits.push_back({network_.evaluator().text(event), blocker});
+    for (const auto& [event, blocker] : waits_[id])
+      culprit.waits.push_back({network_.evaluator().text(event), blocker});
     std::set<Event> lonely;
     for (const LocalMove& move : network_.component(id).moves(state_[id])) {
-      if (!has_rule_.contains({id, move.event}) && lonely.insert(move.event).second) culprit.waits.push_back({network_.evaluator().text(move.event)});
+      if (!has_rule_.contains({id, move.event}) && lonely.insert(move.event).second)
+        culprit.waits.push_back({network_.evaluator().text(move.event)});
     }
     return culprit;
   }
 
  private:
-  bool is_ready(mdd::Part part) const { return !network_.component(part.component).moves(state_[part.component], part.action).empty(); }
+  bool is_ready(mdd::Part part) const {
+    return !network_.component(part.component).moves(state_[part.component], part.action).empty();
+  }
   std::optional<ComponentId> blocker_of(const Rule& rule) const {
     const auto part = std::ranges::find_if(rule.parts, [&](mdd::Part one) { return !is_ready(one); });
     return part == rule.parts.end() ? std::nullopt : std::optional(part->component);
@@ -91,7 +97,8 @@ class Blockage {
 
 /// Going backwards, a step is needed if it is `pinned` or changes a component that matters, and then all who take
 /// part in it matter. The needed steps are a run in their own right, which is replayed too.
-void slice(const Network& network, const mdd::Run& run, std::set<ComponentId> matter, const std::vector<bool>& pinned, Witness& witness) {
+void slice(const Network& network, const mdd::Run& run, std::set<ComponentId> matter,
+           const std::vector<bool>& pinned, Witness& witness) {
   for (std::size_t i = run.events.size(); i-- > 0;) {
     Witness::Step& step = witness.steps[i];
     step.needed = pinned[i] || std::ranges::any_of(step.components, [&](ComponentId id) {
@@ -113,7 +120,8 @@ void slice(const Network& network, const mdd::Run& run, std::set<ComponentId> ma
 /// Of each set that would have been accepted, the events that are not offered.
 std::vector<Event> missing_events(const SpecificationNode& node, const std::vector<Event>& offered) {
   std::vector<Event> missing;
-  for (const std::vector<Event>& acceptance : node.acceptances) std::ranges::set_difference(acceptance, offered, std::back_inserter(missing));
+  for (const std::vector<Event>& acceptance : node.acceptances)
+    std::ranges::set_difference(acceptance, offered, std::back_inserter(missing));
   sort_unique(missing);
   return missing;
 }
@@ -142,7 +150,8 @@ Value replay(const Network& network, const mdd::Run& run) {
     const Rule& rule = network.rules()[run.events[i]];
     const Value before = term.value();
     for (const mdd::Part part : rule.parts) term.move(part.component, run.states[i + 1][part.component]);
-    ensure(std::ranges::count(network.semantics().transitions(before, term.value()), rule.event, &Transition::event) > 0,
+    ensure(std::ranges::count(network.semantics().transitions(before, term.value()), rule.event,
+                              &Transition::event) > 0,
            "each step of a witness is a transition of the process");
   }
   return term.value();
@@ -159,7 +168,9 @@ Witness witness_of(const Network& network, const mdd::Run& run, Witness::Kind ki
       step.components.push_back(id);
       step.states.push_back(state_text(network, id, run.states[i + 1][id]));
       if (action != tau) continue;
-      revealed = std::ranges::find(network.component(id).moves(run.states[i][id], tau), run.states[i + 1][id], &LocalMove::target)->revealed;
+      revealed = std::ranges::find(network.component(id).moves(run.states[i][id], tau), run.states[i + 1][id],
+                                   &LocalMove::target)
+                     ->revealed;
     }
     step.event = network.evaluator().text(revealed);
     witness.steps.push_back(std::move(step));
@@ -186,7 +197,8 @@ Witness explain(Network& network, Specification& specification, const Violation&
   if (violation.kind == Violation::Kind::Divergence) {
     witness.kind = Witness::Kind::Divergence;
     witness.loop_start = violation.loop_start;
-    ensure(violation.loop_start < run.events.size() && run.states[violation.loop_start] == run.states.back(), "a divergence closes its loop");
+    ensure(violation.loop_start < run.events.size() && run.states[violation.loop_start] == run.states.back(),
+           "a divergence closes its loop");
     for (std::size_t i = violation.loop_start; i < run.events.size(); ++i) {
       ensure(witness.steps[i].hidden, "a divergence is hidden");
       pinned[i] = true;
@@ -197,7 +209,8 @@ Witness explain(Network& network, Specification& specification, const Violation&
     sort_unique(offered);
     ensure(!std::ranges::binary_search(offered, tau) && !last.accepts(offered), "the last state refuses too much");
     const std::vector<Event> missing = missing_events(last, offered);
-    witness.kind = offered.empty() && missing.empty() && last.needs_an_event ? Witness::Kind::Deadlock : Witness::Kind::Refusal;
+    witness.kind = offered.empty() && missing.empty() && last.needs_an_event ? Witness::Kind::Deadlock
+                                                                             : Witness::Kind::Refusal;
     witness.offered = event_texts(network, offered);
     witness.refused = event_texts(network, missing);
     const Blockage blockage(network, run.states.back());

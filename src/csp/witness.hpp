@@ -60,7 +60,8 @@ struct Witness {
 
 std::vector<Event> trace_of(const Network& network, const mdd::Run& run);
 
-/// Throws InternalError unless each step of `run` is a transition of the textbook semantics. Returns the last state.
+/// Throws InternalError unless each step of `run` is a transition of the textbook semantics. Returns the last
+/// state.
 Value replay(const Network& network, const mdd::Run& run);
 
 /// The steps of a run, once it has been replayed.

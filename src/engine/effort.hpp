@@ -17,7 +17,8 @@ class OutOfEffort : public LimitReached {
 /// engine wins, with the same witness, on every machine.
 class Effort {
  public:
-  explicit Effort(const Budget& budget, std::uint64_t allowance = UINT64_MAX) : budget_(budget), allowance_(allowance) {}
+  explicit Effort(const Budget& budget, std::uint64_t allowance = UINT64_MAX)
+      : budget_(budget), allowance_(allowance) {}
 
   void spend(std::uint64_t units) {
     spent_ += units;

@@ -4,11 +4,13 @@
 namespace microtome::cli {
 namespace {
 
-constexpr Option csp_property{"--property", "FORMULA", "An assertion such as 'SPEC [T= IMPL', or LTL over the events of --process", true};
+constexpr Option csp_property{"--property", "FORMULA",
+                              "An assertion such as 'SPEC [T= IMPL', or LTL over the events of --process", true};
 constexpr Option csp_line{"--line", "N", "Check only the assertion that starts on this line"};
 
 bool is_assertion(std::string_view text) {
-  return std::ranges::any_of(std::array{":[", "[T=", "[F=", "[FD=", "|="}, [&](const char* mark) { return text.find(mark) != std::string_view::npos; });
+  return std::ranges::any_of(std::array{":[", "[T=", "[F=", "[FD=", "|="},
+                             [&](const char* mark) { return text.find(mark) != std::string_view::npos; });
 }
 
 csp::Result check_given_property(const std::string& text, LoadedScript& loaded, csp::Checker& checker) {
@@ -17,7 +19,8 @@ csp::Result check_given_property(const std::string& text, LoadedScript& loaded, 
   if (is_assertion(text)) {
     result = checker.check(formats::read_cspm_assertion(loaded.script(), source));
   } else {
-    const csp::EventFormula formula = csp::parse_event_formula(loaded.evaluator(), source, {0, source.text().size()});
+    const csp::EventFormula formula =
+        csp::parse_event_formula(loaded.evaluator(), source, {0, source.text().size()});
     result = checker.satisfies(loaded.process(), formula);
     result.name = text;
   }
@@ -37,12 +40,14 @@ Exit check_script(Invocation& invocation, LoadedScript& loaded) {
   for (const std::string& text : properties) results.push_back(check_given_property(text, loaded, checker));
   const auto line = invocation.count(csp_line, 1);
   for (const csp::Assertion& assertion : loaded.script().assertions) {
-    if (properties.empty() && (!line || assertion.place.line() == *line)) results.push_back(checker.check(assertion));
+    if (properties.empty() && (!line || assertion.place.line() == *line))
+      results.push_back(checker.check(assertion));
   }
   if (results.empty()) {
-    throw InputError(Diagnostic{.message = line ? fmt::format("no assertion starts on line {}", *line) : "this script has no assertions",
-                                .hint = "give one with --property, such as 'SYSTEM :[deadlock free]'",
-                                .file = invocation.file});
+    throw InputError(Diagnostic{
+        .message = line ? fmt::format("no assertion starts on line {}", *line) : "this script has no assertions",
+        .hint = "give one with --property, such as 'SYSTEM :[deadlock free]'",
+        .file = invocation.file});
   }
   const Exit exit = exit_for(results);
   invocation.emit(report::assertions_report(std::move(results), witness_detail(invocation)));
@@ -54,7 +59,8 @@ const Registration check_csp({
     .kind = formats::ModelKind::Csp,
     .summary = "Decide properties over all runs",
     .example = "examples/csp/philosophers.csp",
-    .options = {csp_property, csp_line, csp_option::process, csp_option::engine, csp_option::reveal, csp_option::slice, csp_option::full, option::html},
+    .options = {csp_property, csp_line, csp_option::process, csp_option::engine, csp_option::reveal,
+                csp_option::slice, csp_option::full, option::html},
     .run = [](Invocation& invocation) { return run_on_script(invocation, check_script); },
 });
 

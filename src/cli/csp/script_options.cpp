@@ -51,7 +51,9 @@ report::WitnessDetail witness_detail(const Invocation& invocation) {
 }
 
 Exit exit_for(std::span<const csp::Result> results) {
-  const auto any = [&](csp::Verdict verdict) { return std::ranges::count(results, verdict, &csp::Result::verdict) > 0; };
+  const auto any = [&](csp::Verdict verdict) {
+    return std::ranges::count(results, verdict, &csp::Result::verdict) > 0;
+  };
   return any(csp::Verdict::Fails) ? Exit::Violated : any(csp::Verdict::Unknown) ? Exit::Undecided : Exit::Done;
 }
 

@@ -7,8 +7,10 @@
 namespace microtome::cli {
 
 namespace csp_option {
-inline constexpr Option process{"--process", "EXPRESSION", "The process, such as SYSTEM or 'P(3)' (default: MAIN or SYSTEM)"};
-inline constexpr Option engine{"--engine", "auto|explicit|dd", "Search state by state, or saturate decision diagrams"};
+inline constexpr Option process{"--process", "EXPRESSION",
+                                "The process, such as SYSTEM or 'P(3)' (default: MAIN or SYSTEM)"};
+inline constexpr Option engine{"--engine", "auto|explicit|dd",
+                               "Search state by state, or saturate decision diagrams"};
 inline constexpr Option reveal{"--reveal", "", "Show the hidden steps of each counterexample"};
 inline constexpr Option slice{"--slice", "", "Show only the steps that each failure depends on"};
 inline constexpr Option full{"--full", "", "Show every step of a long counterexample"};

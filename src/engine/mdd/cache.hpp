@@ -30,7 +30,8 @@ class Cache {
 
   void insert(const Key& key, Result result) {
     entries_[slot_for(key)] = {key, result};
-    if (++size_ * 8 > entries_.size() * 5) rebuild(entries_.size() * 2, [](const Key&, const Result&) { return true; });
+    if (++size_ * 8 > entries_.size() * 5)
+      rebuild(entries_.size() * 2, [](const Key&, const Result&) { return true; });
   }
 
   template <class Visit>

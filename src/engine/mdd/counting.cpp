@@ -10,7 +10,8 @@ namespace {
 /// Counts the pairs of a state of a node and a way to take a relation from it. With `identity` that is its states.
 class PairCounter {
  public:
-  PairCounter(SetForest& forest, Relations& relations) : forest_(forest), relations_(relations), known_(forest.budget()) {}
+  PairCounter(SetForest& forest, Relations& relations)
+      : forest_(forest), relations_(relations), known_(forest.budget()) {}
 
   const mpz_class& pairs(Node node, Level level, Relation relation) {
     if (level == 0 || node == nothing) return counts_[node];
@@ -18,8 +19,9 @@ class PairCounter {
     forest_.spend(forest_.edges(node).size());
     mpz_class sum;
     for (const Edge<NoWeight>& edge : forest_.edges(node)) {
-      relations_.for_each_move(relation, level, edge.index, Direction::Forward,
-                               [&](LocalState /*to*/, Relation rest) { sum += pairs(edge.node, level - 1, rest); });
+      relations_.for_each_move(
+          relation, level, edge.index, Direction::Forward,
+          [&](LocalState /*to*/, Relation rest) { sum += pairs(edge.node, level - 1, rest); });
     }
     known_.insert({node, relation}, static_cast<std::uint32_t>(counts_.size()));
     return counts_.emplace_back(std::move(sum));

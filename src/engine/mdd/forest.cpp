@@ -16,7 +16,10 @@ constexpr std::uint64_t bytes_per_result = 40;
 
 template <class Weight>
 Forest<Weight>::Forest(engine::Effort& effort, std::uint64_t bytes_between_collections)
-    : effort_(effort), unions_(effort.budget()), filters_(effort.budget()), bytes_between_collections_(bytes_between_collections) {}
+    : effort_(effort),
+      unions_(effort.budget()),
+      filters_(effort.budget()),
+      bytes_between_collections_(bytes_between_collections) {}
 
 template <class Weight>
 void Forest<Weight>::spend(std::size_t edges) {
@@ -148,7 +151,9 @@ void Forest<Weight>::collect() {
   for (const auto& entry : held_) mark(entry.first);
   for (Client* client : clients_) client->mark_nodes();
   for (Client* client : clients_) client->forget_unmarked();
-  const auto survives = [&](const auto& key, Node result) { return marked_[key.first] && marked_[key.second] && marked_[result]; };
+  const auto survives = [&](const auto& key, Node result) {
+    return marked_[key.first] && marked_[key.second] && marked_[result];
+  };
   unions_.keep_if(survives);
   filters_.keep_if(survives);
 

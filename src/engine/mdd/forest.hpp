@@ -46,7 +46,8 @@ struct Edge {
 
 /// Quasi-reduced multi-valued decision diagrams: every path passes through every level, and equal nodes are one.
 /// A node lists only its edges that lead somewhere, by rising index, so it needs no bound on its local states.
-/// Its lightest edge weighs nothing, which makes weighted diagrams canonical too (Ciardo and Siminiceanu's EV+MDDs).
+/// Its lightest edge weighs nothing, which makes weighted diagrams canonical too (Ciardo and Siminiceanu's
+/// EV+MDDs).
 template <class Weight>
 class Forest {
  public:
@@ -159,9 +160,15 @@ class StateSet {
   Node node() const { return node_; }
   bool empty() const { return node_ == nothing; }
   bool operator==(const StateSet&) const = default;
-  StateSet operator|(const StateSet& other) const { return {*forest_, forest_->unite({node_}, {other.node_}).node}; }
+  StateSet operator|(const StateSet& other) const {
+    return {*forest_, forest_->unite({node_}, {other.node_}).node};
+  }
   StateSet operator&(const StateSet& other) const { return {*forest_, forest_->intersect(node_, other.node_)}; }
   StateSet operator-(const StateSet& other) const { return {*forest_, forest_->subtract(node_, other.node_)}; }
+
+  StateSet& operator|=(const StateSet& other) { return *this = *this | other; }
+  StateSet& operator&=(const StateSet& other) { return *this = *this & other; }
+  StateSet& operator-=(const StateSet& other) { return *this = *this - other; }
 
  private:
   SetForest* forest_;

@@ -28,8 +28,10 @@ std::vector<std::size_t> positions_in(const Order& order) {
   return positions;
 }
 
-/// Moves one component at a time to a place where `improves` accepts the order, until none does or `may_go_on` fails.
-void move_components(Order& order, const std::function<bool(const Order&)>& improves, const std::function<bool()>& may_go_on) {
+/// Moves one component at a time to a place where `improves` accepts the order, until none does or `may_go_on`
+/// fails.
+void move_components(Order& order, const std::function<bool(const Order&)>& improves,
+                     const std::function<bool()>& may_go_on) {
   for (bool moved = true; std::exchange(moved, false);) {
     for (const ComponentId component : Order(order)) {
       for (std::size_t place = 0; place < order.size(); ++place) {

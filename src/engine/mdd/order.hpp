@@ -6,10 +6,12 @@
 namespace microtome::mdd {
 
 /// The components from the top level down, placed so that each event spans few levels, and those low down.
-std::vector<ComponentId> level_order(std::size_t components, const std::vector<Event>& events, const Budget& budget);
+std::vector<ComponentId> level_order(std::size_t components, const std::vector<Event>& events,
+                                     const Budget& budget);
 
 /// Improves on level_order by saturating `model` under many orders, at a total cost of about `allowance`.
 /// It pays when `model` is a small copy of a large network, such as the same reactions with fewer molecules.
-std::vector<ComponentId> level_order_by_trial(ComponentNetwork& model, std::uint64_t allowance, const Budget& budget);
+std::vector<ComponentId> level_order_by_trial(ComponentNetwork& model, std::uint64_t allowance,
+                                              const Budget& budget);
 
 }  // namespace microtome::mdd

@@ -84,7 +84,8 @@ Relation Relations::relation_of(const Event& event) {
     const auto part = std::ranges::find(event.parts, support[depth], &Part::component);
     const Relation if_zero = convert(guard.child(diagram, 0), depth + 1);
     const Relation otherwise = convert(guard.child(diagram, 1), depth + 1);
-    return converted[diagram] = node(level_of(support[depth]), part == event.parts.end() ? no_table : table_of(*part), if_zero, otherwise);
+    return converted[diagram] = node(level_of(support[depth]),
+                                     part == event.parts.end() ? no_table : table_of(*part), if_zero, otherwise);
   };
   return convert(guard.of(event.guard), 0);
 }

@@ -47,7 +47,8 @@ class Relations {
     if (node.table == no_table) return follow(from);
     const Table& table = tables_[node.table];
     const std::vector<Row>& rows = direction == Direction::Forward ? table.forward : table.backward;
-    const Row row = from < rows.size() && rows[from] != unknown ? rows[from] : find_row(node.table, from, direction);
+    const Row row =
+        from < rows.size() && rows[from] != unknown ? rows[from] : find_row(node.table, from, direction);
     if (row < several) return follow(row);
     if (row == blocked) return;
     for (const LocalState to : lists_[row - several]) follow(to);

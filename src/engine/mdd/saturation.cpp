@@ -1,7 +1,8 @@
 // Saturation (Ciardo, Lüttgen and Siminiceanu), with local states found on the way (Ciardo, Marmorstein and
-// Siminiceanu) and an optional constraint (Zhao and Ciardo). A node is saturated when it is closed under every event
-// that touches nothing above it. Each node is brought to that fixed point before it is stored, from the bottom up, so
-// the diagrams that exist along the way stay close to the final one. A union of saturated nodes is saturated.
+// Siminiceanu) and an optional constraint (Zhao and Ciardo). A node is saturated when it is closed under every
+// event that touches nothing above it. Each node is brought to that fixed point before it is stored, from the
+// bottom up, so the diagrams that exist along the way stay close to the final one. A union of saturated nodes is
+// saturated.
 
 #include "engine/mdd/saturation.hpp"
 
@@ -29,7 +30,8 @@ Saturation<Weight>::Saturation(Forest<Weight>& forest, Relations& relations, std
       results_(forest.budget()) {
   for (const EventId event : events) {
     Firing firing{relations.of_event(event)};
-    if constexpr (std::is_same_v<Weight, Distance>) firing.cost = relations.is_silent(event) ? silent_step : visible_step;
+    if constexpr (std::is_same_v<Weight, Distance>)
+      firing.cost = relations.is_silent(event) ? silent_step : visible_step;
     if (firing.relation != impossible) firings_[relations.top(firing.relation)].push_back(firing);
   }
   forest_.enrol(*this);
@@ -58,7 +60,8 @@ Arc<Weight> Saturation<Weight>::fire(Node from, Level level, Relation relation, 
 }
 
 template <class Weight>
-void Saturation<Weight>::fire_edge(Level level, LocalState index, Arc<Weight> source, Relation relation, Node within) {
+void Saturation<Weight>::fire_edge(Level level, LocalState index, Arc<Weight> source, Relation relation,
+                                   Node within) {
   Draft& draft = drafts_[level];
   draft.source = source.node;
   relations_.for_each_move(relation, level, index, direction_, [&](LocalState to, Relation rest) {
@@ -147,7 +150,8 @@ void Saturation<Weight>::mark_nodes() {
 template <class Weight>
 void Saturation<Weight>::forget_unmarked() {
   results_.keep_if([&](const auto& key, Arc<Weight> result) {
-    return forest_.is_marked(key.first) && forest_.is_marked(result.node) && (key.extra >= one_step || forest_.is_marked(key.extra));
+    return forest_.is_marked(key.first) && forest_.is_marked(result.node) &&
+           (key.extra >= one_step || forest_.is_marked(key.extra));
   });
 }
 

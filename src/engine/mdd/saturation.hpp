@@ -22,7 +22,7 @@ class Saturation : private Forest<Weight>::Client {
   // The caller holds the nodes that it passes.
 
   /// All that any number of steps reach from `from`, these included, without ever leaving `within`.
-  /// With weights, each state gets its least distance. Only plain sets can be confined.
+  /// With weights, each state gets its least distance.
   Arc<Weight> closure(Node from, std::optional<Node> within = std::nullopt);
   /// All that one step reaches.
   Arc<Weight> step(Node from) { return step(from, relations_.levels()); }

@@ -33,7 +33,9 @@ class Disabler {
 
   Node without(Node from, Level level, Relation relation) {
     if (relation == identity || from == nothing) return nothing;
-    return mapped(from, relation, [&](const Edge<NoWeight>& edge) { return without_moves(edge.node, level, edge.index, relation); });
+    return mapped(from, relation, [&](const Edge<NoWeight>& edge) {
+      return without_moves(edge.node, level, edge.index, relation);
+    });
   }
 
   template <class Map>
@@ -59,9 +61,22 @@ StateSpace::StateSpace(ComponentNetwork& network, const Budget& budget, Options 
     : effort_(budget, options.allowance),
       bytes_between_collections_(std::min(options.bytes_between_collections, budget.memory_limit() / 4)),
       starts_(network.initial_states()),
-      relations_(network, options.order.empty() ? level_order(starts_.size(), network.events(), budget) : std::move(options.order), effort_),
+      relations_(
+          network,
+          options.order.empty() ? level_order(starts_.size(), network.events(), budget) : std::move(options.order),
+          effort_),
       forest_(effort_, bytes_between_collections_),
-      initial_(forest_, product(forest_, starts_)) {}
+      initial_(product(starts_)) {}
+
+StateSet StateSpace::product(const std::vector<std::vector<LocalState>>& choices) {
+  Node node = terminal;
+  for (Level level = 1; level <= relations_.levels(); ++level) {
+    const std::size_t begun = forest_.begin_node();
+    for (const LocalState local : choices[relations_.component_at(level)]) forest_.add_edge(local, {node});
+    node = forest_.end_node(begun).node;
+  }
+  return {forest_, node};
+}
 
 std::vector<EventId> StateSpace::all_events() const {
   std::vector<EventId> events(relations_.events());
@@ -100,7 +115,8 @@ std::vector<std::vector<Relation>> StateSpace::by_top_level(std::span<const Even
 
 StateSet StateSpace::disabling(const StateSet& states, std::span<const EventId> events) {
   forest_.collect_if_due();
-  return {forest_, Disabler(forest_, relations_, by_top_level(events)).without_any(states.node(), relations_.levels())};
+  return {forest_,
+          Disabler(forest_, relations_, by_top_level(events)).without_any(states.node(), relations_.levels())};
 }
 
 StateSet StateSpace::endless(StateSet states, Steps& backward) {
@@ -132,7 +148,8 @@ StateSet StateSpace::where(const StateSet& states, const std::vector<ComponentId
     for (const Edge<NoWeight>& edge : forest_.edges(from)) {
       if (slots[level]) chosen[*slots[level]] = edge.index;
       const bool branches = slots[level] && level > lowest;
-      const std::uint32_t longer = branches ? histories.insert(std::array{history, edge.index}).first + 1 : history;
+      const std::uint32_t longer =
+          branches ? histories.insert(std::array{history, edge.index}).first + 1 : history;
       forest_.add_edge(edge.index, {keep(edge.node, level - 1, longer)});
     }
     const Node result = forest_.end_node(begun).node;
@@ -191,7 +208,7 @@ bool StateSpace::contains(const StateSet& states, const State& state) const {
 StateSet StateSpace::only(const State& state) {
   std::vector<std::vector<LocalState>> choices;
   for (const LocalState local : state) choices.push_back({local});
-  return {forest_, product(forest_, choices)};
+  return product(choices);
 }
 
 std::vector<State> StateSpace::list(const StateSet& states, std::size_t most) {

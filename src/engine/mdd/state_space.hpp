@@ -30,7 +30,9 @@ class Steps {
       : forest_(forest), saturation_(forest, relations, events, direction) {}
 
   /// By saturation: all that any number of steps reach from those of `from` that are `within`, without leaving it.
-  StateSet closure(const StateSet& from, const StateSet& within) { return {forest_, saturation_.closure(from.node(), within.node()).node}; }
+  StateSet closure(const StateSet& from, const StateSet& within) {
+    return {forest_, saturation_.closure(from.node(), within.node()).node};
+  }
   StateSet closure(const StateSet& from) { return {forest_, saturation_.closure(from.node()).node}; }
   /// Backward, the result may hold states that are not reachable.
   StateSet once(const StateSet& from) { return {forest_, saturation_.step(from.node()).node}; }
@@ -76,9 +78,10 @@ class StateSpace {
   /// The first `most` of them.
   std::vector<State> list(const StateSet& states, std::size_t most);
 
-  /// A run from an initial state into `goal`, which must hold a reachable state, with the fewest steps that are not
-  /// silent, and then the fewest that are.
-  Run shortest_run(const StateSet& goal);
+  std::vector<std::pair<EventId, State>> successors(State state);
+  /// A run from a reachable state into `goal` that stays `within` a set, with the fewest steps that are not silent
+  /// and then the fewest that are. There has to be one.
+  Run shortest_run(const State& start, const StateSet& goal, const std::optional<StateSet>& within = std::nullopt);
 
   std::size_t nodes_of(const StateSet& states);
   std::size_t peak_nodes() const { return forest_.peak_nodes(); }
@@ -86,16 +89,11 @@ class StateSpace {
   std::uint64_t effort() const { return effort_.spent(); }
 
  private:
-  template <class Weight>
-  Node product(Forest<Weight>& forest, const std::vector<std::vector<LocalState>>& choices) const {
-    Node node = terminal;
-    for (Level level = 1; level <= relations_.levels(); ++level) {
-      const std::size_t begun = forest.begin_node();
-      for (const LocalState local : choices[relations_.component_at(level)]) forest.add_edge(local, {node});
-      node = forest.end_node(begun).node;
-    }
-    return node;
-  }
+  StateSet product(const std::vector<std::vector<LocalState>>& choices);
+  std::optional<Run> run_by_layers(const StateSet& from, const StateSet& goal,
+                                   const std::optional<StateSet>& within);
+  /// From a state at some distance back to the start, by way of a test of whether a state lies at a distance.
+  Run trace_back(State state, Distance distance, const std::function<bool(const State&, Distance)>& lies_at);
   /// By level, the nodes of a diagram.
   std::vector<std::vector<Node>> layers(Node root);
   std::vector<std::vector<Relation>> by_top_level(std::span<const EventId> events) const;

@@ -1,5 +1,5 @@
-// Shortest runs. Saturating a weighted diagram gives every reachable state its distance at once (Ciardo and
-// Siminiceanu), where breadth-first search would need a diagram for each of perhaps thousands of layers.
+// Shortest runs. Breadth-first search is best for a short one, but needs a diagram for each of perhaps thousands
+// of layers. Saturating a weighted diagram gives every state its distance at once (Ciardo and Siminiceanu).
 
 #include "engine/mdd/state_space.hpp"
 
@@ -28,8 +28,8 @@ class Distances {
     State state(relations_.levels());
     Node node = root_.node;
     for (Level level = relations_.levels(); level > 0; --level) {
-      const Edge<NoWeight> best =
-          std::ranges::min(sets.edges(goal), {}, [&](const Edge<NoWeight>& edge) { return through(node, sets, edge); });
+      const Edge<NoWeight> best = std::ranges::min(
+          sets.edges(goal), {}, [&](const Edge<NoWeight>& edge) { return through(node, sets, edge); });
       state[relations_.component_at(level)] = best.index;
       node = forest_.child(node, best.index).node;
       goal = best.node;
@@ -79,34 +79,85 @@ bool walk_relation(Relations& relations, Relation relation, Direction direction,
 
 }  // namespace
 
-Run StateSpace::shortest_run(const StateSet& goal) {
-  if (const StateSet at_once = goal & initial_; !at_once.empty()) return {list(at_once, 1)};
-  Forest<Distance> weighted(effort_, bytes_between_collections_);
-  const Node start = product(weighted, starts_);
-  weighted.hold(start);
-  Distances distances(weighted, relations_, Saturation(weighted, relations_, all_events(), Direction::Forward).closure(start));
+std::vector<std::pair<EventId, State>> StateSpace::successors(State state) {
+  std::vector<std::pair<EventId, State>> found;
+  effort_.spend(relations_.events());
+  for (EventId event = 0; event < relations_.events(); ++event) {
+    walk_relation(relations_, relations_.of_event(event), Direction::Forward, state, [&](const State& next) {
+      found.emplace_back(event, next);
+      return true;
+    });
+  }
+  return found;
+}
 
-  State state = distances.nearest(forest_, goal.node());
+Run StateSpace::shortest_run(const State& start, const StateSet& goal, const std::optional<StateSet>& within) {
+  reachable();
+  const StateSet from = only(start);
+  if (std::optional<Run> run = run_by_layers(from, goal, within)) return *run;
+
+  Forest<Distance> weighted(effort_, bytes_between_collections_);
+  const auto copy_of = [&](const StateSet& states) {
+    std::unordered_map<Node, Node> copies{{terminal, terminal}};
+    for (const std::vector<Node>& layer : layers(states.node())) {
+      for (const Node node : layer) {
+        const std::size_t begun = weighted.begin_node();
+        for (const Edge<NoWeight>& edge : forest_.edges(node))
+          weighted.add_edge(edge.index, {copies.at(edge.node)});
+        copies.emplace(node, weighted.end_node(begun).node);
+      }
+    }
+    weighted.hold(copies.at(states.node()));
+    return copies.at(states.node());
+  };
+  const std::optional<Node> bound = within ? std::optional(copy_of(*within)) : std::nullopt;
+  const Arc<Distance> root =
+      Saturation(weighted, relations_, all_events(), Direction::Forward).closure(copy_of(from), bound);
+  Distances distances(weighted, relations_, root);
+  const State end = distances.nearest(forest_, goal.node());
+  return trace_back(end, distances.of(end),
+                    [&](const State& state, Distance distance) { return distances.of(state) == distance; });
+}
+
+/// Gives up once it has cost as much as all the work before it. Its layers cannot weigh silent steps.
+std::optional<Run> StateSpace::run_by_layers(const StateSet& from, const StateSet& goal,
+                                             const std::optional<StateSet>& within) {
+  const std::vector<EventId> events = all_events();
+  const bool has_silent = std::ranges::any_of(events, [&](EventId event) { return relations_.is_silent(event); });
+  const std::uint64_t give_up_at = has_silent ? 0 : 2 * effort_.spent();
+  Steps forward(forest_, relations_, events, Direction::Forward);
+  std::vector<StateSet> balls{from};
+  while ((balls.back() & goal).empty()) {
+    if (effort_.spent() > give_up_at) return std::nullopt;
+    const StateSet next = forward.once(balls.back());
+    balls.push_back(balls.back() | (within ? next & *within : next));
+  }
+  return trace_back(
+      list(balls.back() & goal, 1)[0], (balls.size() - 1) * visible_step,
+      [&](const State& state, Distance distance) { return contains(balls[distance / visible_step], state); });
+}
+
+Run StateSpace::trace_back(State state, Distance distance,
+                           const std::function<bool(const State&, Distance)>& lies_at) {
   Run run{{state}};
   const auto events = static_cast<EventId>(relations_.events());
   // Starting each search where the last one ended avoids trying the same useless events again and again.
   EventId event = 0;
-  for (Distance left = distances.of(state); left > 0;) {
-    const auto is_not_nearer = [&](const State& earlier) {
-      effort_.spend(earlier.size());
-      const Distance cost = relations_.is_silent(event) ? silent_step : visible_step;
-      if (cost > left || distances.of(earlier) != left - cost) return true;
-      left -= cost;
-      run.states.push_back(earlier);
-      run.events.push_back(event);
-      return false;
-    };
+  const auto is_not_nearer = [&](const State& earlier) {
+    effort_.spend(earlier.size());
+    const Distance cost = relations_.is_silent(event) ? silent_step : visible_step;
+    if (cost > distance || !lies_at(earlier, distance - cost)) return true;
+    distance -= cost;
+    run.states.push_back(earlier);
+    run.events.push_back(event);
+    return false;
+  };
+  for (; distance > 0; state = run.states.back()) {
     EventId tried = 0;
     do {
-      ensure(tried++ < events, "a state that is not initial has a nearer predecessor");
+      ensure(tried++ < events, "a state that is not the start has a nearer predecessor");
       event = (event + events - 1) % events;
     } while (walk_relation(relations_, relations_.of_event(event), Direction::Backward, state, is_not_nearer));
-    state = run.states.back();
   }
   std::ranges::reverse(run.states);
   std::ranges::reverse(run.events);

@@ -98,7 +98,8 @@ Place CspmParser::place_from(std::size_t position) const {
 std::string CspmParser::text_from(std::size_t position) const {
   std::string text;
   for (std::size_t i = position; i < at_; ++i) {
-    if (i > position && tokens_[i - 1].span.offset + tokens_[i - 1].span.length < tokens_[i].span.offset) text += ' ';
+    if (i > position && tokens_[i - 1].span.offset + tokens_[i - 1].span.length < tokens_[i].span.offset)
+      text += ' ';
     text += tokens_[i].text;
   }
   return text;
@@ -253,7 +254,8 @@ std::vector<csp::Expr*> CspmParser::qualifiers(bool in_sequence) {
   do {
     const std::size_t start = at_;
     Expr* first = enclosed(in_sequence);
-    all.push_back(accept("<-") || accept(":") ? make(Form::Generator, start, {first, enclosed(in_sequence)}) : first);
+    all.push_back(accept("<-") || accept(":") ? make(Form::Generator, start, {first, enclosed(in_sequence)})
+                                              : first);
   } while (accept(","));
   return all;
 }

@@ -50,7 +50,8 @@ void read_property(CspmParser& in, Assertion& assertion) {
   if (in.accept("[")) {
     const bool allowed = in.at("FD") || (in.at("F") && assertion.kind != Assertion::Kind::DivergenceFree) ||
                          (in.at("T") && assertion.kind == Assertion::Kind::HasTrace);
-    if (!allowed) in.fail(fmt::format("'{}' cannot be checked in the model '{}'", words, in.peek().text), "use [FD]");
+    if (!allowed)
+      in.fail(fmt::format("'{}' cannot be checked in the model '{}'", words, in.peek().text), "use [FD]");
     if (!in.at("FD")) assertion.model = in.at("T") ? SemanticModel::Traces : SemanticModel::Failures;
     in.take();
     in.expect("]");
@@ -94,7 +95,8 @@ Assertion read_assertion(CspmParser& in) {
     if (in.peek().kind != CspmToken::Kind::Text) in.fail_expected("a formula in double quotes");
     assertion.kind = Assertion::Kind::Ltl;
     assertion.claim = in.expression();
-    if (assertion.claim->form != csp::Form::Text) assertion.claim->place.fail("expected one formula in double quotes");
+    if (assertion.claim->form != csp::Form::Text)
+      assertion.claim->place.fail("expected one formula in double quotes");
   } else {
     assertion.kind = Assertion::Kind::Boolean;
   }
@@ -147,7 +149,8 @@ class ScriptReader {
     do {
       csp::Expr* constructor = in.name("the name of a constructor");
       type->operands.push_back(constructor);
-      script_.symbols.push_back({constructor->name, constructor->place, false, in.accept(".") ? in.expression() : nullptr});
+      script_.symbols.push_back(
+          {constructor->name, constructor->place, false, in.accept(".") ? in.expression() : nullptr});
     } while (in.accept("|"));
     script_.clauses.push_back({name, type});
   }
@@ -177,7 +180,8 @@ class ScriptReader {
     const std::string_view quoted = in.peek().text;
     const auto path = std::filesystem::path(source.name()).parent_path() / quoted.substr(1, quoted.size() - 2);
     std::error_code unknown;
-    if (!std::filesystem::is_regular_file(path, unknown)) in.fail(fmt::format("there is no file '{}'", path.string()));
+    if (!std::filesystem::is_regular_file(path, unknown))
+      in.fail(fmt::format("there is no file '{}'", path.string()));
     in.take();
     if (!files_.contains(std::filesystem::weakly_canonical(path, unknown))) read(Source::read(path));
   }

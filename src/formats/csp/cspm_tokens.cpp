@@ -11,14 +11,15 @@ namespace microtome::formats {
 namespace {
 
 constexpr auto cspm_keywords = std::to_array<std::string_view>(
-    {"and", "assert", "channel", "datatype", "else", "endmodule", "exports", "external", "false", "False", "if",
-     "include", "instance", "let", "module", "nametype", "not", "or", "print", "subtype", "then", "Timed",
-     "transparent", "true", "True", "within"});
+    {"and",   "assert",  "channel", "datatype", "else",        "endmodule", "exports",  "external", "false",
+     "False", "if",      "include", "instance", "let",         "module",    "nametype", "not",      "or",
+     "print", "subtype", "then",    "Timed",    "transparent", "true",      "True",     "within"});
 
 /// Longer ones first. Closing brackets come singly, since "]]" also ends ":[deadlock free [F]]".
 constexpr auto cspm_symbols = std::to_array<std::string_view>(
-    {"[FD=", "[VD=", "[RD=", "[T=", "[F=", "[V=", "[R=", "|~|", "|||", "<->", "[]", "[>", "[[", "[|", "[+", "|]", "|>", "{|",
-     "|}", "(|", "||", "|=", "/\\", "/+", "->", "<-", "<=", ">=", "==", "!=", "..", "::", ":[", "@@"});
+    {"[FD=", "[VD=", "[RD=", "[T=", "[F=", "[V=", "[R=", "|~|", "|||", "<->", "[]",  "[>",
+     "[[",   "[|",   "[+",   "|]",  "|>",  "{|",  "|}",  "(|",  "||",  "|=",  "/\\", "/+",
+     "->",   "<-",   "<=",   ">=",  "==",  "!=",  "..",  "::",  ":[",  "@@"});
 constexpr std::string_view cspm_single_symbols = "()[]{}<>,.:;=+-*/%^#&@|\\?!$";
 
 bool is_decimal_digit(char c) {
@@ -60,7 +61,9 @@ class CspmLexer {
   }
 
   /// "{-1..1}" is a set.
-  bool at_block_comment() const { return at("{-") && (at_ + 2 == text_.size() || !is_decimal_digit(text_[at_ + 2])); }
+  bool at_block_comment() const {
+    return at("{-") && (at_ + 2 == text_.size() || !is_decimal_digit(text_[at_ + 2]));
+  }
 
   void skip_block_comment() {
     const std::size_t start = at_;

@@ -19,8 +19,9 @@ std::string_view verdict_word(csp::Verdict verdict) {
 }
 
 std::string_view kind_word(Witness::Kind kind) {
-  constexpr std::array<std::string_view, 8> words{"forbidden event", "refusal",          "deadlock", "nondeterminism",
-                                                  "divergence",      "impossible event", "loop",     "halt"};
+  constexpr std::array<std::string_view, 8> words{
+      "forbidden event", "refusal",          "deadlock", "nondeterminism",
+      "divergence",      "impossible event", "loop",     "halt"};
   return words[static_cast<std::size_t>(kind)];
 }
 
@@ -30,30 +31,40 @@ std::string some_of(const std::vector<std::string>& names, std::string_view conj
 
 std::string witness_summary(const Witness& witness) {
   const std::vector<std::string> trace = witness.trace();
-  const auto after = [](std::size_t events) { return events == 0 ? "At the start" : "After " + counted(events, "event"); };
+  const auto after = [](std::size_t events) {
+    return events == 0 ? "At the start" : "After " + counted(events, "event");
+  };
   const std::string when = after(trace.size());
   const std::string offer = witness.offered.empty() ? "nothing" : "only " + some_of(witness.offered);
   switch (witness.kind) {
     case Witness::Kind::ForbiddenEvent:
       return fmt::format("{} it can do {}{}.", after(trace.size() - 1), trace.back(),
-                         witness.allowed.empty() ? ", which is not allowed" : ", where only " + some_of(witness.allowed, "or") + " is allowed");
+                         witness.allowed.empty()
+                             ? ", which is not allowed"
+                             : ", where only " + some_of(witness.allowed, "or") + " is allowed");
     case Witness::Kind::Refusal:
-      if (witness.refused.empty()) return fmt::format("{} it can settle and offer {}, where the specification never settles.", when, offer);
+      if (witness.refused.empty())
+        return fmt::format("{} it can settle and offer {}, where the specification never settles.", when, offer);
       return fmt::format("{} it can refuse {}, and offer {}.", when, some_of(witness.refused), offer);
     case Witness::Kind::Deadlock: return when + " it can deadlock.";
-    case Witness::Kind::Nondeterminism: return fmt::format("{} it can both accept and refuse {}.", when, some_of(witness.refused));
+    case Witness::Kind::Nondeterminism:
+      return fmt::format("{} it can both accept and refuse {}.", when, some_of(witness.refused));
     case Witness::Kind::Divergence: return when + " it can take hidden steps for ever.";
     case Witness::Kind::ImpossibleEvent: return fmt::format("{} it cannot do {}.", when, witness.refused[0]);
     case Witness::Kind::Halt: return when + " it can stop, and that run breaks the formula.";
     case Witness::Kind::Loop: break;
   }
-  return fmt::format("A run that repeats its last {} for ever breaks the formula.",
-                     counted(std::count_if(witness.steps.begin() + static_cast<std::ptrdiff_t>(*witness.loop_start), witness.steps.end(),
-                                           [](const Witness::Step& step) { return !step.hidden; }), "event"));
+  return fmt::format(
+      "A run that repeats its last {} for ever breaks the formula.",
+      counted(std::count_if(witness.steps.begin() + static_cast<std::ptrdiff_t>(*witness.loop_start),
+                            witness.steps.end(), [](const Witness::Step& step) { return !step.hidden; }),
+              "event"));
 }
 
 std::string search_summary(const csp::Result& result) {
-  return result.engine ? fmt::format("{}, {}", csp::name_of(*result.engine), counted_decimal(result.states, "state")) : "";
+  return result.engine
+             ? fmt::format("{}, {}", csp::name_of(*result.engine), counted_decimal(result.states, "state"))
+             : "";
 }
 
 void write_abridged(Terminal& out, Rows rows, bool unabridged, std::string_view noun) {
@@ -61,7 +72,8 @@ void write_abridged(Terminal& out, Rows rows, bool unabridged, std::string_view 
     constexpr std::ptrdiff_t kept = most_witness_rows / 3;
     const std::size_t left_out = rows.size() - 2 * kept;
     rows.erase(rows.begin() + kept + 1, rows.end() - kept);
-    rows[kept] = {out.paint(Tone::Faint, fmt::format("... {} more {}; --full shows them", grouped(left_out), noun))};
+    rows[kept] = {
+        out.paint(Tone::Faint, fmt::format("... {} more {}; --full shows them", grouped(left_out), noun))};
   }
   out.table(rows, "    ");
 }
@@ -81,18 +93,25 @@ void write_witness_steps(Terminal& out, const Witness& witness, const WitnessDet
       continue;
     }
     const auto who = texts_of(step.components, [&](csp::ComponentId id) { return witness.components[id]; });
-    rows.push_back({step.hidden ? "" : std::to_string(events), step.hidden ? "(" + step.event + ")" : out.paint(Tone::Strong, step.event),
+    rows.push_back({step.hidden ? "" : std::to_string(events),
+                    step.hidden ? "(" + step.event + ")" : out.paint(Tone::Strong, step.event),
                     out.paint(Tone::Faint, some_of(who) + (step.needed ? "" : "; not needed"))});
   }
   write_abridged(out, std::move(rows), detail.unabridged, "steps");
-  if (concealed > 0) out.line("    {}", out.paint(Tone::Faint, fmt::format("--reveal shows {} as well", counted(concealed, "hidden step"))));
+  if (concealed > 0)
+    out.line("    {}",
+             out.paint(Tone::Faint, fmt::format("--reveal shows {} as well", counted(concealed, "hidden step"))));
 }
 
 std::string waits_text(const Witness& witness, const Witness::Culprit& culprit) {
   if (culprit.waits.empty()) return "offers nothing";
-  return "waits for " + prose_list(texts_of(culprit.waits, [&](const Witness::Wait& wait) {
-           return wait.event + (wait.blocker ? " with " + witness.components[*wait.blocker] : " with no partner");
-         }), "or", 3);
+  return "waits for " + prose_list(texts_of(culprit.waits,
+                                            [&](const Witness::Wait& wait) {
+                                              return wait.event +
+                                                     (wait.blocker ? " with " + witness.components[*wait.blocker]
+                                                                   : " with no partner");
+                                            }),
+                                   "or", 3);
 }
 
 void write_witness(Terminal& out, const Witness& witness, const WitnessDetail& detail) {
@@ -103,7 +122,8 @@ void write_witness(Terminal& out, const Witness& witness, const WitnessDetail& d
   Rows rows;
   for (const Witness::Culprit& culprit : witness.culprits) {
     const bool is_ready = witness.kind != Witness::Kind::Deadlock && culprit.waits.empty();
-    rows.push_back({witness.components[culprit.component], is_ready ? "which is now " + culprit.state : waits_text(witness, culprit)});
+    rows.push_back({witness.components[culprit.component],
+                    is_ready ? "which is now " + culprit.state : waits_text(witness, culprit)});
   }
   write_abridged(out, std::move(rows), detail.unabridged, "components");
 }
@@ -147,7 +167,8 @@ std::string verdict_tally(const std::vector<csp::Result>& results) {
 
 }  // namespace
 
-Report assertions_report(std::vector<csp::Result> results, WitnessDetail detail, std::string preface, std::string conclusion) {
+Report assertions_report(std::vector<csp::Result> results, WitnessDetail detail, std::string preface,
+                         std::string conclusion) {
   const bool concludes = results.size() > 1;
   if (conclusion.empty()) conclusion = verdict_tally(results);
   const auto shared = std::make_shared<const std::vector<csp::Result>>(std::move(results));
@@ -155,7 +176,9 @@ Report assertions_report(std::vector<csp::Result> results, WitnessDetail detail,
   report.text = [=](Terminal& out) {
     if (!preface.empty()) out.wrapped("", preface);
     for (const csp::Result& result : *shared) {
-      const Tone tone = result.verdict == csp::Verdict::Holds ? Tone::Good : result.verdict == csp::Verdict::Fails ? Tone::Bad : Tone::Notice;
+      const Tone tone = result.verdict == csp::Verdict::Holds   ? Tone::Good
+                        : result.verdict == csp::Verdict::Fails ? Tone::Bad
+                                                                : Tone::Notice;
       std::vector<std::string> notes;
       if (result.line > 0) notes.push_back(fmt::format("line {}", result.line));
       if (result.engine) notes.push_back(search_summary(result));
@@ -191,7 +214,8 @@ Report scenarios_report(std::vector<std::vector<std::string>> traces, std::size_
   const auto shared = std::make_shared<const std::vector<std::vector<std::string>>>(std::move(traces));
   Report report{.view = "scenarios"};
   report.text = [=](Terminal& out) {
-    for (std::size_t i = 0; i < shared->size(); ++i) out.wrapped(fmt::format("{}  ", i + 1), "<" + join((*shared)[i]) + ">");
+    for (std::size_t i = 0; i < shared->size(); ++i)
+      out.wrapped(fmt::format("{}  ", i + 1), "<" + join((*shared)[i]) + ">");
     if (shared->size() < wanted) out.line("No {}trace meets the purpose.", shared->empty() ? "" : "other ");
   };
   report.json = [=](JsonWriter& json) {

@@ -12,8 +12,10 @@ struct WitnessDetail {
   bool unabridged = false;
 };
 
-/// `preface` and `conclusion` are sentences to go around the results. Without a conclusion the verdicts are counted.
-Report assertions_report(std::vector<csp::Result> results, WitnessDetail detail, std::string preface = {}, std::string conclusion = {});
+/// `preface` and `conclusion` are sentences to go around the results. Without a conclusion the verdicts are
+/// counted.
+Report assertions_report(std::vector<csp::Result> results, WitnessDetail detail, std::string preface = {},
+                         std::string conclusion = {});
 
 /// The traces that meet a test purpose. There are no others if they are fewer than `wanted`.
 Report scenarios_report(std::vector<std::vector<std::string>> traces, std::size_t wanted);

@@ -1,0 +1,170 @@
+// Seeded random processes: the engines against each other, against the textbook semantics, and against the laws of
+// CSP.
+
+#include <gmock/gmock.h>
+
+#include "csp/scripts.hpp"
+#include "support/random.hpp"
+
+namespace microtome::testing {
+namespace {
+
+class RandomProcesses {
+ public:
+  explicit RandomProcesses(std::uint64_t seed) : random_(seed) {}
+
+  /// Defines P, Q and R, and the sets X and Y.
+  std::string script() {
+    std::string text = "channel a, b, c, go\n";
+    for (int i = 0; i < 3; ++i) text += fmt::format("S{} = {}\n", i, guarded(2));
+    for (const char* name : {"P", "Q", "R"}) text += fmt::format("{} = {}\n", name, composed(2));
+    for (const char* name : {"X", "Y"}) text += fmt::format("{} = {}\n", name, events());
+    return text;
+  }
+
+ private:
+  char event() { return "abc"[random_.below(3)]; }
+  std::string events() {
+    return std::array{"{}", "{a}", "{b}", "{c}", "{a, b}", "{b, c}", "{a, b, c}"}[random_.below(7)];
+  }
+
+  std::string guarded(int depth) {
+    const std::uint64_t form = random_.below(depth == 0 ? 4 : 10);
+    if (form < 4) return fmt::format("{} -> {}", event(), sequential(depth - 1));
+    const std::string left = guarded(depth - 1);
+    return fmt::format("({} {} {})", left, form < 8 ? "[]" : form == 8 ? "|~|" : "[>", guarded(depth - 1));
+  }
+
+  std::string sequential(int depth) {
+    if (depth > 0 && random_.chance(0.5)) return guarded(depth);
+    return std::array{"S0", "S1", "S2", "S0", "S1", "S2", "SKIP", "SKIP", "STOP"}[random_.below(9)];
+  }
+
+  std::string composed(int depth) {
+    if (depth == 0 || random_.chance(0.15)) return "(" + sequential(1) + ")";
+    const std::string left = composed(depth - 1);
+    const std::string right = composed(depth - 1);
+    const std::string set = events();
+    const char from = event();
+    switch (random_.below(12)) {
+      case 0: return fmt::format("({} ||| {})", left, right);
+      case 1: return fmt::format("({} [{} || {}] {})", left, set, events(), right);
+      case 2: return fmt::format("({} [{} <-> {}] {})", left, from, event(), right);
+      case 3: return fmt::format("{}[[{} <- {}, b <- c]]", left, from, event());
+      case 4:
+      case 5: return fmt::format("({} \\ {{{}}})", left, from);
+      case 6: return fmt::format("({} {} {})", left, std::array{";", "/\\", "[]", "|~|"}[random_.below(4)], right);
+      default: return fmt::format("({} [| {} |] {})", left, set, right);
+    }
+  }
+
+  Random random_;
+};
+
+std::size_t trace_length(const csp::Result& result) {
+  return result.witness ? result.witness->trace().size() : 0;
+}
+
+TEST(CspRandom, EnginesAgreeOnVerdictsAndOnTheShortestTrace) {
+  std::map<csp::Verdict, int> verdicts;
+  for (std::uint64_t seed = 0; seed < 120; ++seed) {
+    const std::string text = RandomProcesses(seed).script();
+    CspScript script(text);
+    for (const std::string assertion :
+         {"P [T= Q", "P [F= Q", "P [FD= Q", "P |~| Q [F= Q [| X |] P", "Q :[deadlock free [F]]",
+          "Q \\ X :[deadlock free [FD]]", "R \\ X :[divergence free]", "R :[deterministic [F]]",
+          "R :[has trace [T]]: <a, b, a>", "R :[has trace]: <a, c>"}) {
+      const csp::Result one = script.check(assertion, csp::Engine::Explicit);
+      const csp::Result other = script.check(assertion, csp::Engine::Saturation);
+      ASSERT_EQ(one.verdict, other.verdict) << text << assertion;
+      ASSERT_EQ(trace_length(one), trace_length(other)) << text << assertion;
+      if (one.verdict == csp::Verdict::Holds && assertion.find("trace") == std::string::npos) {
+        ASSERT_EQ(one.states, other.states) << text << assertion;
+      }
+      ++verdicts[one.verdict];
+    }
+  }
+  EXPECT_GT(verdicts[csp::Verdict::Holds], 200);
+  EXPECT_GT(verdicts[csp::Verdict::Fails], 200);
+  EXPECT_EQ(verdicts[csp::Verdict::Unknown], 0);
+}
+
+/// Under a prefix, a whole composition is one component, which the textbook semantics explores.
+TEST(CspRandom, NetworksBehaveAsTheirTerms) {
+  for (std::uint64_t seed = 200; seed < 350; ++seed) {
+    const std::string text = RandomProcesses(seed).script() + "Net = P [| X |] Q\nWhole = (go -> Net) \\ {go}\n";
+    CspScript script(text);
+    const csp::Census listed = script.census("Net", csp::Engine::Explicit);
+    const csp::Census saturated = script.census("Net", csp::Engine::Saturation);
+    ASSERT_EQ(std::tie(listed.states, listed.transitions, listed.deadlocks),
+              std::tie(saturated.states, saturated.transitions, saturated.deadlocks))
+        << text;
+    ASSERT_EQ(std::stoull(script.census("go -> Net").states), std::stoull(listed.states) + 1) << text;
+    for (const char* assertion : {"Net [F= Whole", "Whole [F= Net", "Net [FD= Whole", "Whole [FD= Net"}) {
+      ASSERT_TRUE(script.holds(assertion)) << text << assertion;
+    }
+  }
+}
+
+TEST(CspRandom, SlowLawsHoldInEveryModelAndEngine) {
+  const std::vector<std::pair<std::string, std::string>> equations{
+      {"P [] Q", "Q [] P"},
+      {"P [] STOP", "P"},
+      {"P |~| P", "P"},
+      {"P [] (Q |~| R)", "(P [] Q) |~| (P [] R)"},
+      {"a -> (P |~| Q)", "a -> P [] a -> Q"},
+      {"P [| X |] Q", "Q [| X |] P"},
+      {"(S0 [| X |] Q) [| X |] S1", "S0 [| X |] (Q [| X |] S1)"},
+      {"S0 [| X |] (Q |~| R)", "(S0 [| X |] Q) |~| (S0 [| X |] R)"},
+      {"P ||| SKIP", "P"},
+      {"P [Events || Events] Q", "P [| Events |] Q"},
+      {"(P \\ X) \\ Y", "P \\ union(X, Y)"},
+      {"(S0 [| X |] Q) \\ diff(Y, X)", "(S0 \\ diff(Y, X)) [| X |] (Q \\ diff(Y, X))"},
+      {"(P ; Q) \\ X", "(P \\ X) ; (Q \\ X)"},
+      {"SKIP ; P", "P"},
+      {"P ; SKIP", "P"},
+      {"(P ; Q) ; R", "P ; (Q ; R)"},
+      {"P /\\ STOP", "P"},
+      {"P [> Q", "(P |~| STOP) [] Q"},
+      {"P[[a <- b, b <- a]][[a <- b, b <- a]]", "P"},
+      {"P [| {} |> Q", "P"},
+  };
+  for (std::uint64_t seed = 400; seed < 430; ++seed) {
+    const std::string text = RandomProcesses(seed).script();
+    CspScript script(text);
+    for (const csp::Engine engine : both_csp_engines) {
+      const auto refines = [&](const std::string& left, const std::string& model, const std::string& right) {
+        return script.holds(fmt::format("({}) [{}= ({})", left, model, right), engine);
+      };
+      for (const char* model : {"T", "F", "FD"}) {
+        for (const auto& [left, right] : equations) {
+          ASSERT_TRUE(refines(left, model, right) && refines(right, model, left))
+              << text << left << " in " << model;
+        }
+        ASSERT_TRUE(refines("P |~| Q", model, "P")) << text;
+        ASSERT_EQ(refines("P", model, "Q"), refines("P", model, "P |~| Q")) << text;
+      }
+      ASSERT_TRUE(refines("DIV", "FD", "P") && refines("P", "F", "DIV") && refines("P", "T", "STOP")) << text;
+      ASSERT_TRUE(!refines("P", "F", "Q") || refines("P", "T", "Q")) << text;
+      ASSERT_EQ(script.holds("P :[deadlock free [F]]", engine),
+                refines("let DF = SKIP |~| (|~| e : Events @ e -> DF) within DF", "F", "P"))
+          << text;
+      ASSERT_EQ(script.holds("P :[divergence free]", engine),
+                refines("CHAOS(Events) /\\ (SKIP |~| STOP)", "FD", "P"))
+          << text;
+    }
+  }
+}
+
+TEST(CspRandom, LtlAgreesWithRefinement) {
+  for (std::uint64_t seed = 500; seed < 600; ++seed) {
+    const std::string text = RandomProcesses(seed).script() + "As = a -> As\n";
+    CspScript script(text);
+    ASSERT_EQ(script.holds("P |= LTL: \"G F a\""), script.holds("As [FD= P \\ {b, c}")) << text;
+    ASSERT_EQ(script.holds("P |= LTL: \"!F b\""), script.holds("P |= LTL: \"G !b\"", csp::Engine::Saturation))
+        << text;
+  }
+}
+
+}  // namespace
+}  // namespace microtome::testing

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+
+#include "csp/census.hpp"
+#include "csp/checker.hpp"
+#include "formats/csp/cspm_reader.hpp"
+
+namespace microtome::testing {
+
+/// A script, ready to be asked about.
+class CspScript {
+ public:
+  explicit CspScript(const Source& source, Limits limits = {})
+      : budget_(std::move(limits)), script_(formats::read_cspm(source, warnings_)), evaluator_(script_, budget_) {}
+  explicit CspScript(const std::string& text) : CspScript(Source("test.csp", text)) {}
+
+  const std::vector<csp::Assertion>& assertions() const { return script_.assertions; }
+  csp::Evaluator& evaluator() { return evaluator_; }
+  const csp::Expr& expression(const std::string& text) {
+    return formats::read_cspm_expression(script_, Source("expression", text));
+  }
+  std::string value(const std::string& text) { return evaluator_.text(evaluator_.evaluate(expression(text))); }
+  csp::Value process(const std::string& text) { return evaluator_.process(expression(text)); }
+
+  csp::Result check(const csp::Assertion& assertion, csp::Engine engine = csp::Engine::Auto) {
+    return csp::Checker(evaluator_, engine).check(assertion);
+  }
+  csp::Result check(const std::string& assertion, csp::Engine engine = csp::Engine::Auto) {
+    return check(formats::read_cspm_assertion(script_, Source("assertion", assertion)), engine);
+  }
+  bool holds(const std::string& assertion, csp::Engine engine = csp::Engine::Auto) {
+    const csp::Result result = check(assertion, engine);
+    if (result.verdict == csp::Verdict::Unknown) throw LimitReached(result.reason);
+    return result.verdict == csp::Verdict::Holds;
+  }
+  csp::Census census(const std::string& text, csp::Engine engine = csp::Engine::Auto) {
+    csp::Semantics semantics(evaluator_);
+    csp::Network network(semantics, process(text));
+    return csp::take_census(network, engine);
+  }
+
+ private:
+  Warnings warnings_;
+  Budget budget_;
+  csp::Script script_;
+  csp::Evaluator evaluator_;
+};
+
+inline constexpr std::array both_csp_engines{csp::Engine::Explicit, csp::Engine::Saturation};
+
+}  // namespace microtome::testing
