@@ -54,7 +54,7 @@ constexpr auto infixes = std::to_array<Infix>({
 constexpr auto refused_symbols = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"[+", "synchronising external choice is"},
     {"/+", "synchronising interrupt is"},
-    {"(|", "maps are"},
+    
     {"::", "modules, and type annotations inside an expression, are"},
     {"[V=", "the revivals model is"},
     {"[VD=", "the revivals model is"},
@@ -350,6 +350,7 @@ csp::Expr* CspmParser::primary() {
     truth->number = static_cast<std::int32_t>(take().text.size() == 4);
     return truth;
   }
+  if (at("(") && peek(1).text == "|") fail("maps are not supported");
   if (accept("(")) {
     if (at(")")) fail_expected("an expression");
     std::vector<Expr*> items = list_until(")");
