@@ -35,7 +35,7 @@ void Component::explore(Semantics& semantics, std::uint64_t work, std::optional<
   const auto spread = [&](std::deque<LocalState> open, std::uint64_t until) {
     for (; !open.empty() && work_ < until; open.pop_front()) {
       if (states_[open.front()].is_explored) continue;
-      semantics.evaluator().budget().poll({"local states explored", explored_});
+      semantics.evaluator().budget().poll({{}, explored_});
       expand(semantics, open.front());
       for (const LocalMove& move : moves(open.front())) {
         if (!states_[move.target].is_explored) open.push_back(move.target);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "csp/evaluator.hpp"
 #include "support/text.hpp"
@@ -16,13 +17,13 @@ constexpr std::size_t most_items_shown = 12;
 
 }  // namespace
 
-/// A global name says more than a local one, and a constant's more than a call.
+/// A global name says more than a local one, and one with few arguments more than one with many.
 void Evaluator::name(Value process, Value call) {
   const auto [entry, is_new] = names_.emplace(process, call);
   const Definition& offered = *definition_of(call);
   const Definition& held = *definition_of(entry->second);
-  if (!offered.is_local && (held.is_local || (offered.arities.empty() && !held.arities.empty())))
-    entry->second = call;
+  const auto arguments = [](const Definition& one) { return std::reduce(one.arities.begin(), one.arities.end()); };
+  if (!offered.is_local && (held.is_local || arguments(offered) < arguments(held))) entry->second = call;
 }
 
 std::string Evaluator::text(Value value, int depth) const {
@@ -62,7 +63,7 @@ std::string Evaluator::structure_text(Value value, int depth) const {
     case Kind::TupleProduct: return "(" + joined(", ") + ")";
     case Kind::Sequence: return "<" + joined(", ") + ">";
     case Kind::Link: return parts[0] == parts[1] ? part(0) : joined("<->");
-    case Kind::Set: return "{" + joined(", ", 0, depth == 0 ? 100 : most_items_shown) + "}";
+    case Kind::Set: return depth > 0 && parts.size() > most_items_shown ? "{...}" : "{" + joined(", ") + "}";
     case Kind::Range: return "{" + joined("..") + "}";
     case Kind::Completions: return "{|" + part(0) + "|}";
     case Kind::DotProduct: return joined(".");

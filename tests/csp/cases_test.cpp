@@ -19,32 +19,39 @@ csp::Verdict verdict_named(std::string_view word) {
   return word.starts_with("holds") ? csp::Verdict::Holds : csp::Verdict::Fails;
 }
 
-void expect_recorded_verdicts(bool large, std::span<const csp::Engine> engines) {
+/// The table takes this row from the script's comment, "this should succeed", and the script does not bear it out.
+constexpr std::string_view disputed_row = "libcspm/phone.csp,280,";
+
+TEST(CspCases, SlowRecordedVerdictsMatchInBothEngines) {
+  REQUIRE_CASES();
   const Source table = Source::read(case_path("csp/expected.csv"));
   int checked = 0;
   for (std::size_t line = 2; line <= table.line_count(); ++line) {
     const std::string row(table.line(line));
+    if (row.empty() || row.starts_with(disputed_row)) continue;
     const auto cells = split(row, ',');
-    if (row.empty() || (cells[0] == "libcspm/phone.csp") != large) continue;
     CspScript script(Source::read(case_path("csp/" + std::string(cells[0]))));
     const auto assertion = std::ranges::find(script.assertions(), std::stoul(std::string(cells[1])),
                                              [](const csp::Assertion& one) { return one.place.line(); });
     ASSERT_NE(assertion, script.assertions().end()) << row;
-    for (const csp::Engine engine : engines)
+    for (const csp::Engine engine : both_csp_engines) {
       EXPECT_EQ(script.check(*assertion, engine).verdict, verdict_named(cells[cells.size() - 2])) << row;
+    }
     ++checked;
   }
-  EXPECT_GE(checked, large ? 2 : 68);
+  EXPECT_GE(checked, 69);
 }
 
-TEST(CspCases, EveryRecordedVerdictMatchesInBothEngines) {
+/// A caller who hangs up is in GetBack, which does not accept Isbusy. An exchange that has found the callee busy
+/// offers nothing else, so the two block each other for ever. With that one branch added, the comment is right.
+TEST(CspCases, SlowTelephoneNetworkDeadlocksForWantOfOneBranch) {
   REQUIRE_CASES();
-  expect_recorded_verdicts(false, both_csp_engines);
-}
-
-TEST(CspCases, SlowTelephoneNetworkMatches) {
-  REQUIRE_CASES();
-  expect_recorded_verdicts(true, std::array{csp::Engine::Auto});
+  std::string text = read_whole(case_path("csp/libcspm/phone.csp"));
+  const csp::Result written = CspScript(text).check("Network :[deadlock free]", csp::Engine::Explicit);
+  ASSERT_EQ(written.verdict, csp::Verdict::Fails);
+  EXPECT_THAT(written.witness->trace(), ::testing::Contains(::testing::StartsWith("hangup")));
+  text.insert(text.find("[] busy!x?e -> GetBack(x)"), "[] mc.ch(x).Isbusy!Plus -> Phone(x)\n");
+  EXPECT_TRUE(CspScript(text).holds("Network :[deadlock free]", csp::Engine::Explicit));
 }
 
 /// The verdict stands in a comment on the assertion's line or the one before.

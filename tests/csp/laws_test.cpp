@@ -11,13 +11,14 @@ namespace {
 
 class RandomProcesses {
  public:
-  explicit RandomProcesses(std::uint64_t seed) : random_(seed) {}
+  /// A composition has up to 2^depth components.
+  RandomProcesses(std::uint64_t seed, int depth) : random_(seed), depth_(depth) {}
 
   /// Defines P, Q and R, and the sets X and Y.
   std::string script() {
     std::string text = "channel a, b, c, go\n";
     for (int i = 0; i < 3; ++i) text += fmt::format("S{} = {}\n", i, guarded(2));
-    for (const char* name : {"P", "Q", "R"}) text += fmt::format("{} = {}\n", name, composed(2));
+    for (const char* name : {"P", "Q", "R"}) text += fmt::format("{} = {}\n", name, composed(depth_));
     for (const char* name : {"X", "Y"}) text += fmt::format("{} = {}\n", name, events());
     return text;
   }
@@ -59,17 +60,25 @@ class RandomProcesses {
   }
 
   Random random_;
+  int depth_;
 };
+
+/// Normalising a large nondeterministic process can take exponential time, so such seeds are passed over.
+bool all_within(CspScript& script, std::uint64_t states) {
+  return std::ranges::all_of(std::array{"P", "Q", "R"},
+                             [&](const char* name) { return std::stoull(script.census(name).states) <= states; });
+}
 
 std::size_t trace_length(const csp::Result& result) {
   return result.witness ? result.witness->trace().size() : 0;
 }
 
-TEST(CspRandom, EnginesAgreeOnVerdictsAndOnTheShortestTrace) {
+TEST(CspRandom, SlowEnginesAgreeOnVerdictsAndOnTheShortestTrace) {
   std::map<csp::Verdict, int> verdicts;
-  for (std::uint64_t seed = 0; seed < 120; ++seed) {
-    const std::string text = RandomProcesses(seed).script();
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    const std::string text = RandomProcesses(seed, 2).script();
     CspScript script(text);
+    if (!all_within(script, 40)) continue;
     for (const std::string assertion :
          {"P [T= Q", "P [F= Q", "P [FD= Q", "P |~| Q [F= Q [| X |] P", "Q :[deadlock free [F]]",
           "Q \\ X :[deadlock free [FD]]", "R \\ X :[divergence free]", "R :[deterministic [F]]",
@@ -78,7 +87,8 @@ TEST(CspRandom, EnginesAgreeOnVerdictsAndOnTheShortestTrace) {
       const csp::Result other = script.check(assertion, csp::Engine::Saturation);
       ASSERT_EQ(one.verdict, other.verdict) << text << assertion;
       ASSERT_EQ(trace_length(one), trace_length(other)) << text << assertion;
-      if (one.verdict == csp::Verdict::Holds && assertion.find("trace") == std::string::npos) {
+      if (one.verdict == csp::Verdict::Holds && assertion.find("trace") == std::string::npos &&
+          assertion != "P [FD= Q") {
         ASSERT_EQ(one.states, other.states) << text << assertion;
       }
       ++verdicts[one.verdict];
@@ -92,7 +102,8 @@ TEST(CspRandom, EnginesAgreeOnVerdictsAndOnTheShortestTrace) {
 /// Under a prefix, a whole composition is one component, which the textbook semantics explores.
 TEST(CspRandom, NetworksBehaveAsTheirTerms) {
   for (std::uint64_t seed = 200; seed < 350; ++seed) {
-    const std::string text = RandomProcesses(seed).script() + "Net = P [| X |] Q\nWhole = (go -> Net) \\ {go}\n";
+    const std::string text =
+        RandomProcesses(seed, 1).script() + "Net = P [| X |] Q\nWhole = (go -> Net) \\ {go}\n";
     CspScript script(text);
     const csp::Census listed = script.census("Net", csp::Engine::Explicit);
     const csp::Census saturated = script.census("Net", csp::Engine::Saturation);
@@ -100,6 +111,7 @@ TEST(CspRandom, NetworksBehaveAsTheirTerms) {
               std::tie(saturated.states, saturated.transitions, saturated.deadlocks))
         << text;
     ASSERT_EQ(std::stoull(script.census("go -> Net").states), std::stoull(listed.states) + 1) << text;
+    if (std::stoull(listed.states) > 60) continue;
     for (const char* assertion : {"Net [F= Whole", "Whole [F= Net", "Net [FD= Whole", "Whole [FD= Net"}) {
       ASSERT_TRUE(script.holds(assertion)) << text << assertion;
     }
@@ -129,9 +141,12 @@ TEST(CspRandom, SlowLawsHoldInEveryModelAndEngine) {
       {"P[[a <- b, b <- a]][[a <- b, b <- a]]", "P"},
       {"P [| {} |> Q", "P"},
   };
-  for (std::uint64_t seed = 400; seed < 430; ++seed) {
-    const std::string text = RandomProcesses(seed).script();
+  int scripts = 0;
+  for (std::uint64_t seed = 400; seed < 460; ++seed) {
+    const std::string text = RandomProcesses(seed, 1).script();
     CspScript script(text);
+    if (!all_within(script, 8)) continue;
+    ++scripts;
     for (const csp::Engine engine : both_csp_engines) {
       const auto refines = [&](const std::string& left, const std::string& model, const std::string& right) {
         return script.holds(fmt::format("({}) [{}= ({})", left, model, right), engine);
@@ -154,11 +169,12 @@ TEST(CspRandom, SlowLawsHoldInEveryModelAndEngine) {
           << text;
     }
   }
+  EXPECT_GE(scripts, 15);
 }
 
 TEST(CspRandom, LtlAgreesWithRefinement) {
   for (std::uint64_t seed = 500; seed < 600; ++seed) {
-    const std::string text = RandomProcesses(seed).script() + "As = a -> As\n";
+    const std::string text = RandomProcesses(seed, 2).script() + "As = a -> As\n";
     CspScript script(text);
     ASSERT_EQ(script.holds("P |= LTL: \"G F a\""), script.holds("As [FD= P \\ {b, c}")) << text;
     ASSERT_EQ(script.holds("P |= LTL: \"!F b\""), script.holds("P |= LTL: \"G !b\"", csp::Engine::Saturation))

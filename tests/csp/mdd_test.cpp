@@ -162,7 +162,7 @@ TEST(Saturation, OrdersAShuffledRingAlongTheRing) {
   std::vector<mdd::Event> events;
   for (std::size_t i = 0; i < size; ++i) events.push_back({.parts = {{ring[i]}, {ring[(i + 1) % size]}}});
   std::vector<int> place(size);
-  for (int i = 0; const mdd::ComponentId component : mdd::level_order(size, events, Budget()))
+  for (int i = 0; const mdd::ComponentId component : mdd::order_by_spans(size, events, Budget()))
     place[component] = i++;
   int spans = 0;
   for (const mdd::Event& event : events)

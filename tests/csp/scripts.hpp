@@ -11,7 +11,7 @@ namespace microtome::testing {
 /// A script, ready to be asked about.
 class CspScript {
  public:
-  explicit CspScript(const Source& source, Limits limits = {})
+  explicit CspScript(const Source& source, Limits limits = {.bytes = std::uint64_t{4} << 30})
       : budget_(std::move(limits)), script_(formats::read_cspm(source, warnings_)), evaluator_(script_, budget_) {}
   explicit CspScript(const std::string& text) : CspScript(Source("test.csp", text)) {}
 

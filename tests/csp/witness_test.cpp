@@ -163,8 +163,7 @@ TEST(CspCommands, CheckRevealsAndSlicesOnRequest) {
   EXPECT_EQ(results[1]["trace"], nlohmann::json({"a", "b"}));
   EXPECT_EQ(sandbox.run({"check", "m.csp", "--process", "Left", "--property", "F b"}).exit, 0);
   EXPECT_EQ(
-      sandbox.run({"check", "m.csp", "--property", "Count(0) :[deadlock free]", "--memory-limit", "100M"}).exit,
-      3);
+      sandbox.run({"check", "m.csp", "--property", "Count(0) :[deadlock free]", "--memory-limit", "40M"}).exit, 3);
   EXPECT_THAT(sandbox.run({"states", "m.csp", "--process", "Lft"}).err, HasSubstr("did you mean 'Left'"));
 }
 

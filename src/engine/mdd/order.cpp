@@ -1,6 +1,7 @@
 // The order of the levels can make a diagram exponentially smaller. Three guesses are scored by the total span of
 // the events: the order as written, a greedy sweep in the manner of Sloan's profile reduction, and each of these
-// after FORCE (Aloul, Markov and Sakallah). Single components are then moved while that helps.
+// after FORCE (Aloul, Markov and Sakallah). Single components are then moved while that helps. Spans mislead in
+// small dense networks, so there the final choice is made by saturating a cut-down copy under each candidate.
 
 #include "engine/mdd/order.hpp"
 
@@ -21,6 +22,17 @@ using Order = std::vector<ComponentId>;
 constexpr int force_rounds = 30;
 /// Scoring an order reads each part of each event once. Moving single components stops after this many readings.
 constexpr std::uint64_t most_readings = 20'000'000;
+
+constexpr std::size_t most_components_tried = 100;
+constexpr std::size_t most_events_tried = 2000;
+constexpr std::uint64_t quick_trial = 100'000;
+constexpr LocalState local_states_tried = 8;
+/// What it costs to set a trial up, in the units of saturation's work.
+constexpr std::uint64_t trial_overhead = 2000;
+
+Order upturned(const Order& order) {
+  return {order.rbegin(), order.rend()};
+}
 
 std::vector<std::size_t> positions_in(const Order& order) {
   std::vector<std::size_t> positions(order.size());
@@ -134,9 +146,55 @@ class Couplings {
   std::size_t size_ = 0;
 };
 
+/// A network whose components never leave their first few states.
+class Truncated : public ComponentNetwork {
+ public:
+  explicit Truncated(ComponentNetwork& whole) : whole_(whole) {}
+  std::vector<std::vector<LocalState>> initial_states() override { return whole_.initial_states(); }
+  const std::vector<Event>& events() override { return whole_.events(); }
+  std::vector<LocalState> moves(Part part, LocalState from) override {
+    std::vector<LocalState> targets = whole_.moves(part, from);
+    std::erase_if(targets, [](LocalState target) { return target >= local_states_tried; });
+    return targets;
+  }
+
+ private:
+  ComponentNetwork& whole_;
+};
+
+/// Saturates one network under many orders. A trial ends as soon as it has cost more than the best so far.
+class Trials {
+ public:
+  Trials(ComponentNetwork& network, std::uint64_t most_each, const Budget& budget)
+      : network_(network), budget_(budget), least_(most_each) {}
+
+  bool improves(const Order& order) {
+    std::uint64_t cost = least_;
+    try {
+      StateSpace space(network_, budget_, {.order = order, .allowance = least_});
+      space.reachable();
+      cost = std::min(cost, space.effort());
+    } catch (const engine::OutOfEffort&) {
+      cost = least_;
+    }
+    spent_ += cost + trial_overhead;
+    const bool is_better = cost < least_;
+    least_ = cost;
+    return is_better;
+  }
+  std::uint64_t least() const { return least_; }
+  std::uint64_t spent() const { return spent_; }
+
+ private:
+  ComponentNetwork& network_;
+  const Budget& budget_;
+  std::uint64_t least_;
+  std::uint64_t spent_ = 0;
+};
+
 }  // namespace
 
-Order level_order(std::size_t components, const std::vector<Event>& events, const Budget& budget) {
+Order order_by_spans(std::size_t components, const std::vector<Event>& events, const Budget& budget) {
   Order best(components);
   std::iota(best.begin(), best.end(), 0);
   if (components < 2) return best;
@@ -151,7 +209,7 @@ Order level_order(std::size_t components, const std::vector<Event>& events, cons
     for (int round = 0; round < force_rounds; ++round) {
       budget.check();
       if (improves(order)) best = order;
-      if (const Order upturned(order.rbegin(), order.rend()); improves(upturned)) best = upturned;
+      if (improves(upturned(order))) best = upturned(order);
       Order next = couplings.forced(order);
       if (next == order) break;
       order = std::move(next);
@@ -161,31 +219,32 @@ Order level_order(std::size_t components, const std::vector<Event>& events, cons
   if (components * components * couplings.size() <= most_readings) {
     move_components(best, improves, [&] { return (readings += couplings.size()) < most_readings; });
   }
-  const Order upturned(best.rbegin(), best.rend());
-  return improves(upturned) ? upturned : best;
+  return improves(upturned(best)) ? upturned(best) : best;
+}
+
+Order level_order(ComponentNetwork& network, const Budget& budget) {
+  const std::size_t components = network.initial_states().size();
+  Order best = order_by_spans(components, network.events(), budget);
+  if (components < 3 || components > most_components_tried || network.events().size() > most_events_tried)
+    return best;
+  Truncated small(network);
+  Trials trials(small, quick_trial, budget);
+  if (trials.improves(best) && trials.least() < quick_trial / 100) return best;
+  Order written(components);
+  std::iota(written.begin(), written.end(), 0);
+  for (const Order& order : {upturned(best), written, upturned(written)}) {
+    if (trials.improves(order)) best = order;
+  }
+  return best;
 }
 
 Order level_order_by_trial(ComponentNetwork& model, std::uint64_t allowance, const Budget& budget) {
-  Order best = level_order(model.initial_states().size(), model.events(), budget);
-  std::uint64_t least = allowance / 16;
-  std::uint64_t spent = 0;
-  const auto improves = [&](const Order& order) {
-    try {
-      StateSpace space(model, budget, {.order = order, .allowance = least});
-      space.reachable();
-      spent += space.effort() + 1000;
-      return space.effort() < least && (least = space.effort(), true);
-    } catch (const engine::OutOfEffort&) {
-      spent += least + 1000;
-      return false;
-    }
-  };
-  bool is_finished = improves(best);
-  if (const Order upturned(best.rbegin(), best.rend()); improves(upturned)) {
-    best = upturned;
-    is_finished = true;
-  }
-  if (is_finished) move_components(best, improves, [&] { return spent < allowance; });
+  Order best = level_order(model, budget);
+  Trials trials(model, allowance / 16, budget);
+  const auto improves = [&](const Order& order) { return trials.improves(order); };
+  improves(best);
+  if (improves(upturned(best))) best = upturned(best);
+  if (trials.least() < allowance / 16) move_components(best, improves, [&] { return trials.spent() < allowance; });
   return best;
 }
 

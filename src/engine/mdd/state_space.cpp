@@ -61,10 +61,8 @@ StateSpace::StateSpace(ComponentNetwork& network, const Budget& budget, Options 
     : effort_(budget, options.allowance),
       bytes_between_collections_(std::min(options.bytes_between_collections, budget.memory_limit() / 4)),
       starts_(network.initial_states()),
-      relations_(
-          network,
-          options.order.empty() ? level_order(starts_.size(), network.events(), budget) : std::move(options.order),
-          effort_),
+      relations_(network, options.order.empty() ? level_order(network, budget) : std::move(options.order),
+                 effort_),
       forest_(effort_, bytes_between_collections_),
       initial_(product(starts_)) {}
 

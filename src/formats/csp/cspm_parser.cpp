@@ -54,7 +54,7 @@ constexpr auto infixes = std::to_array<Infix>({
 constexpr auto refused_symbols = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"[+", "synchronising external choice is"},
     {"/+", "synchronising interrupt is"},
-    
+
     {"::", "modules, and type annotations inside an expression, are"},
     {"[V=", "the revivals model is"},
     {"[VD=", "the revivals model is"},
@@ -158,7 +158,7 @@ csp::Expr* CspmParser::binding(int level) {
 bool CspmParser::closes_sequence() const {
   const CspmToken& next = peek(1);
   const bool operand = next.kind == TokenKind::Name || next.kind == TokenKind::Number || next.text == "(" ||
-                       next.text == "#" || next.text == "-";
+                       next.text == "#" || (next.text == "-" && peek(2).span.offset == next.span.offset + 1);
   return in_sequence_ && at(">") && (next.starts_line || !operand);
 }
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "report/abridged.hpp"
 #include "report/state_graph.hpp"
 #include "support/text.hpp"
 
@@ -11,7 +12,6 @@ namespace {
 using csp::Witness;
 using Rows = std::vector<std::vector<std::string>>;
 
-constexpr std::size_t most_witness_rows = 30;
 constexpr std::size_t most_names_listed = 8;
 
 std::string_view verdict_word(csp::Verdict verdict) {
@@ -65,17 +65,6 @@ std::string search_summary(const csp::Result& result) {
   return result.engine
              ? fmt::format("{}, {}", csp::name_of(*result.engine), counted_decimal(result.states, "state"))
              : "";
-}
-
-void write_abridged(Terminal& out, Rows rows, bool unabridged, std::string_view noun) {
-  if (!unabridged && rows.size() > most_witness_rows) {
-    constexpr std::ptrdiff_t kept = most_witness_rows / 3;
-    const std::size_t left_out = rows.size() - 2 * kept;
-    rows.erase(rows.begin() + kept + 1, rows.end() - kept);
-    rows[kept] = {
-        out.paint(Tone::Faint, fmt::format("... {} more {}; --full shows them", grouped(left_out), noun))};
-  }
-  out.table(rows, "    ");
 }
 
 void write_witness_steps(Terminal& out, const Witness& witness, const WitnessDetail& detail) {
