@@ -42,7 +42,6 @@ class Budget {
   bool exhausted() const noexcept;
   /// Throws LimitReached if taking `bytes` more would pass the memory limit.
   void reserve(std::uint64_t bytes) const;
-  std::uint64_t memory_limit() const { return limits_.bytes.value_or(UINT64_MAX); }
   /// Starts the clock again, for a front end that answers one request after another.
   void restart();
 

@@ -8,6 +8,19 @@
 namespace microtome::mdd {
 namespace {
 
+/// Halves `bytes` until it is no more than a quarter of the memory that is left.
+std::uint64_t within_a_quarter(std::uint64_t bytes, const Budget& budget) {
+  for (; bytes > 1 << 20; bytes /= 2) {
+    try {
+      budget.reserve(4 * bytes);
+      break;
+    } catch (const LimitReached&) {
+      continue;
+    }
+  }
+  return bytes;
+}
+
 /// Removes the states in which an event is enabled. Each event is applied at its own top level, to every node
 /// there, so that the cost follows the events' spans and not their number times the height of the diagram.
 class Disabler {
@@ -59,7 +72,7 @@ class Disabler {
 
 StateSpace::StateSpace(ComponentNetwork& network, const Budget& budget, Options options)
     : effort_(budget, options.allowance),
-      bytes_between_collections_(std::min(options.bytes_between_collections, budget.memory_limit() / 4)),
+      bytes_between_collections_(within_a_quarter(options.bytes_between_collections, budget)),
       starts_(network.initial_states()),
       relations_(network, options.order.empty() ? level_order(network, budget) : std::move(options.order),
                  effort_),
