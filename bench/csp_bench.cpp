@@ -128,11 +128,11 @@ Phases reach(const Model& model, bool breadth_first) {
 void against_meddly(const std::string& folder) {
   fmt::print(
       "| Model | Read script | Order levels | Saturate | Meddly: build relation | Meddly: saturate | Ratio |\n");
-  for (const Model& model : {Model{"kanban.csp", 50}, Model{"kanban.csp", 100}, Model{"ring.csp", 1000}}) {
+  for (const Model& model : {Model{"kanban.csp", 50}, Model{"ring.csp", 1000}}) {
     const Phases ours = reach(model, false);
     double building = HUGE_VAL;
     double saturating = HUGE_VAL;
-    for (int round = 0; round < 3 && !folder.empty(); ++round) {
+    for (int round = 0; round < rounds && !folder.empty(); ++round) {
       const Printed peer =
           run_shell(model.file == "kanban.csp"
                         ? fmt::format("timeout 300 '{}/kanban' {} -sat1 -exact", folder, model.size)
@@ -148,8 +148,7 @@ void against_meddly(const std::string& folder) {
 
 void against_breadth_first() {
   fmt::print("\n| Model | Final nodes | Saturation | Peak nodes | Breadth first | Peak nodes | Ratio |\n");
-  for (const Model& model :
-       {Model{"kanban.csp", 20}, Model{"kanban.csp", 50}, Model{"ring.csp", 100}, Model{"ring.csp", 300}}) {
+  for (const Model& model : {Model{"kanban.csp", 20}, Model{"ring.csp", 100}}) {
     const Phases fast = reach(model, false);
     const Phases slow = reach(model, true);
     ensure(fast.states == slow.states, "both methods reach the same states");
