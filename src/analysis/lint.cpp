@@ -32,21 +32,25 @@ struct Shape {
   auto operator<=>(const Shape&) const = default;
 
   explicit Shape(const rs::Reaction& reaction)
-      : reactants(reaction.reactants), inhibitors(reaction.inhibitors), products(reaction.products), timing(reaction.timing) {
+      : reactants(reaction.reactants),
+        inhibitors(reaction.inhibitors),
+        products(reaction.products),
+        timing(reaction.timing) {
     for (auto* terms : {&reactants, &inhibitors, &products}) sort_unique(*terms);
   }
 
   /// Whether this fires whenever `other` does, and then makes all that it makes.
   bool covers(const Shape& other) const {
     return timing.first() <= other.timing.first() && timing.last() >= other.timing.last() &&
-           std::ranges::includes(other.reactants, reactants) && std::ranges::includes(other.inhibitors, inhibitors) &&
-           std::ranges::includes(products, other.products);
+           std::ranges::includes(other.reactants, reactants) &&
+           std::ranges::includes(other.inhibitors, inhibitors) && std::ranges::includes(products, other.products);
   }
 };
 
 class Linter {
  public:
-  Linter(const rs::Model& model, const Budget& budget) : model_(model), budget_(budget), producers_(rs::producers_of(model)) {
+  Linter(const rs::Model& model, const Budget& budget)
+      : model_(model), budget_(budget), producers_(rs::producers_of(model)) {
     for (const rs::Definition& definition : model.contexts.definitions) {
       if (!definition.local) roots_.push_back(definition.body.value_or(rs::Contexts::stop));
     }
@@ -58,7 +62,8 @@ class Linter {
     check_supply();
     check_redundancy();
     check_definitions();
-    std::ranges::stable_sort(findings_, {}, [](const Finding& finding) { return std::pair(finding.rule, finding.line); });
+    std::ranges::stable_sort(findings_, {},
+                             [](const Finding& finding) { return std::pair(finding.rule, finding.line); });
     return std::move(findings_);
   }
 
@@ -73,7 +78,8 @@ class Linter {
     for (const auto& [entity, near] : rs::idle_names(model_, roots_)) {
       const std::string hint = prose_list(texts_of(near, [&](rs::EntityId meant) { return quoted(meant); }), "or");
       add(IdleName, line_of(entity), entity,
-          fmt::format("no reaction mentions {}{}", quoted(entity), near.empty() ? "" : "; did you mean " + hint + "?"))
+          fmt::format("no reaction mentions {}{}", quoted(entity),
+                      near.empty() ? "" : "; did you mean " + hint + "?"))
           .suggestions = texts_of(near, [&](rs::EntityId meant) { return model_.entities[meant]; });
     }
     for (const auto& [first, second] : rs::case_twins(model_)) {
@@ -100,7 +106,8 @@ class Linter {
       for (const rs::Term& product : model_.reactions[ready[i]].products) {
         if (given.contains(product.entity) || std::ranges::count(model_.knocked_out, product.entity) > 0) continue;
         given.insert(product.entity);
-        std::ranges::copy_if(users[product.entity], std::back_inserter(ready), [&](rs::ReactionId id) { return --missing[id] == 0; });
+        std::ranges::copy_if(users[product.entity], std::back_inserter(ready),
+                             [&](rs::ReactionId id) { return --missing[id] == 0; });
       }
     }
     return given;
@@ -133,9 +140,11 @@ class Linter {
     const BitSet possible = obtainable(given);
     for (rs::ReactionId id = 0; id < model_.reactions.size(); ++id) {
       const rs::Reaction& reaction = model_.reactions[id];
-      const auto lacking = std::ranges::find_if(reaction.reactants, [&](const rs::Term& term) { return !possible.contains(term.entity); });
+      const auto lacking = std::ranges::find_if(
+          reaction.reactants, [&](const rs::Term& term) { return !possible.contains(term.entity); });
       if (const auto both = self_blocker(reaction)) {
-        add(NeverFires, reaction.line, both, fmt::format("reaction {} both needs {} and is inhibited by it", id + 1, quoted(*both)));
+        add(NeverFires, reaction.line, both,
+            fmt::format("reaction {} both needs {} and is inhibited by it", id + 1, quoted(*both)));
       } else if (lacking != reaction.reactants.end()) {
         add(NeverFires, reaction.line, lacking->entity,
             fmt::format("reaction {} needs {}, which is never available", id + 1, quoted(lacking->entity)));
@@ -151,7 +160,9 @@ class Linter {
       const Shape& shape = shapes[id];
       const std::size_t line = model_.reactions[id].line;
       const auto product = shape.products.empty() ? std::nullopt : std::optional(shape.products[0].entity);
-      const auto cite = [&](rs::ReactionId other) { return fmt::format("reaction {} (line {})", other + 1, model_.reactions[other].line); };
+      const auto cite = [&](rs::ReactionId other) {
+        return fmt::format("reaction {} (line {})", other + 1, model_.reactions[other].line);
+      };
       if (const auto [first, is_new] = first_with.try_emplace(shape, id); !is_new) {
         add(Duplicate, line, product, fmt::format("reaction {} repeats {}", id + 1, cite(first->second)));
       } else if (product) {
@@ -160,7 +171,8 @@ class Linter {
           return !model_.reactions[other].uncertain && shapes[other].covers(shape) && shapes[other] != shape;
         });
         if (wider == rivals.end()) continue;
-        add(Subsumed, line, product, fmt::format("whenever reaction {} fires, {} makes its products too", id + 1, cite(*wider)));
+        add(Subsumed, line, product,
+            fmt::format("whenever reaction {} fires, {} makes its products too", id + 1, cite(*wider)));
       }
     }
   }

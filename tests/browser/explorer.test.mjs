@@ -6,7 +6,9 @@ import { cases, withReport } from "./browser.mjs";
 
 const cell = (page, entity, step) => page.locator(`.cell[data-entity="${entity}"][data-step="${step}"]`);
 const causes = (page) =>
-  page.locator(".cell.cause").evaluateAll((cells) => cells.map(({ dataset }) => `${dataset.entity}@${dataset.step}`).sort());
+  page
+    .locator(".cell.cause")
+    .evaluateAll((cells) => cells.map(({ dataset }) => `${dataset.entity}@${dataset.step}`).sort());
 const rows = (page) => page.locator('.cell[data-step="0"]').count();
 
 test("a click shows a cell's reason, source line and causes", () =>
@@ -25,7 +27,10 @@ test("a click shows a cell's reason, source line and causes", () =>
     assert.equal(await rows(page), 7);
     await page.getByLabel("Find an entity").fill("pum");
     assert.equal(await rows(page), 1);
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download SVG").first().click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByText("Download SVG").first().click(),
+    ]);
     assert.match(readFileSync(await download.path(), "utf8"), /^<svg xmlns=.*PUMA/s);
   }));
 
@@ -37,7 +42,10 @@ test("a long run is windowed, and hostile names stay text", () =>
       await page.getByLabel("First step").fill("2000");
       await page.keyboard.press("Enter");
       await cell(page, "late", 2010).click();
-      assert.match(await page.innerText("#reason"), /Step 2007 makes late with a delay of 2 from <\/script><img src=x>/);
+      assert.match(
+        await page.innerText("#reason"),
+        /Step 2007 makes late with a delay of 2 from <\/script><img src=x>/,
+      );
     },
     { "m.rxs": '. -> "</script><img src=x>"\n"</script><img src=x>" -> late after 2\n' },
   ));

@@ -58,6 +58,7 @@ std::vector<bool> values_by_definition(const Formula& formula, const std::vector
                                        bool outermost) {
   const std::size_t last = letters.size() - 1;
   std::vector<std::vector<bool>> parts;
+  parts.reserve(formula.operands.size());
   for (const Formula& operand : formula.operands) {
     parts.push_back(values_by_definition(operand, letters, outermost && formula.op < Op::Next));
   }

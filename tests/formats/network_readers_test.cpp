@@ -112,14 +112,22 @@ TEST(BooleanNetwork, SbmlBehavesAsItsBnetSlow) {
 TEST(BooleanNetwork, EveryDialectGetsItsReadingOrALocatedError) {
   REQUIRE_CASES();
   const std::string two_of_three = "A & B | A & C | B & C";
-  std::map<int, std::string> readings{
-      {8, "A, 1\nB, 0\nC, A & !B"}, {9, "A, 1\nB, 0\nC, A & !B"}, {10, "Akt, !AKT\nAKT, Akt"}, {15, "D, A | (B & !C)"},
-      {17, "D, " + two_of_three + "\nE, " + two_of_three}, {19, "A, !A\nB, 1\nC, 0"}, {20, "notch, all & !orc\norc, notch"},
-      {31, "B, !A"}, {32, "A, 1\nB, A"}, {33, "S_2, S_1\nS_3, !S_2"}, {35, "A_b1, A_b1\nB, A_b2"}};
+  std::map<int, std::string> readings{{8, "A, 1\nB, 0\nC, A & !B"},
+                                      {9, "A, 1\nB, 0\nC, A & !B"},
+                                      {10, "Akt, !AKT\nAKT, Akt"},
+                                      {15, "D, A | (B & !C)"},
+                                      {17, "D, " + two_of_three + "\nE, " + two_of_three},
+                                      {19, "A, !A\nB, 1\nC, 0"},
+                                      {20, "notch, all & !orc\norc, notch"},
+                                      {31, "B, !A"},
+                                      {32, "A, 1\nB, A"},
+                                      {33, "S_2, S_1\nS_3, !S_2"},
+                                      {35, "A_b1, A_b1\nB, A_b2"}};
   for (const int number : {1, 2, 3, 4, 5, 6, 7, 16, 22, 23, 24}) readings[number] = "B, A & !C\nC, B";
   for (const int number : {30, 34, 36, 37, 38, 39}) readings[number] = "B, A";
-  const std::map<int, std::string> errors{{13, "lines 3 and 4"}, {14, "probabilistic"}, {18, "look back"},
-                                          {21, "3:4: this '(' is never closed"}, {25, "family of networks"}, {26, "MaBoSS"}};
+  const std::map<int, std::string> errors{{13, "lines 3 and 4"},      {14, "probabilistic"},
+                                          {18, "look back"},          {21, "3:4: this '(' is never closed"},
+                                          {25, "family of networks"}, {26, "MaBoSS"}};
   const std::map<int, std::string> names{{11, "IL-2, NF.kB, 4EBP1"}, {12, "A_B, C, A/B"}};
   for (const auto& path : case_files("boolean/dialects", "")) {
     if (path.extension() == ".md") continue;
@@ -170,7 +178,9 @@ TEST(BooleanNetwork, WhySpeaksOfNodesAndRules) {
 TEST(BooleanNetwork, InputsAreSetHeldOrScheduled) {
   const Sandbox sandbox;
   sandbox.write("m.bnet", "B, A\n");
-  const auto results = [&](const std::string& options) { return sandbox.shell("microtome run m.bnet --results --steps 2 " + options).out; };
+  const auto results = [&](const std::string& options) {
+    return sandbox.shell("microtome run m.bnet --results --steps 2 " + options).out;
+  };
   EXPECT_EQ(results("--init A=1,B=0"), "A B\nA B\n");
   EXPECT_EQ(results("--init A --knockout A"), ".\n.\n");
   EXPECT_EQ(results("--context '{A}.{}.0'"), "B\n.\n");

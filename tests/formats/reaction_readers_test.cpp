@@ -18,8 +18,9 @@ std::string first_reaction(const std::string& text, const std::string& name = "m
 }
 
 TEST(RxsReader, ReadsEachFormOfReaction) {
-  for (const char* text : {"a -> b + c | d", ". -> a", "a -> b | b after 1 for 2", "a(x+1) + b(2x+3) -> c(x+1) + d(4) | b(9)",
-                           "\"hsf3:hse\" + IL-6 -> NF.kB + β-catenin", "\"init\" -> \"after\""}) {
+  for (const char* text :
+       {"a -> b + c | d", ". -> a", "a -> b | b after 1 for 2", "a(x+1) + b(2x+3) -> c(x+1) + d(4) | b(9)",
+        "\"hsf3:hse\" + IL-6 -> NF.kB + β-catenin", "\"init\" -> \"after\""}) {
     EXPECT_EQ(first_reaction(text), text);
   }
   EXPECT_EQ(first_reaction("slow: a,b->c | d e for 2 # note"), "a + b -> c | d + e for 2");
@@ -53,15 +54,20 @@ TEST(BrsimReader, APlusMayEndAName) {
 
 TEST(BrsimReader, ReadsFilesAsTheyWereTyped) {
   REQUIRE_CASES();
-  const std::map<std::string, std::string> unusual{{"blank.rsy", " / b / b"}, {"wsline.rsy", " / b / b"}, {"typo.rsy", " / "},
-                                                   {"noctx.rsy", " /  / "}, {"conserved-missed.rs", " /  / "}};
+  const std::map<std::string, std::string> unusual{{"blank.rsy", " / b / b"},
+                                                   {"wsline.rsy", " / b / b"},
+                                                   {"typo.rsy", " / "},
+                                                   {"noctx.rsy", " /  / "},
+                                                   {"conserved-missed.rs", " /  / "}};
   const auto files = case_files("reaction-systems/as-typed", "");
   EXPECT_EQ(files.size(), 13U);
   for (const auto& path : files) {
     if (path.filename() == "two.rsy") {
       EXPECT_THAT(error_of([&] { model_in(path); }), StartsWith("1:1: expected 3 columns"));
     } else {
-      EXPECT_EQ(results_of(model_in(path), 2), unusual.contains(path.filename()) ? unusual.at(path.filename()) : " / b") << path;
+      EXPECT_EQ(results_of(model_in(path), 2),
+                unusual.contains(path.filename()) ? unusual.at(path.filename()) : " / b")
+          << path;
     }
   }
 }
@@ -73,14 +79,17 @@ TEST(BioResolveReader, ReadsTheLanguage) {
     myenvironment("[ feed = {lig}.feed, dose = (?{},{drug},{drug}?.dose + nil) ]").
     mycontext("[feed, <1,dose>.{}.nil]").)";
   EXPECT_EQ(results_of(model_of(text, "m.pl"), 9), "rec / rec / Sig rec");
-  EXPECT_THAT(error_of([] { model_of("myreactions([react([A],[],[b])]).", "m.pl"); }), StartsWith("1:21: Prolog reads this as a variable"));
-  EXPECT_THAT(error_of([] { model_of("myreactions([]).\nmyenvironment('[x = x]').", "m.pl"); }), HasSubstr("unguarded"));
+  EXPECT_THAT(error_of([] { model_of("myreactions([react([A],[],[b])]).", "m.pl"); }),
+              StartsWith("1:21: Prolog reads this as a variable"));
+  EXPECT_THAT(error_of([] { model_of("myreactions([]).\nmyenvironment('[x = x]').", "m.pl"); }),
+              HasSubstr("unguarded"));
 }
 
 TEST(BioResolveReader, EveryCaseRunsAndHasBioResolvesStates) {
   REQUIRE_CASES();
   // As BioResolve counts them.
-  const std::map<std::string, std::uint64_t> states{{"toy-student.pl", 6}, {"BT474.pl", 5}, {"datamod23.pl", 2541}, {"mex3.pl", 27}, {"mex6.pl", 319}};
+  const std::map<std::string, std::uint64_t> states{
+      {"toy-student.pl", 6}, {"BT474.pl", 5}, {"datamod23.pl", 2541}, {"mex3.pl", 27}, {"mex6.pl", 319}};
   const auto files = case_files("bioresolve", ".pl");
   EXPECT_EQ(files.size(), 8U);
   for (const auto& path : files) {

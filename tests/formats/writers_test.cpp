@@ -23,7 +23,8 @@ std::set<std::string> runs_of(const rs::Model& model) {
   rs::ModelSystem system(model, budget);
   std::set<std::pair<std::string, std::vector<std::uint32_t>>> reached;
   const auto names = [&](const rs::Pool& pool) { return join(report::json_amounts(model, pool.amounts())) + ";"; };
-  system.initial_states([&](engine::PackedState state) { reached.emplace("", std::vector(state.begin(), state.end())); });
+  system.initial_states(
+      [&](engine::PackedState state) { reached.emplace("", std::vector(state.begin(), state.end())); });
   std::set<std::string> runs;
   for (int step = 0; step < 3; ++step) {
     for (const auto& [past, state] : std::exchange(reached, {})) {
@@ -62,14 +63,16 @@ TEST(Writers, KeepBehaviourOnRandomModelsSlow) {
     model.initial.clear();
     model.forced.clear();
     expect_round_trip(model, Format::Bnet);
-    model.contexts.environment = model.contexts.prefix({random_pool(model, random).amounts()}, model.contexts.prefix({}, 0), 2);
+    model.contexts.environment =
+        model.contexts.prefix({random_pool(model, random).amounts()}, model.contexts.prefix({}, 0), 2);
     expect_round_trip(model, Format::Brsim);
   }
 }
 
 TEST(Writers, RxsKeepsNamesAndProperties) {
   const std::string text =
-      "maybe \"a b\": \"x\\\"y\" -> \"init\" | F\ninit \"x\\\"y\"\nmaybe init F\nfair \"F\"\nproperty p = G !fired(\"a b\")\n";
+      "maybe \"a b\": \"x\\\"y\" -> \"init\" | F\ninit \"x\\\"y\"\nmaybe init F\nfair \"F\"\nproperty p = G "
+      "!fired(\"a b\")\n";
   EXPECT_EQ(formats::convert(model_of(text), Format::Rxs, Budget()).text, text);
 }
 
@@ -79,7 +82,8 @@ TEST(Convert, RefusesALossUnlessToldAndKeepsTheOldFile) {
   sandbox.write("m.bnet", "old");
   const Outcome refused = sandbox.shell("microtome convert m.rxs -o m.bnet");
   EXPECT_EQ(refused.exit, 2);
-  for (const char* loss : {"delays", "the contexts", "'IL-6' becomes IL_6"}) EXPECT_THAT(refused.err, HasSubstr(loss));
+  for (const char* loss : {"delays", "the contexts", "'IL-6' becomes IL_6"})
+    EXPECT_THAT(refused.err, HasSubstr(loss));
   EXPECT_EQ(sandbox.read("m.bnet"), "old");
   EXPECT_EQ(sandbox.shell("microtome convert m.rxs -o m.bnet --lossy").exit, 0);
   EXPECT_EQ(sandbox.read("m.bnet"), "targets, factors\nIL_6, 0\nb, IL_6\n");
@@ -87,10 +91,12 @@ TEST(Convert, RefusesALossUnlessToldAndKeepsTheOldFile) {
 
 TEST(Writers, LibSbmlFindsNoErrorInOurFiles) {
   for (const char* text : {". -> a\n\"b <&>\" + a -> cell | \"1x\"\ncell -> cell + a\ninit a", "a -> b"}) {
-    const auto document = formats::read_sbml_document(Source("m", formats::convert(model_of(text), Format::SbmlQual, Budget()).text));
+    const auto document = formats::read_sbml_document(
+        Source("m", formats::convert(model_of(text), Format::SbmlQual, Budget()).text));
     document->checkConsistency();
     for (unsigned i = 0; i < document->getNumErrors(); ++i) {
-      EXPECT_FALSE(document->getError(i)->isError() || document->getError(i)->isFatal()) << document->getError(i)->getMessage();
+      EXPECT_FALSE(document->getError(i)->isError() || document->getError(i)->isFatal())
+          << document->getError(i)->getMessage();
     }
   }
 }

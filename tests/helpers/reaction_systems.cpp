@@ -10,7 +10,8 @@ namespace microtome::testing {
 rs::Model model_of(const std::string& text, const std::string& name, Warnings* warnings) {
   const Source source(name, text);
   Warnings ignored;
-  return formats::read_reaction_system(source, formats::detect_format(source), warnings != nullptr ? *warnings : ignored, Budget());
+  return formats::read_reaction_system(source, formats::detect_format(source),
+                                       warnings != nullptr ? *warnings : ignored, Budget());
 }
 
 rs::Model model_in(const std::string& path, Warnings* warnings) {
@@ -56,7 +57,11 @@ std::string outline_of(const Outcome& outcome) {
   if (outcome.out.empty()) return outcome.err;
   const nlohmann::json result = outcome.json();
   const auto listed = [](const nlohmann::json& items) {
-    return join(texts_of(items, [](const nlohmann::json& item) { return item.is_string() ? item.get<std::string>() : item.dump(); }), " ");
+    return join(texts_of(items,
+                         [](const nlohmann::json& item) {
+                           return item.is_string() ? item.get<std::string>() : item.dump();
+                         }),
+                " ");
   };
   return join(texts_of(result["steps"],
                        [&](const nlohmann::json& step) {

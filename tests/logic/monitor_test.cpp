@@ -18,13 +18,16 @@ using ::testing::HasSubstr;
 using Steps = std::vector<unsigned>;
 
 /// sHML as the paper defines it, by unfolding.
-bool satisfies(const Formula& formula, const Steps& steps, std::size_t at, std::map<std::string, const Formula*> bound) {
+bool satisfies(const Formula& formula, const Steps& steps, std::size_t at,
+               std::map<std::string, const Formula*> bound) {
   switch (formula.op) {
     case Op::Violation: return false;
     case Op::And:
-      return std::ranges::all_of(formula.operands, [&](const Formula& part) { return satisfies(part, steps, at, bound); });
+      return std::ranges::all_of(formula.operands,
+                                 [&](const Formula& part) { return satisfies(part, steps, at, bound); });
     case Op::Box:
-      return at == steps.size() || !logic::evaluate(formula.operands[0], [&](logic::AtomId id) { return (steps[at] >> id & 1) != 0; }) ||
+      return at == steps.size() ||
+             !logic::evaluate(formula.operands[0], [&](logic::AtomId id) { return (steps[at] >> id & 1) != 0; }) ||
              satisfies(formula.operands[1], steps, at + 1, bound);
     case Op::Max: bound[formula.name] = &formula; return satisfies(formula.operands[0], steps, at, bound);
     case Op::Variable: return satisfies(*bound.at(formula.name), steps, at, bound);
@@ -34,17 +37,22 @@ bool satisfies(const Formula& formula, const Steps& steps, std::size_t at, std::
 
 Formula random_shml(Random& random, int depth, std::size_t binders, std::size_t guarded) {
   if (depth <= 0) {
-    if (guarded > 0 && random.chance(0.7)) return {.op = Op::Variable, .name = "X" + std::to_string(random.below(guarded))};
+    if (guarded > 0 && random.chance(0.7))
+      return {.op = Op::Variable, .name = "X" + std::to_string(random.below(guarded))};
     return {.op = random.chance(0.7) ? Op::Violation : Op::True};
   }
   if (random.chance(0.25)) {
-    return {.op = Op::Max, .operands = {random_shml(random, depth - 1, binders + 1, guarded)}, .name = "X" + std::to_string(binders)};
+    return {.op = Op::Max,
+            .operands = {random_shml(random, depth - 1, binders + 1, guarded)},
+            .name = "X" + std::to_string(binders)};
   }
   if (random.chance(0.4)) {
-    return logic::binary(Op::And, random_shml(random, depth - 1, binders, guarded), random_shml(random, depth - 1, binders, guarded));
+    return logic::binary(Op::And, random_shml(random, depth - 1, binders, guarded),
+                         random_shml(random, depth - 1, binders, guarded));
   }
   Formula test = logic::atom(static_cast<logic::AtomId>(random.below(2)));
-  return logic::binary(Op::Box, random.chance(0.5) ? test : logic::negation(test), random_shml(random, depth - 1, binders, binders));
+  return logic::binary(Op::Box, random.chance(0.5) ? test : logic::negation(test),
+                       random_shml(random, depth - 1, binders, binders));
 }
 
 TEST(Monitor, SaysNoExactlyWhenTheFormulaIsViolated) {
@@ -75,9 +83,12 @@ TEST(Monitor, MemoryIsBoundedByTheFormula) {
 
 TEST(Formula, ReadsBackWhatItWrites) {
   rs::Model model = model_of("first: a + F -> \"G\" + IL-6 | \"x y\"");
-  const auto written = [&](const std::string& text) { return rs::written_formula(model, formats::read_property(model, Source("f", text))); };
-  for (const char* text : {"a -> F -> \"G\"", "G (a -> F IL-6)", "AG EF \"x y\"", "E[a U !\"F\"]", "a >= 3 | {a, F} <= R & ? in P",
-                           "never fired(first) & always a", "max X. ([a] ff{a, F} & [!a] X)", "(a U F) R X a"}) {
+  const auto written = [&](const std::string& text) {
+    return rs::written_formula(model, formats::read_property(model, Source("f", text)));
+  };
+  for (const char* text :
+       {"a -> F -> \"G\"", "G (a -> F IL-6)", "AG EF \"x y\"", "E[a U !\"F\"]", "a >= 3 | {a, F} <= R & ? in P",
+        "never fired(first) & always a", "max X. ([a] ff{a, F} & [!a] X)", "(a U F) R X a"}) {
     EXPECT_EQ(written(written(text)), written(text)) << text;
   }
   EXPECT_NE(written("a | IL-6 & a"), written("(a | IL-6) & a"));

@@ -33,8 +33,10 @@ class RsCommand : public ::testing::Test {
 
 TEST_F(RsCommand, KnockOutsAndForcedEntitiesHoldAtEveryStep) {
   EXPECT_EQ(outline_of(run(chain, "run", "--knockout relay --json")), ". + signal -> 1 / . / . / .");
-  EXPECT_EQ(outline_of(run(chain, "run", "--knockout signal --force brake --json")), "brake / brake / brake / brake");
-  EXPECT_EQ(outline_of(run(chain, "slice", "--force relay --mark output --at 2 --json")), ". / relay -> 2 / output");
+  EXPECT_EQ(outline_of(run(chain, "run", "--knockout signal --force brake --json")),
+            "brake / brake / brake / brake");
+  EXPECT_EQ(outline_of(run(chain, "slice", "--force relay --mark output --at 2 --json")),
+            ". / relay -> 2 / output");
   EXPECT_THAT(run(chain, "run", "--force relay --knockout relay").err, HasSubstr("both knocked out and forced"));
 }
 
@@ -44,7 +46,8 @@ TEST_F(RsCommand, LastPrintsOnlyTheFinalState) {
 }
 
 TEST_F(RsCommand, UnknownNamesGetSuggestions) {
-  for (const char* options : {"--mark outpt", "--monitor 'never outpt'", "--mark relay --knockout outpt", "--forward outpt"}) {
+  for (const char* options :
+       {"--mark outpt", "--monitor 'never outpt'", "--mark relay --knockout outpt", "--forward outpt"}) {
     const Outcome outcome = run(chain, "slice", options);
     EXPECT_EQ(outcome.exit, 2) << options;
     EXPECT_THAT(outcome.err, AllOf(HasSubstr("unknown entity 'outpt'"), HasSubstr("did you mean 'output'?")));
@@ -57,7 +60,8 @@ TEST_F(RsCommand, UnknownNamesGetSuggestions) {
 
 TEST_F(RsCommand, AMarkThatDoesNotHoldSaysSo) {
   EXPECT_THAT(run(chain, "slice", "--mark brake").err, HasSubstr("'brake' never holds in the 3 steps"));
-  EXPECT_THAT(run(chain, "slice", "--mark brake --context 'rec X. {signal}.X'").err, HasSubstr("repeats itself for ever"));
+  EXPECT_THAT(run(chain, "slice", "--mark brake --context 'rec X. {signal}.X'").err,
+              HasSubstr("repeats itself for ever"));
   EXPECT_THAT(run(chain, "slice", "--mark output --at 3").err, HasSubstr("it holds at step 2"));
   EXPECT_THAT(run(chain, "why", "output --at 9").err, HasSubstr("the run ends at step 3"));
 }
@@ -68,13 +72,16 @@ TEST_F(RsCommand, WhatOnlyTheContextSuppliesIsItsOwnCause) {
 }
 
 TEST_F(RsCommand, AMonitorMarksAProductInTheNextState) {
-  EXPECT_EQ(outline_of(run(chain, "slice", "--monitor 'never {output} <= P' --json")), ". + signal -> 1 / relay -> 2 / output");
-  EXPECT_EQ(outline_of(run(chain, "slice", "--monitor '[true] [relay] ff{output}' --json")), ". + signal -> 1 / relay -> 2 / output");
+  EXPECT_EQ(outline_of(run(chain, "slice", "--monitor 'never {output} <= P' --json")),
+            ". + signal -> 1 / relay -> 2 / output");
+  EXPECT_EQ(outline_of(run(chain, "slice", "--monitor '[true] [relay] ff{output}' --json")),
+            ". + signal -> 1 / relay -> 2 / output");
   EXPECT_EQ(outline_of(run(chain, "slice", "--monitor 'never fired(2)' --json")), ". + signal -> 1 / relay");
 }
 
 TEST_F(RsCommand, AMonitorExplainsAnAbsence) {
-  const Outcome outcome = run(chain, "slice", "--context '{signal}.{brake}.{}.0' --monitor '[true] [true] [!output] ff'");
+  const Outcome outcome =
+      run(chain, "slice", "--context '{signal}.{brake}.{}.0' --monitor '[true] [true] [!output] ff'");
   EXPECT_THAT(outcome.out, HasSubstr("makes no output, as brake is there"));
 }
 
@@ -84,11 +91,13 @@ TEST_F(RsCommand, AMonitorThatHoldsIsProvedOrSaysItIsBounded) {
   const Outcome bounded = run(chain, "slice", "--monitor 'never output' --steps 1");
   EXPECT_EQ(bounded.exit, 3);
   EXPECT_THAT(bounded.out, HasSubstr("undecided"));
-  EXPECT_THAT(run(chain, "slice", "--monitor 'never output' --context '{signal}.{}.0'").err, HasSubstr("no monitor sees it"));
+  EXPECT_THAT(run(chain, "slice", "--monitor 'never output' --context '{signal}.{}.0'").err,
+              HasSubstr("no monitor sees it"));
 }
 
 TEST_F(RsCommand, AMonitorUnderChoicesFindsAShortestViolation) {
-  const Outcome outcome = run(chain, "slice", "--monitor 'never output' --context 'rec X. {}.X + {brake}.X + {signal}.X' --json");
+  const Outcome outcome =
+      run(chain, "slice", "--monitor 'never output' --context 'rec X. {}.X + {brake}.X + {signal}.X' --json");
   EXPECT_EQ(outline_of(outcome), ". + signal -> 1 / relay -> 2 / output");
 }
 
@@ -103,8 +112,10 @@ TEST_F(RsCommand, WhyListsItsCauses) {
 TEST_F(RsCommand, WhyFoldsRepeatedStepsAndCanBeCut) {
   const std::string loop = "a -> a | stop\ninit a";
   EXPECT_THAT(run(loop, "why", "a --at 12").out, HasSubstr("steps 1 to 10: the same"));
-  EXPECT_THAT(run(loop, "why", "a --at 12 --depth 1").out, AllOf(HasSubstr("steps 0 to 10: cut"), Not(HasSubstr("Step 0"))));
-  EXPECT_THAT(run("a -> b\nb -> a\ninit a", "run", "--steps 9").out, HasSubstr("steps 2 to 8: the same as steps 0 to 1, again and again"));
+  EXPECT_THAT(run(loop, "why", "a --at 12 --depth 1").out,
+              AllOf(HasSubstr("steps 0 to 10: cut"), Not(HasSubstr("Step 0"))));
+  EXPECT_THAT(run("a -> b\nb -> a\ninit a", "run", "--steps 9").out,
+              HasSubstr("steps 2 to 8: the same as steps 0 to 1, again and again"));
 }
 
 TEST_F(RsCommand, ATruthTableRowShowsWhatMattered) {
@@ -139,8 +150,11 @@ TEST_F(RsCommand, LintNamesTheMisspellingsInErbB) {
   for (const auto& finding : result["findings"]) {
     if (finding["rule"] == "unknown-context-name") messages[finding["entity"]] = finding["message"];
   }
-  const std::map<std::string, std::string> meant{
-      {"PIP_34", "PIP2_34"}, {"PIP2_345", "PIP3_345"}, {"alpha:iL", "alpha_iL"}, {"RAK", "PAK"}, {"Mekkl", "Mekk1"}};
+  const std::map<std::string, std::string> meant{{"PIP_34", "PIP2_34"},
+                                                 {"PIP2_345", "PIP3_345"},
+                                                 {"alpha:iL", "alpha_iL"},
+                                                 {"RAK", "PAK"},
+                                                 {"Mekkl", "Mekk1"}};
   EXPECT_EQ(messages.size(), meant.size());
   for (const auto& [typed, name] : meant) EXPECT_THAT(messages[typed], HasSubstr("'" + name + "'"));
   EXPECT_LT(std::ranges::count(sandbox.run({"lint", path}).out, '\n'), 50);
@@ -152,7 +166,8 @@ TEST_F(RsCommand, HostileNamesStayText) {
   run(model, "run", "--steps 1 --html r.html --dot r.dot --svg r.svg --csv -o r.csv");
   const std::string page = sandbox.read("r.html");
   EXPECT_THAT(page, AllOf(HasSubstr(R"(\u003c/script>)"), Not(HasSubstr("\"</script>"))));
-  EXPECT_THAT(sandbox.read("r.svg"), AllOf(HasSubstr(">&lt;/script&gt;<"), HasSubstr(R"(>q&quot;uo\te<)"), HasSubstr(">&lt;b&gt;&amp;amp;<")));
+  EXPECT_THAT(sandbox.read("r.svg"), AllOf(HasSubstr(">&lt;/script&gt;<"), HasSubstr(R"(>q&quot;uo\te<)"),
+                                           HasSubstr(">&lt;b&gt;&amp;amp;<")));
   EXPECT_THAT(sandbox.read("r.csv"), HasSubstr("'=1+1"));
   EXPECT_EQ(read_csv(Source("r.csv", sandbox.read("r.csv")))[0][3].text, R"(q"uo\te)");
 }

@@ -84,7 +84,8 @@ TEST(Context, FaultsAreLocated) {
   const auto error = [](const std::string& text) { return error_of([&] { model_of(echo + text); }); };
   EXPECT_THAT(error("context X = X + {a}.0"), StartsWith("3:9: the recursion in 'X' is unguarded"));
   EXPECT_THAT(error("environment rec X. [a] X"), HasSubstr("unguarded"));
-  EXPECT_EQ(error("context Feed = {a}.Feed\nenvironment Fed"), "4:13: no context is named 'Fed' | did you mean 'Feed'?");
+  EXPECT_EQ(error("context Feed = {a}.Feed\nenvironment Fed"),
+            "4:13: no context is named 'Fed' | did you mean 'Feed'?");
   EXPECT_THAT(error("environment {a, b.0"), HasSubstr("never closed"));
   EXPECT_THAT(error("environment [{a} <= C] {b}.0"), HasSubstr("a guard reads only the result set"));
 }
@@ -104,7 +105,8 @@ TEST(ContextFile, ComesFromAnySpreadsheet) {
 }
 
 TEST(ContextFile, ABadTableIsLocated) {
-  EXPECT_THAT(error_of([] { echoed_file("a,b\n1,0\n1,maybe\n"); }), StartsWith("3:3: expected 0, 1, TRUE or FALSE"));
+  EXPECT_THAT(error_of([] { echoed_file("a,b\n1,0\n1,maybe\n"); }),
+              StartsWith("3:3: expected 0, 1, TRUE or FALSE"));
   EXPECT_THAT(error_of([] { echoed_file("a,b\n1,0,1\n"); }), StartsWith("2:5: this row has 3 cells"));
   EXPECT_THAT(error_of([] { echoed_file("1,0\n0,1\n"); }), HasSubstr("the first row must name the entities"));
   EXPECT_THAT(error_of([] { echoed_file("a,a\n1,0\n"); }), HasSubstr("'a' has two columns"));

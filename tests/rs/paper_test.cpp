@@ -18,8 +18,8 @@ class PaperExample : public ::testing::Test {
   Sandbox sandbox;
   const std::string first = "r1: a -> b + c | d\nr2: a + c -> d | d\nenvironment {a, b}^3.0\n";
   static std::string timed(const std::array<std::string, 4>& delays) {
-    return "a -> b | b" + delays[0] + "\nb -> a | a" + delays[1] + "\na + c -> d | b" + delays[2] + "\nd -> c | a" +
-           delays[3] + "\nenvironment {a, c}.{}.{}.0\n";
+    return "a -> b | b" + delays[0] + "\nb -> a | a" + delays[1] + "\na + c -> d | b" + delays[2] +
+           "\nd -> c | a" + delays[3] + "\nenvironment {a, c}.{}.{}.0\n";
   }
 };
 
@@ -29,7 +29,9 @@ TEST_F(PaperExample, OneToFiveRun) {
 
 TEST_F(PaperExample, ThreeHasItsLabels) {
   const nlohmann::json steps = run(first, {"run", "--labels"}).json()["steps"];
-  const auto label = [&](int i) { return nlohmann::json{steps[i]["reactants"], steps[i]["inhibitors"], steps[i]["products"]}.dump(); };
+  const auto label = [&](int i) {
+    return nlohmann::json{steps[i]["reactants"], steps[i]["inhibitors"], steps[i]["products"]}.dump();
+  };
   EXPECT_EQ(label(0), R"([["a"],["c","d"],["b","c"]])");
   EXPECT_EQ(label(1), R"([["a","c"],["d"],["b","c","d"]])");
   EXPECT_EQ(label(2), R"([["d"],[],[]])");
@@ -43,38 +45,46 @@ TEST_F(PaperExample, SixSlicesFromAMark) {
 }
 
 TEST_F(PaperExample, AlgorithmTwoNeedsNoContext) {
-  EXPECT_EQ(outline_of(run("a -> b + e\nb -> c\ne -> f\ninit a, z", {"slice", "--mark", "c"})), "a -> 1 / b -> 2 / c");
+  EXPECT_EQ(outline_of(run("a -> b + e\nb -> c\ne -> f\ninit a, z", {"slice", "--mark", "c"})),
+            "a -> 1 / b -> 2 / c");
 }
 
 TEST_F(PaperExample, TenSlicesFromAMonitor) {
   const std::string assertion = "({b} <= C & !({d} <= R))";
-  const Outcome outcome = run(first, {"slice", "--monitor", "max X. ([" + assertion + "] X & [!" + assertion + "] ff{d})"});
+  const Outcome outcome =
+      run(first, {"slice", "--monitor", "max X. ([" + assertion + "] X & [!" + assertion + "] ff{d})"});
   EXPECT_EQ(outline_of(outcome), ". + a -> 1 / c + a -> 2 / d");
   EXPECT_EQ(outcome.exit, 1);
 }
 
 TEST_F(PaperExample, ThirteenRunsBothTimedSystems) {
-  EXPECT_EQ(outline_of(run(timed({" after 1", "", "", " after 1"}), {"run"})), ". + a c -> 1 3 / b^1 d -> 4 / b c^1 -> 2 / a c");
-  EXPECT_EQ(outline_of(run(timed({"", " after 1", " after 1", ""}), {"run"})), ". + a c -> 1 3 / b d^1 -> 2 / a^1 d -> 4 / a c");
+  EXPECT_EQ(outline_of(run(timed({" after 1", "", "", " after 1"}), {"run"})),
+            ". + a c -> 1 3 / b^1 d -> 4 / b c^1 -> 2 / a c");
+  EXPECT_EQ(outline_of(run(timed({"", " after 1", " after 1", ""}), {"run"})),
+            ". + a c -> 1 3 / b d^1 -> 2 / a^1 d -> 4 / a c");
 }
 
 TEST_F(PaperExample, FourteenSlicesThroughADelay) {
-  EXPECT_EQ(outline_of(run(timed({" after 1", "", "", " after 1"}), {"slice", "--mark", "b", "--at", "2"})), ". + a -> 1 / b^1 / b");
+  EXPECT_EQ(outline_of(run(timed({" after 1", "", "", " after 1"}), {"slice", "--mark", "b", "--at", "2"})),
+            ". + a -> 1 / b^1 / b");
 }
 
 TEST_F(PaperExample, FifteenAndSixteenHaveLevels) {
   const std::string model = "a(x+1) -> c(x+1) | b(2)";
   EXPECT_EQ(outline_of(run(model, {"run", "--context", "{a(3), b(2)}.0"})), ". + a(3) b(2) / .");
   EXPECT_EQ(outline_of(run(model, {"run", "--context", "{a(3), b(1)}.0"})), ". + a(3) b -> 1 / c(3)");
-  EXPECT_EQ(outline_of(run(model, {"slice", "--context", "{a(3), b(1)}.0", "--mark", "c(3)"})), ". + a(3) -> 1 / c(3)");
+  EXPECT_EQ(outline_of(run(model, {"slice", "--context", "{a(3), b(1)}.0", "--mark", "c(3)"})),
+            ". + a(3) -> 1 / c(3)");
 }
 
 TEST_F(PaperExample, SeventeenKeepsMoreForALowerMark) {
   const std::string model =
       "a(x+1) + c(x+1) -> c(x+1) | b(3)\na(x+4) -> c(x+1) + a(x+1) | b(2)\nc(x+1) -> c(x+2) | b(1)\n"
       "environment {a(5), c(3), b(1)}.{a(2)}.{}.0";
-  EXPECT_EQ(outline_of(run(model, {"slice", "--mark", "c(4)", "--at", "2"})), ". + a(3) c(3) -> 1 / c(3) -> 3 / c(4)");
-  EXPECT_EQ(outline_of(run(model, {"slice", "--mark", "c(2)", "--at", "2"})), ". + a(5) c(3) -> 1 2 / a(2) c(3) -> 1 3 / c(2)");
+  EXPECT_EQ(outline_of(run(model, {"slice", "--mark", "c(4)", "--at", "2"})),
+            ". + a(3) c(3) -> 1 / c(3) -> 3 / c(4)");
+  EXPECT_EQ(outline_of(run(model, {"slice", "--mark", "c(2)", "--at", "2"})),
+            ". + a(5) c(3) -> 1 2 / a(2) c(3) -> 1 3 / c(2)");
 }
 
 TEST_F(PaperExample, TwelveFindsTheLysosomeInErbB) {
@@ -93,8 +103,10 @@ TEST(Brsim, EveryExpectedResultMatches) {
   REQUIRE_CASES();
   const Sandbox sandbox;
   const std::map<std::string, std::vector<std::string>> inputs{
-      {"example-plain", {"example-plain.rs"}},      {"example-arrow", {"example-arrow.rs"}},
-      {"example-ctx", {"example-plain.rs", "example.ctx"}}, {"hsr-stress", {"hsr.rs", "hsr-stress.ctx"}},
+      {"example-plain", {"example-plain.rs"}},
+      {"example-arrow", {"example-arrow.rs"}},
+      {"example-ctx", {"example-plain.rs", "example.ctx"}},
+      {"hsr-stress", {"hsr.rs", "hsr-stress.ctx"}},
       {"hsr-nostress", {"hsr.rs", "hsr-nostress.ctx"}}};
   const auto files = case_files("reaction-systems/expected", ".results.txt");
   EXPECT_EQ(files.size(), 9U);

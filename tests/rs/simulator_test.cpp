@@ -39,7 +39,8 @@ TEST_P(EveryVectorTarget, StepsRandomSystemsAsTheTextbookDoes) {
     Random random(seed);
     // The sizes lie on both sides of a word, a vector and a lookup table.
     const std::size_t entities = std::array<std::size_t, 6>{3, 17, 64, 65, 300, 700}[seed % 6];
-    rs::Model model = random_system(random, {entities, entities * (1 + random.below(entities < 100 ? 14 : 3)), seed % 5 == 0});
+    rs::Model model =
+        random_system(random, {entities, entities * (1 + random.below(entities < 100 ? 14 : 3)), seed % 5 == 0});
     if (seed % 7 == 0) add_levels(model, random);
     expect_textbook_steps(model, random, 6, 0.2);
   }

@@ -31,14 +31,16 @@ SlicedCase random_case(std::uint64_t seed, rs::Step steps, bool levels, std::siz
   rs::Model model = random_system(random, {entities, 3 + random.below(10), seed % 3 == 0});
   if (levels) add_levels(model, random);
   rs::Trace trace = trace_of(model, steps, seed);
-  const rs::Amount amount{static_cast<rs::EntityId>(random.below(entities)), levels ? 1 + static_cast<rs::Level>(random.below(3)) : 1};
+  const rs::Amount amount{static_cast<rs::EntityId>(random.below(entities)),
+                          levels ? 1 + static_cast<rs::Level>(random.below(3)) : 1};
   const Mark mark{trace.length(), slice::fact_in(trace.result(trace.length()), amount)};
   return {std::move(model), std::move(trace), mark};
 }
 
 std::vector<Cause> causes_of(const SlicedCase& given, const slice::Explanation& why) {
   std::vector<Cause> causes;
-  slice::for_each_cause(given.model, given.trace, why, Budget(), [&](const Cause& cause) { causes.push_back(cause); });
+  slice::for_each_cause(given.model, given.trace, why, Budget(),
+                        [&](const Cause& cause) { causes.push_back(cause); });
   return causes;
 }
 
@@ -56,7 +58,9 @@ std::vector<rs::Pool> pools_that_agree(const rs::Model& model, const std::vector
   }
   for (rs::Pool& pool : pools) where == Where::Result ? rs::hold(model, pool) : rs::withhold(model, pool);
   std::erase_if(pools, [&](const rs::Pool& pool) {
-    return std::ranges::any_of(causes, [&](const Cause& cause) { return cause.step == step && cause.where == where && !cause.fact.holds_in(pool); });
+    return std::ranges::any_of(causes, [&](const Cause& cause) {
+      return cause.step == step && cause.where == where && !cause.fact.holds_in(pool);
+    });
   });
   return pools;
 }
@@ -70,12 +74,14 @@ bool force_mark(const SlicedCase& given, const std::vector<Cause>& causes) {
   for (const rs::Pool& first : pools_that_agree(model, all, causes, 0, Where::Result)) states.insert({first});
   for (rs::Step step = 0; step < given.mark.step; ++step) {
     std::set<rs::State> next;
-    for (const rs::Pool& context : pools_that_agree(model, rs::open_entities(model).members(), causes, step, Where::Context)) {
+    for (const rs::Pool& context :
+         pools_that_agree(model, rs::open_entities(model).members(), causes, step, Where::Context)) {
       for (const rs::State& state : states) next.insert(rs::textbook::next_state(model, state, context));
     }
     states = std::move(next);
   }
-  return std::ranges::all_of(states, [&](const rs::State& state) { return given.mark.fact.holds_in(state.result); });
+  return std::ranges::all_of(states,
+                             [&](const rs::State& state) { return given.mark.fact.holds_in(state.result); });
 }
 
 TEST(Why, KeepsItsPromiseOnEveryRunSlow) {
@@ -115,7 +121,8 @@ TEST(Slice, KeptReactionsOnKeptEntitiesGiveTheMarks) {
     ++sliced;
     const slice::Explanation kept = slice::slice_back(given.model, given.trace, {given.mark}, Budget());
     rs::State state{rs::empty_pool(given.model)};
-    const auto replay_step = [&](const slice::KeptStep& step, std::span<const rs::ReactionId> fired, auto /*pending*/) {
+    const auto replay_step = [&](const slice::KeptStep& step, std::span<const rs::ReactionId> fired,
+                                 auto /*pending*/) {
       rs::Pool context = rs::empty_pool(given.model);
       rs::Pool result = context;
       for (const rs::Amount amount : step.context.amounts(true)) context.add(amount);
@@ -142,9 +149,11 @@ TEST(Slice, IsAlgorithmOneOnPlainSystems) {
     std::set<rs::EntityId> marked{given.mark.fact.entity};
     for (rs::Step step = given.mark.step; step-- > 0;) {
       const rs::Pool result = given.trace.result(step);
-      std::vector<rs::ReactionId> fired = rs::textbook::enabled_reactions(given.model, united(result, given.trace.context(step)));
+      std::vector<rs::ReactionId> fired =
+          rs::textbook::enabled_reactions(given.model, united(result, given.trace.context(step)));
       std::erase_if(fired, [&](rs::ReactionId id) {
-        return std::ranges::none_of(given.model.reactions[id].products, [&](const rs::Term& term) { return marked.contains(term.entity); });
+        return std::ranges::none_of(given.model.reactions[id].products,
+                                    [&](const rs::Term& term) { return marked.contains(term.entity); });
       });
       marked.clear();
       for (const rs::ReactionId id : fired) {
@@ -165,13 +174,15 @@ TEST(ForwardSlice, HoldsAllThatChangesWithItsSource) {
     const rs::EntityId entity = given.mark.fact.entity;
     rs::State start{given.trace.result(0)};
     const Mark source{0, slice::fact_in(start.result, {entity})};
-    const slice::Explanation forward = slice::slice_forward(given.model, given.trace, {source}, given.trace.length(), Budget());
+    const slice::Explanation forward =
+        slice::slice_forward(given.model, given.trace, {source}, given.trace.length(), Budget());
     source.fact.present ? start.result.remove(entity) : start.result.add(rs::Amount{entity});
     std::vector<rs::Pool> contexts;
     for (rs::Step step = 0; step < given.trace.length(); ++step) contexts.push_back(given.trace.context(step));
     const rs::Trace other = rs::replay(given.model, start, contexts);
     for (const Mark& fact : slice::all_facts(given.model, given.trace, 1, given.trace.length())) {
-      if (other.result(fact.step).level(fact.fact.entity) == given.trace.result(fact.step).level(fact.fact.entity)) continue;
+      if (other.result(fact.step).level(fact.fact.entity) == given.trace.result(fact.step).level(fact.fact.entity))
+        continue;
       ++changes;
       ASSERT_TRUE(std::ranges::binary_search(forward.marks, fact)) << "seed " << seed;
     }

@@ -7,7 +7,8 @@
 namespace microtome::cli {
 namespace {
 
-constexpr Option target_format{"--to", "NAME", "rxs, brsim, bnet, sbml-qual or bioresolve (default: by the name of -o)"};
+constexpr Option target_format{"--to", "NAME",
+                               "rxs, brsim, bnet, sbml-qual or bioresolve (default: by the name of -o)"};
 constexpr Option lossy{"--lossy", "", "Write the file even if it cannot keep all of the model"};
 
 Exit convert_model(Invocation& call) {

@@ -41,7 +41,7 @@ Oracle::Node Oracle::compile(const logic::Formula& formula, bool outermost) {
 }
 
 Oracle::Node Oracle::compile_window(const logic::Formula& formula, bool outermost) {
-  const Node window{Op::Atom, static_cast<std::uint32_t>(most_oracle_atoms + windows_.size())};
+  Node window{Op::Atom, static_cast<std::uint32_t>(most_oracle_atoms + windows_.size())};
   if (!outermost) {
     windows_.push_back({.bit = window.bit, .formula = formula});
     lookahead_ = std::max(lookahead_, lookahead_of(formula));

@@ -184,7 +184,8 @@ class SingleRun {
 
   void fire(const Kinetics::Channel& channel) {
     for (const Change& change : channel.changes) {
-      if ((state_[change.species] += change.amount) < 0) {
+      state_[change.species] += change.amount;
+      if (state_[change.species] < 0) {
         fail(channel, fmt::format("would take '{}' below zero", network_.species[change.species].name),
              "its law is positive although its reactants have run out; --mass-action reads k*A*A as k*A*(A-1)");
       }

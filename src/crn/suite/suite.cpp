@@ -27,6 +27,7 @@ std::vector<double> Suite::valuation(const Case& concrete) const {
 
 std::vector<std::pair<std::string, double>> Suite::named_inputs(const Case& concrete) const {
   std::vector<std::pair<std::string, double>> named;
+  named.reserve(concrete.inputs.size() + concrete.follow_up.size());
   for (std::size_t i = 0; i < concrete.inputs.size(); ++i) {
     named.emplace_back(network.species[inputs[i]].name, concrete.inputs[i]);
   }

@@ -85,6 +85,7 @@ class SbmlNetworkReader {
   void choose_names() {
     constexpr std::size_t guid_length = 32;
     std::vector<const libsbml::SBase*> named;
+    named.reserve(model_.getNumSpecies() + model_.getNumParameters() + model_.getNumCompartments());
     for (unsigned i = 0; i < model_.getNumSpecies(); ++i) named.push_back(model_.getSpecies(i));
     for (unsigned i = 0; i < model_.getNumParameters(); ++i) named.push_back(model_.getParameter(i));
     for (unsigned i = 0; i < model_.getNumCompartments(); ++i) named.push_back(model_.getCompartment(i));

@@ -38,7 +38,8 @@ class AutomatonWriter {
     std::vector<std::string> lines;
     while (lines.size() < states_.size()) {
       std::vector<std::string> branches;
-      for (const rs::Move& move : rs::moves_of(contexts_, states_[lines.size()], [](rs::GuardId /*guard*/) { return true; })) {
+      for (const rs::Move& move :
+           rs::moves_of(contexts_, states_[lines.size()], [](rs::GuardId /*guard*/) { return true; })) {
         add_branches(move, branches);
       }
       const std::string choice = branches.empty() ? "nil" : join(branches, " + ");
@@ -54,11 +55,13 @@ class AutomatonWriter {
     const bool is_all = formula.op != logic::Op::Or && formula.op != logic::Op::False;
     RuleGraph::Ref value = RuleGraph::constant(is_all);
     if (formula.op == logic::Op::Not) return !condition(formula.operands[0]);
-    if (formula.op == logic::Op::Implies) return graph_.either(!condition(formula.operands[0]), condition(formula.operands[1]));
+    if (formula.op == logic::Op::Implies)
+      return graph_.either(!condition(formula.operands[0]), condition(formula.operands[1]));
     if (formula.op == logic::Op::Atom) {
       const rs::Atom& atom = model_.atoms[formula.atom];
       const bool is_any = atom.kind == rs::Atom::Kind::NonEmpty;
-      for (rs::EntityId entity = 0; is_any && entity < names_.size(); ++entity) value = graph_.both(value, !graph_.variable(entity));
+      for (rs::EntityId entity = 0; is_any && entity < names_.size(); ++entity)
+        value = graph_.both(value, !graph_.variable(entity));
       for (const rs::Amount amount : atom.amounts) value = graph_.both(value, graph_.variable(amount.entity));
       return is_any ? !value : value;
     }
@@ -77,8 +80,9 @@ class AutomatonWriter {
     const rs::Offer offer = rs::offer_of(contexts_, move);
     const std::size_t subsets = std::size_t{1} << std::min<std::size_t>(offer.optional.size(), 30);
     if (!terms || (branches_ += terms->size() * subsets) > most_branches) {
-      throw LimitReached(fmt::format("as BioResolve would need it, the context has more than the limit of {} branches",
-                                     grouped(most_branches)));
+      throw LimitReached(
+          fmt::format("as BioResolve would need it, the context has more than the limit of {} branches",
+                      grouped(most_branches)));
     }
     const std::string next = name_of(move.next);
     for (const RuleGraph::Term& term : *terms) {
@@ -86,10 +90,12 @@ class AutomatonWriter {
       for (const std::uint32_t literal : term) sides[literal % 2].push_back(names_[literal / 2]);
       for (Word subset = 0; subset < subsets; ++subset) {
         auto supplied = texts_of(offer.supplied, [&](rs::Amount amount) { return names_[amount.entity]; });
-        for_each_bit(std::span(&subset, 1), [&](std::uint32_t bit) { supplied.push_back(names_[offer.optional[bit]]); });
+        for_each_bit(std::span(&subset, 1),
+                     [&](std::uint32_t bit) { supplied.push_back(names_[offer.optional[bit]]); });
         const std::string set = "{" + join(supplied, ",") + "}";
         branches.push_back(term.empty() ? fmt::format("{}.{}", set, next)
-                                        : fmt::format("?{{{}}},{{{}}},{}?.{}", join(sides[0], ","), join(sides[1], ","), set, next));
+                                        : fmt::format("?{{{}}},{{{}}},{}?.{}", join(sides[0], ","),
+                                                      join(sides[1], ","), set, next));
       }
     }
   }
@@ -115,13 +121,18 @@ void write_bioresolve(const rs::Model& model, Conversion& conversion, const Budg
     }
   }
   const std::vector<std::string> names = allowed_names(
-      model, [&](rs::EntityId entity, std::string_view name) { return !in_strings.contains(entity) || is_prolog_word(name); },
+      model,
+      [&](rs::EntityId entity, std::string_view name) {
+        return !in_strings.contains(entity) || is_prolog_word(name);
+      },
       &conversion.losses);
   const auto listed = [&](const auto& items) {
-    return "[" + join(texts_of(items, [&](const auto& item) { return prolog_atom(names[item.entity]); }), ",") + "]";
+    return "[" + join(texts_of(items, [&](const auto& item) { return prolog_atom(names[item.entity]); }), ",") +
+           "]";
   };
   const auto reactions = texts_of(model.reactions, [&](const rs::Reaction& reaction) {
-    return fmt::format("  react({},{},{})", listed(reaction.reactants), listed(reaction.inhibitors), listed(reaction.products));
+    return fmt::format("  react({},{},{})", listed(reaction.reactants), listed(reaction.inhibitors),
+                       listed(reaction.products));
   });
 
   AutomatonWriter automaton(model, names, budget);
@@ -132,8 +143,9 @@ void write_bioresolve(const rs::Model& model, Conversion& conversion, const Budg
   std::vector<std::string> definitions = automaton.definitions();
   // BioResolve cannot read an empty environment.
   if (definitions.empty()) definitions.emplace_back("k0 = nil");
-  conversion.text = fmt::format("myentities({}).\nmyreactions([\n{}\n]).\nmyenvironment(\"[\n  {}\n]\").\nmycontext(\"[{}]\").\n",
-                                listed(model.initial), join(reactions, ",\n"), join(definitions, ",\n  "), join(running, ","));
+  conversion.text = fmt::format(
+      "myentities({}).\nmyreactions([\n{}\n]).\nmyenvironment(\"[\n  {}\n]\").\nmycontext(\"[{}]\").\n",
+      listed(model.initial), join(reactions, ",\n"), join(definitions, ",\n  "), join(running, ","));
 }
 
 }  // namespace microtome::formats

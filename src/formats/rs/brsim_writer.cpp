@@ -35,14 +35,16 @@ void write_brsim(const rs::Model& model, Conversion& conversion) {
     return items.empty() ? "." : join(texts_of(items, [&](const auto& item) { return names[item.entity]; }), " ");
   };
   for (const rs::Reaction& reaction : model.reactions) {
-    conversion.text += fmt::format("{}, {}, {}\n", listed(reaction.reactants), listed(reaction.inhibitors), listed(reaction.products));
+    conversion.text += fmt::format("{}, {}, {}\n", listed(reaction.reactants), listed(reaction.inhibitors),
+                                   listed(reaction.products));
   }
   conversion.text += "---\n";
 
   const rs::Contexts& contexts = model.contexts;
   auto offers = contexts.is_endless() ? std::nullopt : listed_contexts(contexts);
   if (!offers) {
-    if (contexts.environment != rs::Contexts::idle) conversion.losses.emplace_back("the contexts, which are not a finite list");
+    if (contexts.environment != rs::Contexts::idle)
+      conversion.losses.emplace_back("the contexts, which are not a finite list");
     if (!model.initial.empty()) conversion.losses.emplace_back("the initial entities");
     return;
   }

@@ -28,7 +28,8 @@ std::string xml_text(std::string_view text) {
   return escaped;
 }
 
-std::string mathml_junction(std::string_view op, const std::vector<std::string>& operands, std::string_view separator = "") {
+std::string mathml_junction(std::string_view op, const std::vector<std::string>& operands,
+                            std::string_view separator = "") {
   if (operands.empty()) return "<true/>";
   return operands.size() == 1 ? operands[0] : fmt::format("<apply><{}/>{}</apply>", op, join(operands, separator));
 }
@@ -41,8 +42,8 @@ std::string qual_transition(const std::vector<const rs::Reaction*>& reactions, c
     for (const auto* side : {&reaction->reactants, &reaction->inhibitors}) {
       for (const rs::Term& term : *side) {
         regulators.push_back(term.entity);
-        tests.push_back(fmt::format(R"(<apply><eq/><ci>{}</ci><cn type="integer">{}</cn></apply>)", ids[term.entity],
-                                    side == &reaction->reactants ? 1 : 0));
+        tests.push_back(fmt::format(R"(<apply><eq/><ci>{}</ci><cn type="integer">{}</cn></apply>)",
+                                    ids[term.entity], side == &reaction->reactants ? 1 : 0));
       }
     }
     return mathml_junction("and", tests);
@@ -52,7 +53,8 @@ std::string qual_transition(const std::vector<const rs::Reaction*>& reactions, c
   std::string text = "      <qual:transition>\n";
   if (!regulators.empty()) text += "        <qual:listOfInputs>\n";
   for (const rs::EntityId regulator : regulators) {
-    text += fmt::format("          <qual:input qual:qualitativeSpecies=\"{}\" qual:transitionEffect=\"none\"/>\n", ids[regulator]);
+    text += fmt::format("          <qual:input qual:qualitativeSpecies=\"{}\" qual:transitionEffect=\"none\"/>\n",
+                        ids[regulator]);
   }
   if (!regulators.empty()) text += "        </qual:listOfInputs>\n";
   text += fmt::format(R"(        <qual:listOfOutputs>
@@ -87,14 +89,15 @@ void write_bnet(const rs::Model& model, Conversion& conversion) {
   const auto producers = rs::producers_of(model);
   conversion.text = "targets, factors\n";
   for (rs::EntityId entity = 0; entity < names.size(); ++entity) {
-    conversion.text += fmt::format("{}, {}\n", names[entity], rule_text(reactions_of(model, producers[entity]), names));
+    conversion.text +=
+        fmt::format("{}, {}\n", names[entity], rule_text(reactions_of(model, producers[entity]), names));
   }
 }
 
 void write_sbml_qual(const rs::Model& model, Conversion& conversion) {
   // A name that is no id stays as the species' name, so nothing is lost.
-  const std::vector<std::string> ids =
-      allowed_names(model, [](rs::EntityId /*entity*/, std::string_view name) { return is_identifier(name); }, nullptr);
+  const std::vector<std::string> ids = allowed_names(
+      model, [](rs::EntityId /*entity*/, std::string_view name) { return is_identifier(name); }, nullptr);
   std::string compartment = "cell";
   while (std::ranges::count(ids, compartment) > 0) compartment += '_';
   std::string& text = conversion.text;
@@ -114,12 +117,14 @@ void write_sbml_qual(const rs::Model& model, Conversion& conversion) {
     text += fmt::format(R"(      <qual:qualitativeSpecies qual:id="{}" qual:name="{}" qual:compartment="{}")"
                         R"( qual:constant="false" qual:maxLevel="1" qual:initialLevel="{}"/>)"
                         "\n",
-                        ids[entity], xml_text(has_own ? model.network->display_names.at(entity) : model.entities[entity]),
+                        ids[entity],
+                        xml_text(has_own ? model.network->display_names.at(entity) : model.entities[entity]),
                         compartment, initial.contains(entity) ? 1 : 0);
   }
   text += "    </qual:listOfQualitativeSpecies>\n    <qual:listOfTransitions>\n";
   const auto producers = rs::producers_of(model);
-  for (rs::EntityId entity = 0; entity < ids.size(); ++entity) text += qual_transition(reactions_of(model, producers[entity]), ids, entity);
+  for (rs::EntityId entity = 0; entity < ids.size(); ++entity)
+    text += qual_transition(reactions_of(model, producers[entity]), ids, entity);
   text += "    </qual:listOfTransitions>\n  </model>\n</sbml>\n";
 }
 

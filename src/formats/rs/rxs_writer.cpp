@@ -34,11 +34,13 @@ class ContextWriter {
     }
     const bool is_idle = contexts_.environment == rs::Contexts::idle;
     for (rs::ProcessId id = 1; id < uses.size(); ++id) {
-      if (uses[id] > (is_idle && id == rs::Contexts::idle ? 2 : 1) && contexts_[id].kind != Kind::Call) shared_[id] = fresh("K");
+      if (uses[id] > (is_idle && id == rs::Contexts::idle ? 2 : 1) && contexts_[id].kind != Kind::Call)
+        shared_[id] = fresh("K");
     }
 
     std::string text;
-    for (std::size_t i = 0; i < names_.size(); ++i) text += fmt::format("context {} = {}\n", names_[i], reference(roots[i + 1]));
+    for (std::size_t i = 0; i < names_.size(); ++i)
+      text += fmt::format("context {} = {}\n", names_[i], reference(roots[i + 1]));
     for (const auto& [id, name] : shared_) text += fmt::format("context {} = {}\n", name, body(id));
     return is_idle ? text : text + fmt::format("environment {}\n", reference(contexts_.environment));
   }
@@ -76,7 +78,9 @@ class ContextWriter {
         case Kind::Stop: return text + "0";
         case Kind::Call: return text + names_[process.index];
         case Kind::Prefix: text += prefix(process) + "."; break;
-        case Kind::Guarded: text += "[" + rs::written_formula(model_, contexts_.guards[process.index]) + "] "; break;
+        case Kind::Guarded:
+          text += "[" + rs::written_formula(model_, contexts_.guards[process.index]) + "] ";
+          break;
         case Kind::Bounded: text += fmt::format("<{}, {}>.", process.count, reference(process.parts[0])); break;
         default:
           return fmt::format("{}({})", text,
@@ -97,7 +101,8 @@ class ContextWriter {
 };
 
 std::string list_line(const rs::Model& model, std::string_view keyword, std::span<const rs::EntityId> entities) {
-  const auto names = texts_of(entities, [&](rs::EntityId entity) { return rs::written_name(model.entities[entity]); });
+  const auto names =
+      texts_of(entities, [&](rs::EntityId entity) { return rs::written_name(model.entities[entity]); });
   return entities.empty() ? "" : fmt::format("{} {}\n", keyword, join(names));
 }
 
@@ -107,7 +112,8 @@ void write_rxs(const rs::Model& model, Conversion& conversion) {
   std::string& text = conversion.text;
   for (const rs::Reaction& reaction : model.reactions) {
     const std::string name = reaction.name.empty() ? "" : rs::written_name(reaction.name) + ": ";
-    text += fmt::format("{}{}{}\n", reaction.uncertain ? "maybe " : "", name, rs::written_reaction(model, reaction));
+    text +=
+        fmt::format("{}{}{}\n", reaction.uncertain ? "maybe " : "", name, rs::written_reaction(model, reaction));
   }
   const BitSet mentioned = rs::mentioned_by_reactions(model);
   std::vector<rs::EntityId> others;
@@ -115,7 +121,8 @@ void write_rxs(const rs::Model& model, Conversion& conversion) {
     if (!mentioned.contains(entity)) others.push_back(entity);
   }
   text += list_line(model, "entities", others);
-  const auto initial = texts_of(model.initial, [&](rs::Amount amount) { return rs::written_amount(model, amount); });
+  const auto initial =
+      texts_of(model.initial, [&](rs::Amount amount) { return rs::written_amount(model, amount); });
   // The line also tells this format from the others, whatever the file is called.
   text += fmt::format("init {}\n", initial.empty() ? "." : join(initial));
   text += list_line(model, "maybe init", model.uncertain_initial);
@@ -125,9 +132,11 @@ void write_rxs(const rs::Model& model, Conversion& conversion) {
     if (!model.properties.empty()) conversion.losses.emplace_back("the ReactICS properties");
     return;
   }
-  for (const logic::Formula& fair : model.fairness) text += fmt::format("fair {}\n", rs::written_formula(model, fair));
+  for (const logic::Formula& fair : model.fairness)
+    text += fmt::format("fair {}\n", rs::written_formula(model, fair));
   for (const rs::Property& property : model.properties) {
-    text += fmt::format("property {} = {}\n", rs::written_name(property.name), rs::written_formula(model, property.formula));
+    text += fmt::format("property {} = {}\n", rs::written_name(property.name),
+                        rs::written_formula(model, property.formula));
   }
 }
 

@@ -56,7 +56,8 @@ bool is_identifier(std::string_view name) {
   return !name.empty() && (name[0] < '0' || name[0] > '9') && std::ranges::all_of(name, is_ascii_word_character);
 }
 
-std::vector<std::string> allowed_names(const rs::Model& model, const std::function<bool(rs::EntityId, std::string_view)>& is_allowed,
+std::vector<std::string> allowed_names(const rs::Model& model,
+                                       const std::function<bool(rs::EntityId, std::string_view)>& is_allowed,
                                        std::vector<std::string>* losses) {
   std::vector<std::string> names(model.entities.names().begin(), model.entities.names().end());
   std::set<std::string> taken(names.begin(), names.end());

@@ -18,7 +18,8 @@ struct Conversion {
   std::vector<std::string> remarks;
 };
 
-/// Knock-outs and forced entities become part of the reactions. Throws InputError for a format that cannot be written.
+/// Knock-outs and forced entities become part of the reactions. Throws InputError for a format that cannot be
+/// written.
 Conversion convert(rs::Model model, Format format, const Budget& budget);
 
 // Each of these takes a model without knock-outs or forced entities, and all but the first a plain one.
@@ -32,7 +33,8 @@ void write_bioresolve(const rs::Model& model, Conversion& conversion, const Budg
 
 /// The entities' names, with each that `is_allowed` refuses made of letters, digits and underscores, and unique.
 /// Unless `losses` is null, it learns of the changes.
-std::vector<std::string> allowed_names(const rs::Model& model, const std::function<bool(rs::EntityId, std::string_view)>& is_allowed,
+std::vector<std::string> allowed_names(const rs::Model& model,
+                                       const std::function<bool(rs::EntityId, std::string_view)>& is_allowed,
                                        std::vector<std::string>* losses);
 /// Whether a name is a letter or underscore, then letters, digits and underscores, all ASCII.
 bool is_identifier(std::string_view name);

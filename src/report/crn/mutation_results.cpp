@@ -85,6 +85,7 @@ void print_mutation_results(Terminal& out, const MutationResults& mutated) {
   out.line();
   print_matrix(out, mutated);
   std::vector<std::pair<std::string, std::vector<std::size_t>>> by_time;
+  by_time.reserve(mutated.results.size());
   for (std::size_t i = 0; i < mutated.results.size(); ++i) {
     by_time.emplace_back(i == 0 ? "original" : matrix.rows[i - 1].mutant.name,
                          failing_by_time(suite, mutated.results[i]));

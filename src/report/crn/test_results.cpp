@@ -47,6 +47,7 @@ void print_test_results(Terminal& out, const TestResults& tested) {
   out.line();
   print_verdict_table(out, tested);
   std::vector<std::pair<std::string, std::vector<std::size_t>>> by_time;
+  by_time.reserve(suite.tests.size());
   for (std::size_t t = 0; t < suite.tests.size(); ++t)
     by_time.emplace_back(suite.tests[t].name, failing_by_time(suite, tested.results, t));
   print_failing_by_time(out, suite, by_time);

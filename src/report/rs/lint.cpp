@@ -18,7 +18,8 @@ std::string summary_of(const rs::Model& model, std::span<const Finding> findings
   std::vector<std::pair<rs::EntityId, std::size_t>> ranked(counts.begin(), counts.end());
   std::ranges::stable_sort(ranked, std::greater(), &std::pair<rs::EntityId, std::size_t>::second);
   const auto names = texts_of(ranked, [&](const auto& entry) {
-    return model.entities[entry.first] + (entry.second > 1 ? Terminal::unbroken(fmt::format(" ({})", grouped(entry.second))) : "");
+    return model.entities[entry.first] +
+           (entry.second > 1 ? Terminal::unbroken(fmt::format(" ({})", grouped(entry.second))) : "");
   });
   constexpr std::size_t most_names = 24;
   return names.empty() ? "" : ", about " + prose_list(names, "and", most_names);
@@ -28,12 +29,14 @@ void write_group(Terminal& out, const rs::Model& model, std::span<const Finding>
   constexpr std::size_t most_in_full = 8;
   constexpr std::size_t samples = 2;
   const std::size_t shown = lists_all || group.size() <= most_in_full ? group.size() : samples;
-  out.line("{} {}", out.paint(Tone::Strong, group[0].rule->title), out.paint(Tone::Faint, fmt::format("[{}]", group[0].rule->name)));
+  out.line("{} {}", out.paint(Tone::Strong, group[0].rule->title),
+           out.paint(Tone::Faint, fmt::format("[{}]", group[0].rule->name)));
   for (const Finding& finding : group.first(shown)) {
     out.wrapped(finding.line == 0 ? "  " : fmt::format("  line {}: ", finding.line), finding.message);
   }
   if (shown < group.size()) {
-    out.wrapped("  ", fmt::format("and {} more{}", grouped(group.size() - shown), summary_of(model, group.subspan(shown))));
+    out.wrapped("  ", fmt::format("and {} more{}", grouped(group.size() - shown),
+                                  summary_of(model, group.subspan(shown))));
   }
   out.line();
 }

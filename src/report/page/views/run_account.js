@@ -50,7 +50,9 @@ class RunAccount {
     const exact = this.numbers.get(text);
     if (exact !== undefined) return { entity: exact, level: 1, pending: false };
     const undelayed = text.replace(/\^[\d.]+$/, "");
-    const [, name, level] = this.numbers.has(undelayed) ? ["", undelayed, "1"] : (/^(.*)\((\d+)\)$/s.exec(undelayed) ?? []);
+    const [, name, level] = this.numbers.has(undelayed)
+      ? ["", undelayed, "1"]
+      : (/^(.*)\((\d+)\)$/s.exec(undelayed) ?? []);
     return { entity: this.numbers.get(name ?? "") ?? 0, level: Number(level), pending: undelayed !== text };
   }
 
@@ -98,7 +100,11 @@ class RunAccount {
         const wait = effect.step - step - 1 - reason.delay;
         if (this.products[id] !== effect.entity || wait < 0 || wait >= reason.duration) continue;
         if (reason.present ? made === 0 : made >= this.amount(reason.entity).level) continue;
-        const causes = reason.conditions.map(({ entity, present }) => ({ step, entity: this.amount(entity).entity, present }));
+        const causes = reason.conditions.map(({ entity, present }) => ({
+          step,
+          entity: this.amount(entity).entity,
+          present,
+        }));
         links.push({ step, reason, effect, causes });
       }
     }

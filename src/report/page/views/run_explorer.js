@@ -23,14 +23,32 @@ class RunExplorer {
     this.rows = [];
 
     const draw = () => this.draw();
-    this.search = html("input", { type: "search", placeholder: "Find an entity  ( / )", "aria-label": "Find an entity", input: draw });
+    this.search = html("input", {
+      type: "search",
+      placeholder: "Find an entity  ( / )",
+      "aria-label": "Find an entity",
+      input: draw,
+    });
     this.sliceOnly = html("input", { type: "checkbox", change: draw });
     this.sliceOnly.checked = this.slice !== null && entities.length > 40;
     const jump = () => this.moveWindow(Number(this.start.value));
-    this.start = html("input", { type: "number", min: this.run.first, max: this.run.last, "aria-label": "First step", change: jump });
+    this.start = html("input", {
+      type: "number",
+      min: this.run.first,
+      max: this.run.last,
+      "aria-label": "First step",
+      change: jump,
+    });
     const keydown = (/** @type {KeyboardEvent} */ event) => this.press(event);
     const scroll = () => this.timeline.style.setProperty("--scrolled", `${this.timeline.scrollTop}px`);
-    this.timeline = html("div", { class: "scroller", tabindex: 0, role: "application", "aria-label": "Timeline; move with the arrow keys", keydown, scroll });
+    this.timeline = html("div", {
+      class: "scroller",
+      tabindex: 0,
+      role: "application",
+      "aria-label": "Timeline; move with the arrow keys",
+      keydown,
+      scroll,
+    });
     this.graph = html("div", { class: "scroller", tabindex: 0 });
     this.reason = html("div", { id: "reason", "aria-live": "polite" });
   }
@@ -70,7 +88,14 @@ class RunExplorer {
   press(event) {
     const page = RunExplorer.windowSteps;
     /** @type {Record<string, [number, number]>} */
-    const moves = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1], PageUp: [-page, 0], PageDown: [page, 0] };
+    const moves = {
+      ArrowLeft: [-1, 0],
+      ArrowRight: [1, 0],
+      ArrowUp: [0, -1],
+      ArrowDown: [0, 1],
+      PageUp: [-page, 0],
+      PageDown: [page, 0],
+    };
     if (event.key === "Escape") {
       this.selected = null;
       this.draw();
@@ -88,10 +113,13 @@ class RunExplorer {
    * @returns {number[]}
    */
   chooseRows() {
-    const entitiesOf = (/** @type {RunAccount | null} */ account) => account?.mentionedCells(this.from, this.to).map(({ entity }) => entity) ?? [];
+    const entitiesOf = (/** @type {RunAccount | null} */ account) =>
+      account?.mentionedCells(this.from, this.to).map(({ entity }) => entity) ?? [];
     const others = this.sliceOnly.checked ? [] : [...entitiesOf(this.run), ...this.run.entities.keys()];
     const wanted = this.search.value.trim().toLowerCase();
-    return [...new Set([...entitiesOf(this.slice), ...others])].filter((entity) => this.run.name(entity).toLowerCase().includes(wanted));
+    return [...new Set([...entitiesOf(this.slice), ...others])].filter((entity) =>
+      this.run.name(entity).toLowerCase().includes(wanted),
+    );
   }
 
   draw() {
@@ -103,20 +131,49 @@ class RunExplorer {
     this.rows = matching.slice(0, RunExplorer.mostRows);
     this.start.value = String(from);
     const hidden = matching.length - this.rows.length;
-    const note = matching.length === 0 ? "No entity matches." : hidden > 0 ? `Search to see the other ${counted(hidden, "entity", "entities")}.` : "";
+    const note =
+      matching.length === 0
+        ? "No entity matches."
+        : hidden > 0
+          ? `Search to see the other ${counted(hidden, "entity", "entities")}.`
+          : "";
     const sliceOnly = this.sliceOnly.checked;
-    const timeline = timelineFigure({ run, slice, rows: this.rows, from, to, sliceOnly, selected, causes: cone.cells, select });
+    const timeline = timelineFigure({
+      run,
+      slice,
+      rows: this.rows,
+      from,
+      to,
+      sliceOnly,
+      selected,
+      causes: cone.cells,
+      select,
+    });
     this.timeline.replaceChildren(timeline, html("p", { class: "muted" }, note));
 
     const shown = account === slice ? account.cone(account.mentionedCells(from, to), from) : cone;
     const cells = [...shown.cells.values()];
     if (cells.length === 0 || cells.length > RunExplorer.mostGraphCells) {
-      const advice = cells.length === 0 ? "Choose a cell to see what caused it." : "Too many causes to draw. Choose an earlier cell.";
+      const advice =
+        cells.length === 0
+          ? "Choose a cell to see what caused it."
+          : "Too many causes to draw. Choose an earlier cell.";
       this.graph.replaceChildren(html("p", { class: "muted" }, advice));
     } else {
-      this.graph.replaceChildren(causalGraphFigure({ account, cells, links: shown.links, selected, causes: selected && cone.cells, select }));
+      this.graph.replaceChildren(
+        causalGraphFigure({
+          account,
+          cells,
+          links: shown.links,
+          selected,
+          causes: selected && cone.cells,
+          select,
+        }),
+      );
     }
-    this.reason.replaceChildren(...(selected ? this.describe(account, selected) : ["Click a cell, or move with the arrow keys."]));
+    this.reason.replaceChildren(
+      ...(selected ? this.describe(account, selected) : ["Click a cell, or move with the arrow keys."]),
+    );
   }
 
   /**
@@ -132,18 +189,37 @@ class RunExplorer {
     const links = account.linksTo(cell);
     const lines = links.slice(0, 20).map(({ step, reason, causes }) => {
       const buttons = causes.map((cause) =>
-        html("button", { type: "button", click: () => this.select(cause) }, (cause.present ? "" : "no ") + this.run.name(cause.entity)),
+        html(
+          "button",
+          { type: "button", click: () => this.select(cause) },
+          (cause.present ? "" : "no ") + this.run.name(cause.entity),
+        ),
       );
-      const source = html("div", { class: "muted" }, reason.citation, reason.source && ": ", html("code", {}, reason.source));
+      const source = html(
+        "div",
+        { class: "muted" },
+        reason.citation,
+        reason.source && ": ",
+        html("code", {}, reason.source),
+      );
       return html("li", {}, `Step ${step} ${reason.text}. `, buttons, source);
     });
     const plain = (/** @type {string} */ text) => lines.push(html("li", {}, text));
     if (supplied > 0) plain("The context supplies it.");
     if (held) plain(`It is ${held}.`);
     if (lines.length === 0 && cell.step === 0) plain("The run starts so.");
-    if (lines.length === 0 && cell.step === this.run.first) plain("Its reason lies before the steps that this page holds.");
-    if (lines.length === 0) plain(level === 0 ? "No reaction could have made it by then, and the context does not supply it." : "The slice starts here.");
-    return [html("h3", {}, `${this.run.name(cell.entity)} is ${state} at step ${cell.step}`), html("ul", {}, lines)];
+    if (lines.length === 0 && cell.step === this.run.first)
+      plain("Its reason lies before the steps that this page holds.");
+    if (lines.length === 0)
+      plain(
+        level === 0
+          ? "No reaction could have made it by then, and the context does not supply it."
+          : "The slice starts here.",
+      );
+    return [
+      html("h3", {}, `${this.run.name(cell.entity)} is ${state} at step ${cell.step}`),
+      html("ul", {}, lines),
+    ];
   }
 
   /** @param {HTMLElement} root */
@@ -158,14 +234,26 @@ class RunExplorer {
       { class: "tools" },
       this.search,
       this.slice && html("label", {}, this.sliceOnly, " Slice only"),
-      isWindowed && html("span", {}, turn("Earlier", -page), " from step ", this.start, ` ${range} `, turn("Later", page)),
+      isWindowed &&
+        html("span", {}, turn("Earlier", -page), " from step ", this.start, ` ${range} `, turn("Later", page)),
       timelineLegend(this.slice !== null),
     );
     const card = (/** @type {string} */ title, /** @type {HTMLElement} */ content) => {
-      const download = downloadButton(`${title.toLowerCase().replace(" ", "-")}.svg`, () => content.querySelector("svg"));
-      return html("section", { class: "panel" }, html("div", { class: "panel-bar" }, html("h2", {}, title), download), content);
+      const download = downloadButton(`${title.toLowerCase().replace(" ", "-")}.svg`, () =>
+        content.querySelector("svg"),
+      );
+      return html(
+        "section",
+        { class: "panel" },
+        html("div", { class: "panel-bar" }, html("h2", {}, title), download),
+        content,
+      );
     };
-    const panels = [card("Timeline", this.timeline), card("Causal graph", this.graph), panel("Reason", this.reason)];
+    const panels = [
+      card("Timeline", this.timeline),
+      card("Causal graph", this.graph),
+      panel("Reason", this.reason),
+    ];
     root.append(tools, html("div", { class: "explorer" }, panels));
     document.addEventListener("keydown", (event) => {
       if (event.key !== "/" || event.target instanceof HTMLInputElement || !tools.isConnected) return;
@@ -186,7 +274,9 @@ views.explanation = (result, root) => {
   new RunExplorer(result).mount(root);
   const kept = `kept ${result.kept_firings.toLocaleString("en")} of ${counted(result.firings, "firing")}`;
   if (result.kind === "why") return `Why ${result.summary}`;
-  return result.kind === "forward" ? `What follows when ${result.summary}` : `${result.summary || "Empty slice"}: ${kept}`;
+  return result.kind === "forward"
+    ? `What follows when ${result.summary}`
+    : `${result.summary || "Empty slice"}: ${kept}`;
 };
 
 views.unviolated = (result, root) => {

@@ -61,13 +61,17 @@ function layOutGraph(cells, junctions, labelOf) {
   /** @type {Map<string, Spot>} */
   const spots = new Map();
   /** @type {(heights: number[]) => number} */
-  const mean = (heights) => (heights.length === 0 ? (rows - 1) / 2 : heights.reduce((a, b) => a + b) / heights.length);
+  const mean = (heights) =>
+    heights.length === 0 ? (rows - 1) / 2 : heights.reduce((a, b) => a + b) / heights.length;
   for (let i = steps.length - 1; i >= 0; i--) {
     const own = inStep[i].junctions;
-    for (const junction of own) junction.y = mean(junction.links.map((link) => spots.get(cellKey(link.effect))?.y ?? 0));
+    for (const junction of own)
+      junction.y = mean(junction.links.map((link) => spots.get(cellKey(link.effect))?.y ?? 0));
     spreadOut(own, rows);
     const placed = inStep[i].cells.map((cell) => {
-      const fed = own.filter(({ links }) => links.some(({ causes }) => causes.some(({ entity }) => entity === cell.entity)));
+      const fed = own.filter(({ links }) =>
+        links.some(({ causes }) => causes.some(({ entity }) => entity === cell.entity)),
+      );
       const spot = { x: 0, width: 0, ...columns.get(cell.step), y: mean(fed.map(({ y }) => y)) };
       spots.set(cellKey(cell), spot);
       return spot;
@@ -104,7 +108,9 @@ function causalGraphFigure({ account, cells, links, selected, causes, select }) 
   /** @type {(cell: Cell) => string} */
   const labelOf = (cell) => {
     const level = Math.max(account.at(cell).made, account.at(cell).supplied);
-    return level === 0 ? `no ${account.name(cell.entity)}` : account.name(cell.entity) + (level > 1 ? `(${level})` : "");
+    return level === 0
+      ? `no ${account.name(cell.entity)}`
+      : account.name(cell.entity) + (level > 1 ? `(${level})` : "");
   };
   const junctions = junctionsOf(links);
   const { spots, columns, width, rows } = layOutGraph(cells, junctions, labelOf);
@@ -120,7 +126,10 @@ function causalGraphFigure({ account, cells, links, selected, causes, select }) 
     const inputs = new Map(junction.links.flatMap((link) => link.causes).map((cause) => [cellKey(cause), cause]));
     const edges = [...inputs].map(([key, { present }]) => {
       const inhibits = present !== reason.present;
-      return graphEdge([column.x + column.width, heightOf(spots.get(key)?.y ?? 0)], [x, y + (inhibits ? 4 : -3)], { inhibits, active: present });
+      return graphEdge([column.x + column.width, heightOf(spots.get(key)?.y ?? 0)], [x, y + (inhibits ? 4 : -3)], {
+        inhibits,
+        active: present,
+      });
     });
     for (const { effect } of junction.links) {
       const spot = spots.get(cellKey(effect)) ?? { x: 0, y: 0 };

@@ -14,8 +14,10 @@ function cellMarks({ made, supplied }, kept, pale) {
   const centre = { cx: width / 2, cy: height / 2 };
   /** @type {SVGElement[]} */
   const marks = [svg("rect", { ...box, fill: made === 0 ? colour.faint : pale ? "#BFDCEC" : colour.blue })];
-  if (supplied > 0) marks.push(svg("circle", { ...centre, r: made > 0 ? 4 : 6, fill: pale ? "#F3D79A" : colour.orange }));
-  if (kept && made + supplied === 0) marks.push(svg("path", { d: "M6 4l8 8m0-8l-8 8", stroke: colour.vermilion, "stroke-width": 2 }));
+  if (supplied > 0)
+    marks.push(svg("circle", { ...centre, r: made > 0 ? 4 : 6, fill: pale ? "#F3D79A" : colour.orange }));
+  if (kept && made + supplied === 0)
+    marks.push(svg("path", { d: "M6 4l8 8m0-8l-8 8", stroke: colour.vermilion, "stroke-width": 2 }));
   const level = Math.max(made, supplied);
   if (level > 1) {
     const ink = made > 0 && supplied === 0 && !pale ? "white" : colour.ink;
@@ -36,9 +38,14 @@ function timelineLegend(hasSlice) {
     ["supplied", 0, 1, false, false],
     ["absent", 0, 0, false, false],
   ];
-  if (hasSlice) entries.push(["absent, and it matters", 0, 0, true, false], ["outside the slice", 1, 0, false, true]);
+  if (hasSlice)
+    entries.push(["absent, and it matters", 0, 0, true, false], ["outside the slice", 1, 0, false, true]);
   const items = entries.map(([label, made, supplied, kept, pale]) => {
-    const sample = svg("svg", { width: timelineCell.width, height: timelineCell.height }, cellMarks({ made, supplied }, kept, pale));
+    const sample = svg(
+      "svg",
+      { width: timelineCell.width, height: timelineCell.height },
+      cellMarks({ made, supplied }, kept, pale),
+    );
     return html("span", {}, sample, label);
   });
   return html("div", { class: "legend" }, items);
@@ -76,14 +83,20 @@ function timelineFigure({ run, slice, rows, from, to, sliceOnly, selected, cause
       return svg("g", attributes, marks);
     });
     const weight = selected?.entity === entity ? "bold" : "normal";
-    const label = svg("text", { x: left - 5, y: 12, "text-anchor": "end", "font-weight": weight, "font-size": 11 }, run.name(entity));
+    const label = svg(
+      "text",
+      { x: left - 5, y: 12, "text-anchor": "end", "font-weight": weight, "font-size": 11 },
+      run.name(entity),
+    );
     return svg("g", { transform: `translate(0 ${top + row * height})` }, label, cells);
   });
 
   const every = to < 100 ? 1 : to < 100_000 ? 2 : 5;
   const numbers = steps
     .filter((step) => step % every === 0)
-    .map((step) => svg("text", { x: left + (step - from + 0.5) * width, y: 15, "text-anchor": "middle" }, String(step)));
+    .map((step) =>
+      svg("text", { x: left + (step - from + 0.5) * width, y: 15, "text-anchor": "middle" }, String(step)),
+    );
   const header = svg(
     "g",
     { class: "step-numbers", "font-size": 11, fill: "#444" },
