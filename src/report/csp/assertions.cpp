@@ -55,7 +55,7 @@ std::string witness_summary(const Witness& witness) {
     case Witness::Kind::Loop: break;
   }
   return fmt::format(
-      "A run that repeats its last {} for ever breaks the formula.",
+      "A run that ends in a loop of {} breaks the formula.",
       counted(std::count_if(witness.steps.begin() + static_cast<std::ptrdiff_t>(*witness.loop_start),
                             witness.steps.end(), [](const Witness::Step& step) { return !step.hidden; }),
               "event"));

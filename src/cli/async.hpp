@@ -1,0 +1,24 @@
+// What `states` and `check` share for stochastic networks and for Boolean networks under asynchronous update.
+#pragma once
+
+#include "analysis/async/async_check.hpp"
+#include "cli/invocation.hpp"
+
+namespace microtome::cli {
+
+namespace async_option {
+inline constexpr Option full{"--full", "", "Show every step of a long counterexample"};
+}  // namespace async_option
+
+struct AsyncProperty {
+  std::string name;
+  std::size_t line = 0;
+  /// A result of analysis::branching_form.
+  logic::Formula formula;
+};
+
+Exit count_async_states(Invocation& invocation, analysis::AsyncModel& model);
+Exit check_async_properties(Invocation& invocation, analysis::AsyncModel& model,
+                            const std::vector<AsyncProperty>& properties);
+
+}  // namespace microtome::cli
