@@ -18,7 +18,7 @@
    * @returns {{boxes: Box[], width: number, height: number}}
    */
   const layOut = (graph) => {
-    const depths = graph.nodes.map((node) => (node.initial ? 0 : Infinity));
+    const depths = graph.nodes.map((node) => (node.initial ? 0 : Number.POSITIVE_INFINITY));
     for (const { from, to } of graph.edges) depths[to] = Math.min(depths[to], depths[from] + 1);
     const gap = graph.edges.length <= mostLabelledEdges ? 60 : 14;
     /** @type {number[]} */
