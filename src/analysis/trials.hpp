@@ -1,0 +1,47 @@
+// Many runs of one model, each with its own changes or its own luck.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "rs/trace.hpp"
+
+namespace microtome::analysis {
+
+/// A change that lasts for a whole run.
+struct Change {
+  enum class Kind : std::uint8_t { KnockOut, Force, Withhold, Supply };
+  Kind kind = Kind::KnockOut;
+  rs::EntityId entity = 0;
+  auto operator<=>(const Change&) const = default;
+};
+using Changes = std::vector<Change>;
+
+/// The model with the changes built in. They override its own knock-outs and forced entities.
+rs::Model changed(rs::Model model, const Changes& changes);
+
+struct TrialSetting {
+  /// An assertion on the result, which is looked for, or an sHML formula, whose violation is.
+  logic::Formula goal;
+  rs::Step steps = 0;
+  std::uint64_t seed = 1;
+  /// Whether each entity is there at first with probability 1/2.
+  bool random_starts = false;
+};
+
+struct Trial {
+  const Changes* changes = nullptr;
+  /// The random stream of the seed. Stream 0 gives the contexts that `run` does.
+  std::uint64_t stream = 0;
+};
+
+/// The first step of each trial at which the goal is met. Plain and timed models under contexts without guards
+/// and choices run 512 to a vector, on all cores; any{...} is no choice in that sense. Others run one by one.
+std::vector<std::optional<rs::Step>> run_trials(const rs::Model& model, const TrialSetting& setting,
+                                                std::span<const Trial> trials, const Budget& budget);
+
+/// The same for one trial, on the simulator.
+std::optional<rs::Step> run_trial(const rs::Model& model, const TrialSetting& setting, const Trial& trial,
+                                  const Budget& budget);
+
+}  // namespace microtome::analysis
