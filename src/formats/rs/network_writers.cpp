@@ -19,6 +19,13 @@ std::vector<const rs::Reaction*> reactions_of(const rs::Model& model, const std:
   return reactions;
 }
 
+/// BoolNet reserves these words, in SBML too.
+bool suits_boolnet(rs::EntityId /*entity*/, std::string_view name) {
+  constexpr std::array<std::string_view, 11> reserved{"true",  "false", "all",    "any",    "maj",   "sumgt",
+                                                      "sumlt", "sumis", "timegt", "timelt", "timeis"};
+  return is_identifier(name) && std::ranges::count(reserved, lower_case(name)) == 0;
+}
+
 std::string xml_text(std::string_view text) {
   std::string escaped;
   for (const char c : text) {
@@ -79,12 +86,7 @@ std::string qual_transition(const std::vector<const rs::Reaction*>& reactions, c
 }  // namespace
 
 void write_bnet(const rs::Model& model, Conversion& conversion) {
-  const auto is_allowed = [](rs::EntityId /*entity*/, std::string_view name) {
-    constexpr std::array<std::string_view, 11> reserved{"true",  "false", "all",    "any",    "maj",   "sumgt",
-                                                        "sumlt", "sumis", "timegt", "timelt", "timeis"};
-    return is_identifier(name) && std::ranges::count(reserved, lower_case(name)) == 0;
-  };
-  const std::vector<std::string> names = allowed_names(model, is_allowed, &conversion.losses);
+  const std::vector<std::string> names = allowed_names(model, suits_boolnet, &conversion.losses);
   if (!model.initial.empty()) conversion.losses.emplace_back("the initial entities");
   const auto producers = rs::producers_of(model);
   conversion.text = "targets, factors\n";
@@ -96,8 +98,7 @@ void write_bnet(const rs::Model& model, Conversion& conversion) {
 
 void write_sbml_qual(const rs::Model& model, Conversion& conversion) {
   // A name that is no id stays as the species' name, so nothing is lost.
-  const std::vector<std::string> ids = allowed_names(
-      model, [](rs::EntityId /*entity*/, std::string_view name) { return is_identifier(name); }, nullptr);
+  const std::vector<std::string> ids = allowed_names(model, suits_boolnet, nullptr);
   std::string compartment = "cell";
   while (std::ranges::count(ids, compartment) > 0) compartment += '_';
   std::string& text = conversion.text;
