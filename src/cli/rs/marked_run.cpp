@@ -120,16 +120,20 @@ MarkedRun run_to_facts(Invocation& call, const rs::Model& model, const std::vect
                            : ""};
 }
 
+logic::Formula read_monitor_option(const Arguments& arguments, rs::Model& model) {
+  const std::string text = arguments.text(rs_option::monitor).value_or("");
+  const auto named = std::ranges::find(model.properties, text, &rs::Property::name);
+  if (named == model.properties.end()) return formats::read_monitor(model, Source("--monitor", text));
+  if (logic::logic_of(named->formula) != logic::Logic::Shml) {
+    named->place.fail(fmt::format("'{}' is not sHML, so no monitor can watch it", text), "decide it with 'microtome check'");
+  }
+  return named->formula;
+}
+
 std::variant<MarkedRun, Exit> run_to_violation(Invocation& call, rs::Model& model) {
   call.exclude(rs_option::monitor, rs_option::at);
   const std::string text = call.text(rs_option::monitor).value_or("");
-  const auto named = std::ranges::find(model.properties, text, &rs::Property::name);
-  if (named != model.properties.end() && logic::logic_of(named->formula) != logic::Logic::Shml) {
-    named->place.fail(fmt::format("'{}' is not sHML, so no monitor can watch it", text),
-                      "decide it with 'microtome check'");
-  }
-  const logic::Formula property =
-      named != model.properties.end() ? named->formula : formats::read_monitor(model, Source("--monitor", text));
+  const logic::Formula property = read_monitor_option(call, model);
   call.flush_warnings();
   const rs::Step steps = steps_to_run(call, model, model.contexts.has_choices() ? UINT64_MAX : endless_search);
   slice::Watch watch = slice::watch(model, property, steps, call.budget());

@@ -38,6 +38,9 @@ std::vector<slice::Mark> marks_at(const rs::Model& model, const rs::Trace& trace
 MarkedRun run_to_facts(Invocation& call, const rs::Model& model, const std::vector<slice::Fact>& facts,
                        std::optional<rs::Step> at);
 
+/// The value of --monitor: an sHML formula, or the name of one of the model's properties.
+logic::Formula read_monitor_option(const Arguments& arguments, rs::Model& model);
+
 /// Runs under --monitor. If nothing violates it, reports that and returns the exit code instead.
 std::variant<MarkedRun, Exit> run_to_violation(Invocation& call, rs::Model& model);
 

@@ -23,16 +23,16 @@ rs::Step steps_to_run(const Arguments& arguments, const rs::Model& model, rs::St
   return arguments.count(rs_option::steps).value_or(model.contexts.is_endless() ? if_endless : UINT64_MAX);
 }
 
-void apply_context(rs::Model& model, const std::string& file_or_expression, std::string_view flag) {
+void apply_context(Invocation& call, rs::Model& model, const std::string& file_or_expression, std::string_view flag) {
   const std::string& text = file_or_expression;
   const bool is_defined = std::ranges::count(model.contexts.definitions, text, &rs::Definition::name) > 0;
   // A process has no dot or slash unless it also has a bracket, so such a text can only name a file.
   const bool looks_like_path =
       text.find_first_of("./") != std::string::npos && text.find_first_of("{[(<") == std::string::npos;
   std::error_code unreadable;
-  const bool is_file =
-      !is_defined && (text == "-" || looks_like_path || std::filesystem::exists(text, unreadable));
-  formats::read_environment(model, is_file ? Source::read(text) : Source(std::string(flag), text), is_file);
+  const bool is_file = !is_defined && (call.merged() != nullptr ? call.merged()->job.files.contains(text)
+                                                                : text == "-" || looks_like_path || std::filesystem::exists(text, unreadable));
+  formats::read_environment(model, is_file ? call.read(text) : Source(std::string(flag), text), is_file);
 }
 
 void apply_holds(rs::Model& model, const std::optional<Source>& knocked_out, const std::optional<Source>& forced) {
@@ -50,7 +50,7 @@ void apply_holds(rs::Model& model, const std::optional<Source>& knocked_out, con
 
 rs::Model load_model(Invocation& call, const Source& source, formats::Format format) {
   rs::Model model = formats::read_reaction_system(source, format, call.warnings(), call.budget());
-  if (const auto text = call.text(rs_option::context)) apply_context(model, *text, rs_option::context.flag);
+  if (const auto text = call.text(rs_option::context)) apply_context(call, model, *text, rs_option::context.flag);
   if (const auto text = option_source(call, rs_option::init)) {
     model.initial = formats::read_amounts(model, *text);
     model.uncertain_initial.clear();

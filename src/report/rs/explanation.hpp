@@ -34,6 +34,9 @@ void write_explanation_dot(std::ostream& out, const Explained& explained, const 
 void write_whole_run_json(JsonWriter& json, const rs::Model& model, const rs::Trace& trace, rs::Step first,
                           rs::Step last, const Budget& budget);
 
+/// An array of {step, entity, present}.
+void write_marks(JsonWriter& json, const rs::Model& model, std::span<const slice::Mark> marks);
+
 /// The first and last step that `style` shows.
 std::pair<rs::Step, rs::Step> shown_steps(const slice::Explanation& explanation, const ExplanationStyle& style);
 /// The most steps that a page holds, so that a browser still opens it at once.

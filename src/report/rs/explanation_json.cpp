@@ -15,13 +15,6 @@ void write_fact(JsonWriter& json, const rs::Model& model, const slice::Fact& fac
   json.key("present").value(fact.present);
 }
 
-void write_marks(JsonWriter& json, const rs::Model& model, std::span<const slice::Mark> marks) {
-  json.objects(marks, [&](const slice::Mark& mark) {
-    json.key("step").value(mark.step);
-    write_fact(json, model, mark.fact);
-  });
-}
-
 /// Numbers the reasons that the written steps use, and then writes those.
 class ReasonTable {
  public:
@@ -63,6 +56,13 @@ class ReasonTable {
 };
 
 }  // namespace
+
+void write_marks(JsonWriter& json, const rs::Model& model, std::span<const slice::Mark> marks) {
+  json.objects(marks, [&](const slice::Mark& mark) {
+    json.key("step").value(mark.step);
+    write_fact(json, model, mark.fact);
+  });
+}
 
 void write_whole_run_json(JsonWriter& json, const rs::Model& model, const rs::Trace& trace, rs::Step first,
                           rs::Step last, const Budget& budget) {

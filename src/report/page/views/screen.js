@@ -1,0 +1,103 @@
+// The results of `screen`, as a heat map, and of `intervene`.
+
+/** @typedef {{knockout: string[], force?: string[], withhold?: string[], supply?: string[]}} ChangesJson */
+/** @typedef {ChangesJson & {first: number | null, rate?: number}} ScreenRow */
+
+/**
+ * @param {ChangesJson} changes
+ * @returns {string[]} such as "knock out a"
+ */
+function changeLabels({ knockout, force = [], withhold = [], supply = [] }) {
+  const verbs = Object.entries({ "knock out": knockout, force, withhold, supply });
+  return verbs.flatMap(([verb, names]) => names.map((name) => `${verb} ${name}`));
+}
+
+/**
+ * @param {ScreenRow} row
+ * @returns {string}
+ */
+function screenOutcome({ first, rate }) {
+  if (rate !== undefined) return `${Math.round(100 * rate)}%`;
+  return first === null ? "never" : String(first);
+}
+
+/**
+ * @param {ScreenRow} row
+ * @param {ScreenRow} baseline
+ * @returns {number} from -1, for never, to 1, for far sooner or more often
+ */
+function screenEffect({ first, rate }, baseline) {
+  if (rate !== undefined) return rate - (baseline.rate ?? 0);
+  if (first === baseline.first) return 0;
+  if (first === null || baseline.first === null) return first === null ? -1 : 1;
+  return (0.7 * (baseline.first - first)) / Math.max(first, baseline.first);
+}
+
+/**
+ * @param {string[]} rowLabels
+ * @param {string[]} columnLabels
+ * @param {(row: number, column: number) => ScreenRow | undefined} rowAt
+ * @param {ScreenRow} baseline
+ * @returns {SVGSVGElement}
+ */
+function heatMap(rowLabels, columnLabels, rowAt, baseline) {
+  const [width, height] = [columnLabels.length > 1 ? 30 : 60, 17];
+  const longest = (/** @type {string[]} */ labels) => Math.max(0, ...labels.map((label) => textWidth(label, 11)));
+  const [left, top] = [longest(rowLabels) + 12, 0.72 * longest(columnLabels) + 18];
+  const cells = rowLabels.flatMap((_, i) =>
+    columnLabels.map((_, j) => {
+      const row = rowAt(i, j);
+      if (!row) return null;
+      const effect = screenEffect(row, baseline);
+      const strength = effect === 0 ? 1 : 0.15 + 0.65 * Math.abs(effect);
+      const fill = effect === 0 ? colour.faint : effect < 0 ? colour.sky : colour.orange;
+      return svg(
+        "g",
+        { class: "heat", transform: `translate(${left + j * width} ${top + i * height})` },
+        svg("rect", { width: width - 1, height: height - 1, fill, "fill-opacity": strength }),
+        svg("text", { x: width / 2, y: 12, "text-anchor": "middle", "font-size": 9.5, fill: effect === 0 ? colour.grey : colour.ink }, screenOutcome(row)),
+        svg("title", {}, `${changeLabels(row).join(", ")}: ${screenOutcome(row)}`),
+      );
+    }),
+  );
+  const names = rowLabels.map((label, i) => svg("text", { x: left - 5, y: top + i * height + 12, "text-anchor": "end", "font-size": 11 }, label));
+  const heads = columnLabels.map((label, j) =>
+    svg("text", { transform: `translate(${left + (j + 0.4) * width} ${top - 5}) rotate(-45)`, "font-size": 11 }, label),
+  );
+  return figure(left + columnLabels.length * width + top, top + rowLabels.length * height + 4, "Heat map", cells, names, heads);
+}
+
+views.screen = (/** @type {{question: string, baseline: ScreenRow, results: ScreenRow[], smaller: ScreenRow[]}} */ result, root) => {
+  const { baseline } = result;
+  const all = [...result.smaller, ...result.results];
+  const byLabels = new Map(all.map((row) => [changeLabels(row).sort().join("\n"), row]));
+  const isNews = (/** @type {ScreenRow} */ row) => {
+    const labels = changeLabels(row).sort();
+    const parts = labels.map((_, i) => byLabels.get(labels.filter((_, k) => k !== i).join("\n")) ?? baseline);
+    return screenEffect(row, baseline) !== 0 && parts.every((part) => screenOutcome(part) !== screenOutcome(row));
+  };
+  const ranked = all.filter(isNews).sort((a, b) => Math.abs(screenEffect(b, baseline)) - Math.abs(screenEffect(a, baseline)));
+  const key = html("p", { class: "muted" }, `With no change: ${screenOutcome(baseline)}. Blue is later or rarer, and orange sooner or more often.`);
+  root.append(key);
+
+  const pairs = ranked.filter((row) => changeLabels(row).length === 2);
+  const members = [...new Set([...pairs, ...ranked].flatMap(changeLabels))].slice(0, 32);
+  if (all.some((row) => changeLabels(row).length === 2) && members.length > 1) {
+    const pairAt = (/** @type {number} */ i, /** @type {number} */ j) => byLabels.get([...new Set([members[i], members[j]])].sort().join("\n"));
+    root.append(panel("Pairs, with single changes on the diagonal", heatMap(members, members, pairAt, baseline)));
+  }
+  const listed = ranked.slice(0, 300);
+  const title = `${counted(ranked.length, "set")} of ${all.length.toLocaleString("en")} with an effect that no part of it has`;
+  const labels = listed.map((row) => changeLabels(row).join(", "));
+  root.append(panel(title, listed.length > 0 && heatMap(labels, [""], (i) => listed[i], baseline)));
+  return result.question;
+};
+
+views.intervene = (/** @type {{summary: string, interventions: (ChangesJson & {reason: (FactJson & {step: number})[]})[]}} */ result, root) => {
+  const rows = result.interventions.map((found) => [
+    changeLabels(found).join(", "),
+    found.reason.map(({ step, entity, present }) => `${present ? "" : "no "}${entity} (${step})`).join(" → "),
+  ]);
+  root.append(panel("Interventions", table(["Changes", "How it works, by step"], rows)));
+  return result.summary.replace(/[.:]$/, "");
+};

@@ -1,0 +1,23 @@
+// The results of screen and intervene. Each report refers to its arguments, which must outlive it.
+#pragma once
+
+#include "analysis/intervene.hpp"
+#include "analysis/screen.hpp"
+#include "report/report.hpp"
+
+namespace microtome::report {
+
+struct ScreenStyle {
+  /// The target or monitor, as the user wrote it.
+  std::string goal;
+  /// The most rows in the text.
+  std::size_t top = 20;
+};
+
+Report screen_report(const rs::Model& model, const analysis::Screen& screen, const std::vector<analysis::Tally>& tallies,
+                     const ScreenStyle& style);
+
+Report intervention_report(const rs::Model& model, const analysis::InterventionQuery& query,
+                           const analysis::Interventions& outcome, const std::string& goal);
+
+}  // namespace microtome::report
