@@ -36,7 +36,8 @@ std::optional<std::vector<rs::Amount>> constant_context(const rs::Model& model) 
   for (const rs::ProcessId id : contexts.reachable({contexts.environment})) {
     const rs::Process& process = contexts[id];
     if (process.kind == rs::Process::Kind::Call || process.kind == rs::Process::Kind::Stop) continue;
-    if (process.kind != rs::Process::Kind::Prefix || only.value_or(process.index) != process.index) return std::nullopt;
+    if (process.kind != rs::Process::Kind::Prefix || only.value_or(process.index) != process.index)
+      return std::nullopt;
     only = process.index;
   }
   const rs::Offer& offer = contexts.offer(only.value_or(0));
@@ -46,7 +47,8 @@ std::optional<std::vector<rs::Amount>> constant_context(const rs::Model& model) 
 std::size_t find_attractors(const rs::Model& model, const AttractorOptions& options, const Budget& budget,
                             const std::function<void(const Attractor&)>& found) {
   if (rs::is_linear(model)) {
-    throw InputError("attractors need a model without concentration levels", "with levels there are endlessly many start states");
+    throw InputError("attractors need a model without concentration levels",
+                     "with levels there are endlessly many start states");
   }
   rs::Pool context = rs::empty_pool(model);
   for (const rs::Amount amount : options.context) context.add(amount);
@@ -67,14 +69,16 @@ std::size_t find_attractors(const rs::Model& model, const AttractorOptions& opti
     std::vector<rs::State>& states = attractor.states;
     std::ranges::rotate(states, std::min_element(states.begin(), states.end()));
     for (std::size_t i = 0; i < states.size(); ++i) {
-      ensure(rs::textbook::next_state(model, states[i], context) == states[(i + 1) % states.size()], "an attractor is a cycle");
+      ensure(rs::textbook::next_state(model, states[i], context) == states[(i + 1) % states.size()],
+             "an attractor is a cycle");
     }
     found(attractor);
   };
   using Method = AttractorOptions::Method;
   const std::size_t bits = engine::free_latches(form.circuit).size();
   if (options.method == Method::Exhaustive && bits > engine::most_tabled_latches) {
-    throw LimitReached(fmt::format("a state has {} bits, and the limit for trying every state is {}", bits, engine::most_tabled_latches));
+    throw LimitReached(fmt::format("a state has {} bits, and the limit for trying every state is {}", bits,
+                                   engine::most_tabled_latches));
   }
   if (options.method == Method::Exhaustive || (options.method == Method::Auto && bits <= most_bits_for_table)) {
     engine::find_cycles_exhaustively(form.circuit, budget, confirm);

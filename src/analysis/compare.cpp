@@ -22,7 +22,8 @@ std::vector<Divergence> divergences(ModelPair models, std::array<const rs::Trace
         const std::optional<rs::EntityId> entity = entities[i][side];
         return entity ? results[side].level(*entity) : 0;
       };
-      if (level_in(0) != level_in(1) && found[i].steps++ == 0) found[i] = {names[i], step, 1, {level_in(0), level_in(1)}};
+      if (level_in(0) != level_in(1) && found[i].steps++ == 0)
+        found[i] = {names[i], step, 1, {level_in(0), level_in(1)}};
     }
   }
   std::erase_if(found, [](const Divergence& divergence) { return divergence.steps == 0; });
@@ -45,7 +46,8 @@ Bisimilarity compare_behaviour(ModelPair models, const Observer& observe, const 
         both.labels.push_back(labels.intern(observe(side, step.result, step.context)));
         return true;
       });
-      for (const std::uint32_t target : graph.edges.successors(state)) both.graph.targets.push_back(offset + target);
+      for (const std::uint32_t target : graph.edges.successors(state))
+        both.graph.targets.push_back(offset + target);
       both.graph.end_node();
     }
   }
@@ -53,7 +55,8 @@ Bisimilarity compare_behaviour(ModelPair models, const Observer& observe, const 
   const auto second = static_cast<std::uint32_t>(graphs[0].size());
   outcome.formula = engine::distinguishing_formula(both, 0, second, budget);
   constexpr std::size_t most_tries = 100'000;
-  const auto run = outcome.formula ? engine::distinguishing_run(both, 0, second, most_tries, budget) : std::nullopt;
+  const auto run =
+      outcome.formula ? engine::distinguishing_run(both, 0, second, most_tries, budget) : std::nullopt;
   if (!run) return outcome;
 
   outcome.runs_in = run->is_firsts ? 0 : 1;

@@ -45,8 +45,9 @@ Conservation find_conservation(const rs::Model& model, const Budget& budget) {
   }
   sort_unique(support);
   if (support.size() > largest_support) {
-    throw LimitReached(fmt::format("the behaviour graph has a node for each subset of {} entities, and the limit is {}",
-                                   support.size(), largest_support));
+    throw LimitReached(
+        fmt::format("the behaviour graph has a node for each subset of {} entities, and the limit is {}",
+                    support.size(), largest_support));
   }
   std::ranges::sort(support, {}, [&](rs::EntityId entity) { return model.entities[entity]; });
   budget.reserve(3 * sizeof(std::uint32_t) << support.size());

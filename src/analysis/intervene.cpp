@@ -12,7 +12,8 @@
 namespace microtome::analysis {
 namespace {
 
-std::optional<rs::Step> first_with_goal(const rs::Model& model, const logic::Formula& goal, const rs::Trace& trace) {
+std::optional<rs::Step> first_with_goal(const rs::Model& model, const logic::Formula& goal,
+                                        const rs::Trace& trace) {
   for (rs::Step step = 0; step <= trace.length(); ++step) {
     if (rs::holds_in(model, goal, trace.result(step))) return step;
   }
@@ -23,7 +24,10 @@ std::optional<rs::Step> first_with_goal(const rs::Model& model, const logic::For
 class InterventionSearch {
  public:
   InterventionSearch(const rs::Model& model, const InterventionQuery& query, const Budget& budget)
-      : model_(model), query_(query), budget_(budget), setting_{query.goal, query.on_all_runs ? sample_steps : query.steps, query.seed} {}
+      : model_(model),
+        query_(query),
+        budget_(budget),
+        setting_{query.goal, query.on_all_runs ? sample_steps : query.steps, query.seed} {}
 
   void run(Interventions& outcome) {
     outcome.needless = works({}).has_value();
@@ -31,7 +35,9 @@ class InterventionSearch {
       const std::vector<Intervention> smaller = outcome.found;
       std::vector<Changes> batch;
       for_each_combination(query_.candidates, size, [&](const Changes& changes) {
-        const auto is_inside = [&](const Intervention& known) { return std::ranges::includes(changes, known.changes); };
+        const auto is_inside = [&](const Intervention& known) {
+          return std::ranges::includes(changes, known.changes);
+        };
         if (std::ranges::none_of(smaller, is_inside)) batch.push_back(changes);
         if (batch.size() == sets_per_batch) try_batch(std::exchange(batch, {}), outcome);
       });
@@ -74,9 +80,12 @@ class InterventionSearch {
       return std::nullopt;
     }
     using logic::Op;
-    const logic::Formula path = query_.prevents ? logic::unary(Op::Globally, logic::negation(query_.goal)) : logic::unary(Op::Finally, query_.goal);
-    CheckResult result = check(changed(model_, changes), {.formula = logic::unary(Op::ForAll, path)}, {.explains = false}, budget_);
-    if (result.verdict == Verdict::Unknown) throw LimitReached(result.limit.empty() ? "the answer depends on uncertain parts" : result.limit);
+    const logic::Formula path = query_.prevents ? logic::unary(Op::Globally, logic::negation(query_.goal))
+                                                : logic::unary(Op::Finally, query_.goal);
+    CheckResult result =
+        check(changed(model_, changes), {.formula = logic::unary(Op::ForAll, path)}, {.explains = false}, budget_);
+    if (result.verdict == Verdict::Unknown)
+      throw LimitReached(result.limit.empty() ? "the answer depends on uncertain parts" : result.limit);
     if (!wrong_run_ && result.run) wrong_run_ = std::move(result.run->trace);
     return result.verdict == Verdict::Holds ? std::optional(result.proof) : std::nullopt;
   }
@@ -103,7 +112,8 @@ class InterventionSearch {
     }
     std::vector<slice::Mark> marks = slice::deciding_marks(treated, trace, trace.length(), query_.goal);
     for (slice::Mark& mark : marks) mark.where = slice::Where::Result;
-    return slice::chain_of_differences(treated, trace, slice::explain(treated, trace, marks, budget_), *wrong_run_);
+    return slice::chain_of_differences(treated, trace, slice::explain(treated, trace, marks, budget_),
+                                       *wrong_run_);
   }
 
   const rs::Model& model_;
@@ -141,7 +151,9 @@ BitSet upstream_of(const rs::Model& model, const logic::Formula& goal) {
   for (const logic::Formula& formula : formulas) {
     for (const logic::AtomId id : logic::atoms_of(formula)) {
       for (const rs::Amount amount : model.atoms[id].amounts) add(amount.entity);
-      for (rs::EntityId entity = 0; model.atoms[id].kind == rs::Atom::Kind::NonEmpty && entity < model.entity_count(); ++entity) add(entity);
+      for (rs::EntityId entity = 0;
+           model.atoms[id].kind == rs::Atom::Kind::NonEmpty && entity < model.entity_count(); ++entity)
+        add(entity);
     }
   }
   const auto producers = rs::producers_of(model);

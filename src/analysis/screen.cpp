@@ -40,12 +40,14 @@ std::size_t Screen::row_of(std::size_t piece) const {
   return piece / pieces_per_row(*this);
 }
 
-void for_each_combination(const Changes& candidates, std::size_t size, const std::function<void(const Changes&)>& visit) {
+void for_each_combination(const Changes& candidates, std::size_t size,
+                          const std::function<void(const Changes&)>& visit) {
   Changes chosen;
   extend_combination(candidates, size, chosen, visit);
 }
 
-std::vector<Tally> tally_pieces(const rs::Model& model, const Screen& screen, std::span<const std::size_t> pieces, const Budget& budget) {
+std::vector<Tally> tally_pieces(const rs::Model& model, const Screen& screen, std::span<const std::size_t> pieces,
+                                const Budget& budget) {
   // Enough trials at a time to pay for building the circuit, and few enough to take little memory.
   constexpr std::size_t trials_per_round = 1 << 20;
   std::vector<Tally> tallies(pieces.size());
@@ -59,7 +61,8 @@ std::vector<Tally> tally_pieces(const rs::Model& model, const Screen& screen, st
     }
     if (trials.size() < trials_per_round && i + 1 < pieces.size()) continue;
     const auto firsts = run_trials(model, screen.setting, trials, budget);
-    for (std::size_t k = 0; k < firsts.size(); ++k) tallies[owners[k]].add({1, firsts[k] ? 1U : 0U, firsts[k], firsts[k].value_or(0)});
+    for (std::size_t k = 0; k < firsts.size(); ++k)
+      tallies[owners[k]].add({1, firsts[k] ? 1U : 0U, firsts[k], firsts[k].value_or(0)});
     trials.clear();
     owners.clear();
   }
@@ -68,7 +71,9 @@ std::vector<Tally> tally_pieces(const rs::Model& model, const Screen& screen, st
 
 std::vector<std::size_t> ranked_rows(const Screen& screen, const std::vector<Tally>& tallies) {
   // Over random runs only the rate counts, since the mean step always moves a little.
-  const auto is_same = [&](const Tally& one, const Tally& other) { return screen.runs > 1 ? one.hits == other.hits : one == other; };
+  const auto is_same = [&](const Tally& one, const Tally& other) {
+    return screen.runs > 1 ? one.hits == other.hits : one == other;
+  };
   std::map<Changes, std::size_t> smaller;
   for (std::size_t row = 1; row < screen.first_asked; ++row) smaller.emplace(screen.rows[row], row);
   std::vector<std::size_t> ranked;

@@ -32,9 +32,11 @@ struct Screen {
 inline constexpr std::size_t most_screen_rows = 20'000'000;
 
 /// Calls `visit` with each set of exactly `size` of the candidates that changes no entity twice.
-void for_each_combination(const Changes& candidates, std::size_t size, const std::function<void(const Changes&)>& visit);
+void for_each_combination(const Changes& candidates, std::size_t size,
+                          const std::function<void(const Changes&)>& visit);
 
-std::vector<Tally> tally_pieces(const rs::Model& model, const Screen& screen, std::span<const std::size_t> pieces, const Budget& budget);
+std::vector<Tally> tally_pieces(const rs::Model& model, const Screen& screen, std::span<const std::size_t> pieces,
+                                const Budget& budget);
 
 /// The rows whose outcome differs from that of every smaller row inside them, the largest effect first.
 std::vector<std::size_t> ranked_rows(const Screen& screen, const std::vector<Tally>& tallies);

@@ -39,7 +39,8 @@ bool suits_lanes(const rs::Model& model) {
     return contexts[id].kind == rs::Process::Kind::Choice || contexts[id].kind == rs::Process::Kind::Guarded;
   };
   return !rs::is_linear(model) && std::ranges::none_of(contexts.reachable({contexts.environment}), branches) &&
-         std::ranges::all_of(model.reactions, [](const rs::Reaction& one) { return one.timing.last() <= longest_shift_register; });
+         std::ranges::all_of(model.reactions,
+                             [](const rs::Reaction& one) { return one.timing.last() <= longest_shift_register; });
 }
 
 /// The circuit that all batches share, with a switch for each change that some trial makes.
@@ -62,7 +63,9 @@ struct Rig {
     rs::Model free = model;
     for (const rs::EntityId entity : std::exchange(free.knocked_out, {})) touched[0].insert(entity);
     for (const rs::EntityId entity : std::exchange(free.forced, {})) touched[1].insert(entity);
-    form = rs::to_circuit(free, budget, {.may_knock_out = touched[0].members(), .may_force = touched[1].members(), .free_context = supplied});
+    form = rs::to_circuit(
+        free, budget,
+        {.may_knock_out = touched[0].members(), .may_force = touched[1].members(), .free_context = supplied});
     inputs.resize(model.entity_count());
     for (std::size_t i = 0; i < supplied.size(); ++i) inputs[supplied[i]] = form.circuit.inputs()[i];
 
@@ -81,8 +84,13 @@ struct Rig {
 /// Up to 512 trials.
 class TrialBatch {
  public:
-  TrialBatch(const rs::Model& model, const TrialSetting& setting, const Rig& rig, const Lanes& lanes, std::span<const Trial> trials)
-      : model_(model), setting_(setting), rig_(rig), lanes_(lanes), position_(rs::start_of(model.contexts, model.contexts.environment)) {
+  TrialBatch(const rs::Model& model, const TrialSetting& setting, const Rig& rig, const Lanes& lanes,
+             std::span<const Trial> trials)
+      : model_(model),
+        setting_(setting),
+        rig_(rig),
+        lanes_(lanes),
+        position_(rs::start_of(model.contexts, model.contexts.environment)) {
     for (const rs::EntityId entity : model.knocked_out) lanes_[rig.form.knock_out_switches.at(entity)].fill(true);
     for (const rs::EntityId entity : model.forced) lanes_[rig.form.force_switches.at(entity)].fill(true);
     for (std::size_t lane = 0; lane < trials.size(); ++lane) {
@@ -114,7 +122,8 @@ class TrialBatch {
  private:
   void apply(const Change& change, std::size_t lane) {
     const auto flip = [&](const std::map<rs::EntityId, Signal>& switches, bool on) {
-      if (const auto own = switches.find(change.entity); own != switches.end()) set_bit(lanes_[own->second].words, lane, on);
+      if (const auto own = switches.find(change.entity); own != switches.end())
+        set_bit(lanes_[own->second].words, lane, on);
     };
     if (change.kind == ChangeKind::Withhold || change.kind == ChangeKind::Supply) {
       set_bit((change.kind == ChangeKind::Withhold ? withheld_ : added_)[change.entity].words, lane);
@@ -193,7 +202,8 @@ class SingleTrials {
     model_.knocked_out = holds.knocked_out;
     model_.forced = holds.forced;
     rs::State start{nothing_};
-    for (const rs::Amount amount : setting_.random_starts ? random_start(model_, setting_.seed, trial.stream) : model_.initial) {
+    for (const rs::Amount amount :
+         setting_.random_starts ? random_start(model_, setting_.seed, trial.stream) : model_.initial) {
       start.result.add(amount);
     }
     rs::hold(model_, start.result);
@@ -212,7 +222,9 @@ class SingleTrials {
         if (kind == ChangeKind::Supply) context.add(rs::Amount{entity});
       }
       rs::withhold(model_, context);
-      if (monitor_ && !monitor_->advance(waiting, rs::StepView(model_, simulator_.result(), context).valuation()).empty()) return step;
+      if (monitor_ &&
+          !monitor_->advance(waiting, rs::StepView(model_, simulator_.result(), context).valuation()).empty())
+        return step;
       simulator_.step(context);
     }
   }
@@ -240,14 +252,16 @@ rs::Model changed(rs::Model model, const Changes& changes) {
     model.contexts.change_offers([&](rs::Offer& offer) {
       std::erase(offer.optional, entity);
       if (change.kind == ChangeKind::Supply) offer.supplied.push_back({entity});
-      if (change.kind == ChangeKind::Withhold) std::erase_if(offer.supplied, [&](rs::Amount one) { return one.entity == entity; });
+      if (change.kind == ChangeKind::Withhold)
+        std::erase_if(offer.supplied, [&](rs::Amount one) { return one.entity == entity; });
       sort_unique(offer.supplied);
     });
   }
   return model;
 }
 
-std::optional<rs::Step> run_trial(const rs::Model& model, const TrialSetting& setting, const Trial& trial, const Budget& budget) {
+std::optional<rs::Step> run_trial(const rs::Model& model, const TrialSetting& setting, const Trial& trial,
+                                  const Budget& budget) {
   return SingleTrials(model, setting).run(trial, budget);
 }
 
@@ -266,7 +280,8 @@ std::vector<std::optional<rs::Step>> run_trials(const rs::Model& model, const Tr
     const std::size_t count = std::min(Lanes::count, trials.size() - first);
     const Progress progress{"runs", done, trials.size()};
     if (rig && lanes) {
-      TrialBatch(model, setting, *rig, *lanes, trials.subspan(first, count)).run(std::span(firsts).subspan(first, count), budget, progress);
+      TrialBatch(model, setting, *rig, *lanes, trials.subspan(first, count))
+          .run(std::span(firsts).subspan(first, count), budget, progress);
     } else {
       SingleTrials single(model, setting);
       for (std::size_t i = first; i < first + count; ++i) firsts[i] = single.run(trials[i], budget);

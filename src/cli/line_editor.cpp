@@ -28,7 +28,8 @@ char* nth_completion(const char* start, int wanted) {
 
 }  // namespace
 
-LineEditor::LineEditor(std::vector<std::string> words) : interactive_(isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0) {
+LineEditor::LineEditor(std::vector<std::string> words)
+    : interactive_(isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0) {
   if (!interactive_) return;
   static std::string word_breaks = " \t,{}()!&|";
   completion_words() = std::move(words);

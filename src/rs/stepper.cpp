@@ -26,7 +26,8 @@ void Stepper::give(std::span<const Amount> supplied, std::optional<ProcessState>
   simulator_.reset(state());
   simulator_.step(context);
   trace_.append(context, simulator_.result());
-  history_.emplace_back(simulator_.state(), position ? std::move(*position) : ProcessState(history_.back().second));
+  history_.emplace_back(simulator_.state(),
+                        position ? std::move(*position) : ProcessState(history_.back().second));
 }
 
 void Stepper::back(Step steps) {

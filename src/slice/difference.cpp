@@ -22,7 +22,8 @@ std::vector<Mark> chain_of_differences(const rs::Model& model, const rs::Trace& 
           step + reason.timing.last() < effect.step) {
         continue;
       }
-      const auto cause = std::ranges::find_if(reason.conditions, [&](const Fact& fact) { return differs(step, fact); });
+      const auto cause =
+          std::ranges::find_if(reason.conditions, [&](const Fact& fact) { return differs(step, fact); });
       if (cause == reason.conditions.end()) continue;
       const bool is_supply = cause->holds_in(trace.context(step)) && !cause->holds_in(other.context(step));
       chain.push_back({step, *cause, is_supply ? Where::Context : Where::Result});

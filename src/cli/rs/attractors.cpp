@@ -9,8 +9,10 @@
 namespace microtome::cli {
 namespace {
 
-constexpr Option input_values{"--inputs", "free|init", "Try every value of a network's inputs, or keep those of --init"};
-constexpr Option with_basins{"--basins", "", "Count the start states that reach each attractor (at most 30 entities)"};
+constexpr Option input_values{"--inputs", "free|init",
+                              "Try every value of a network's inputs, or keep those of --init"};
+constexpr Option with_basins{"--basins", "",
+                             "Count the start states that reach each attractor (at most 30 entities)"};
 constexpr Option why_option{"--why", "FACT", "Explain an entity, or its absence, in an attractor"};
 constexpr Option attractor_number{"--in", "N", "The attractor for --why (default: the first that has the fact)"};
 constexpr Option top_attractors{"--top", "N", "List at most N attractors as text (default 50)"};
@@ -37,10 +39,13 @@ Exit explain_in_attractor(Invocation& call, rs::Model& model, report::AttractorF
     rs::Trace trace = rs::replay(model, *state, std::vector(at, context));
     std::vector<slice::Mark> marks = marks_at(model, trace, at, facts);
     run = {std::move(trace), std::move(marks), at,
-           fmt::format("This run starts in attractor {}, and is back where it started after {}.", number, counted(length, "step"))};
+           fmt::format("This run starts in attractor {}, and is back where it started after {}.", number,
+                       counted(length, "step"))};
   });
   if (!run && !feed.limit().empty()) throw LimitReached(feed.limit());
-  if (!run) throw InputError(fmt::format("'{}' holds in no state of {}", text.text(), wanted ? fmt::format("attractor {}", *wanted) : "any attractor"));
+  if (!run)
+    throw InputError(fmt::format("'{}' holds in no state of {}", text.text(),
+                                 wanted ? fmt::format("attractor {}", *wanted) : "any attractor"));
   call.budget().restart();
   emit_explanation(call, model, *run, slice::explain(model, run->trace, run->marks, call.budget()));
   return Exit::Done;
@@ -57,10 +62,12 @@ Exit list_attractors(Invocation& call) {
     throw InputError("attractors need the same context at every step", "as in: --context '{a, b}'");
   }
   using Method = analysis::AttractorOptions::Method;
-  analysis::AttractorOptions options{call.has(with_basins) ? Method::Exhaustive : Method::Auto, context.value_or(std::vector<rs::Amount>())};
+  analysis::AttractorOptions options{call.has(with_basins) ? Method::Exhaustive : Method::Auto,
+                                     context.value_or(std::vector<rs::Amount>())};
   const bool keeps_inputs = call.has(input_values) ? call.choice(input_values) == 1 : call.has(rs_option::init);
   if (keeps_inputs && model.network) options.fixed = model.network->inputs;
-  if (call.has(rs_option::init) && !model.network) call.warn("--init has no effect: attractors are found from every start state");
+  if (call.has(rs_option::init) && !model.network)
+    call.warn("--init has no effect: attractors are found from every start state");
 
   report::AttractorFeed feed(model, options, call.budget(), call.has(option::html));
   if (const auto text = option_source(call, why_option)) return explain_in_attractor(call, model, feed, *text);

@@ -10,12 +10,14 @@ logic::Formula read_goal(rs::Model& model, const Arguments& arguments, const Opt
   if (const auto entity = model.entities.find(text.text())) return model.presence(*entity);
   logic::Formula goal = formats::read_assertion(model, text);
   for (const logic::AtomId id : logic::atoms_of(goal)) {
-    if (!model.atoms[id].reads_state_only()) text.fail({0, text.text().size()}, "this goal reads only the result set");
+    if (!model.atoms[id].reads_state_only())
+      text.fail({0, text.text().size()}, "this goal reads only the result set");
   }
   return goal;
 }
 
-analysis::Changes candidate_changes(const rs::Model& model, const Arguments& arguments, analysis::Change::Kind kind) {
+analysis::Changes candidate_changes(const rs::Model& model, const Arguments& arguments,
+                                    analysis::Change::Kind kind) {
   using Kind = analysis::Change::Kind;
   const auto listed = [&](const Option& option) {
     const auto text = option_source(arguments, option);
@@ -27,8 +29,10 @@ analysis::Changes candidate_changes(const rs::Model& model, const Arguments& arg
   const BitSet open = rs::open_entities(model);
   analysis::Changes changes;
   for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
-    const bool is_allowed = (among.empty() || std::ranges::binary_search(among, entity)) && !std::ranges::binary_search(excluded, entity);
-    const bool applies = kind == Kind::Withhold ? supplied.contains(entity) : kind != Kind::Supply || open.contains(entity);
+    const bool is_allowed = (among.empty() || std::ranges::binary_search(among, entity)) &&
+                            !std::ranges::binary_search(excluded, entity);
+    const bool applies =
+        kind == Kind::Withhold ? supplied.contains(entity) : kind != Kind::Supply || open.contains(entity);
     if (is_allowed && applies) changes.push_back({kind, entity});
   }
   return changes;
@@ -38,7 +42,8 @@ void open_environment(rs::Model& model, Invocation& call) {
   if (model.contexts.has_choices() || call.has(rs_option::context)) return;
   const std::vector<rs::EntityId> open = rs::open_entities(model).members();
   model.contexts.environment = model.contexts.repeat({.optional = open});
-  call.warn(fmt::format("the context has no choices, so any of the {} may come at any step", counted(open.size(), "open entity", "open entities")),
+  call.warn(fmt::format("the context has no choices, so any of the {} may come at any step",
+                        counted(open.size(), "open entity", "open entities")),
             "these are what a context supplies or no reaction makes; --context chooses otherwise");
 }
 

@@ -14,8 +14,9 @@ namespace {
 
 constexpr Option other_context{"--other-context", "FILE-OR-EXPRESSION", "The contexts of the second run"};
 constexpr Option on_entities{"--on", "a,b", "Compare only these entities", true};
-constexpr Option bisimulation{"--bisimulation", "[ASSERTION]",
-                              "Compare all runs, as far as an assertion on their steps shows (default: all that is available)"};
+constexpr Option bisimulation{
+    "--bisimulation", "[ASSERTION]",
+    "Compare all runs, as far as an assertion on their steps shows (default: all that is available)"};
 
 /// Gives each model the other's names, so that a formula or an option means the same in both.
 void share_names(std::array<rs::Model, 2>& models) {
@@ -24,7 +25,8 @@ void share_names(std::array<rs::Model, 2>& models) {
   }
 }
 
-Exit compare_all_runs(Invocation& call, std::array<rs::Model, 2>& models, const std::array<std::string, 2>& titles) {
+Exit compare_all_runs(Invocation& call, std::array<rs::Model, 2>& models,
+                      const std::array<std::string, 2>& titles) {
   for (const Option& other : {rs_option::steps, on_entities, option::seed}) call.exclude(bisimulation, other);
   const Source text("--bisimulation", call.text(bisimulation).value_or(""));
   std::vector<logic::Formula> assertions;
@@ -32,7 +34,8 @@ Exit compare_all_runs(Invocation& call, std::array<rs::Model, 2>& models, const 
     if (!text.text().empty()) assertions.push_back(formats::read_assertion(model, text));
   }
   const auto observe = [&](std::size_t side, const rs::Pool& result, const rs::Pool& context) {
-    if (assertions.empty()) return "{" + join(report::json_amounts(models[side], united(result, context).amounts())) + "}";
+    if (assertions.empty())
+      return "{" + join(report::json_amounts(models[side], united(result, context).amounts())) + "}";
     const bool is_name = models[side].entities.find(text.text()).has_value();
     const std::string shown = is_name ? std::string(text.text()) : fmt::format("({})", text.text());
     return rs::StepView(models[side], result, context).holds(assertions[side]) ? shown : "!" + shown;
@@ -44,10 +47,12 @@ Exit compare_all_runs(Invocation& call, std::array<rs::Model, 2>& models, const 
   return outcome.formula ? Exit::Violated : Exit::Done;
 }
 
-Exit compare_two_runs(Invocation& call, const std::array<rs::Model, 2>& models, const std::array<std::string, 2>& titles) {
+Exit compare_two_runs(Invocation& call, const std::array<rs::Model, 2>& models,
+                      const std::array<std::string, 2>& titles) {
   std::vector<std::string> names(models[0].entities.names().begin(), models[0].entities.names().end());
   if (const auto text = option_source(call, on_entities)) {
-    names = texts_of(formats::read_entities(models[0], *text), [&](rs::EntityId entity) { return models[0].entities[entity]; });
+    names = texts_of(formats::read_entities(models[0], *text),
+                     [&](rs::EntityId entity) { return models[0].entities[entity]; });
   } else {
     // That a knocked-out entity is absent is the treatment, and no finding.
     for (const auto* held : {&models[1].knocked_out, &models[1].forced}) {
@@ -59,13 +64,15 @@ Exit compare_two_runs(Invocation& call, const std::array<rs::Model, 2>& models, 
     return report::ComparedRun{titles[side], models[side], rs::run(models[side], options, call.budget()).trace};
   };
   std::array runs{run_of(0), run_of(1)};
-  const auto found = analysis::divergences({models.data(), &models[1]}, {&runs[0].trace, &runs[1].trace}, names, call.budget());
+  const auto found =
+      analysis::divergences({models.data(), &models[1]}, {&runs[0].trace, &runs[1].trace}, names, call.budget());
   for (std::size_t side = 0; side < 2 && !found.empty(); ++side) {
     std::vector<slice::Mark> marks;
     for (const analysis::Divergence& one : found) {
       if (one.first != found[0].first) break;
       const rs::Level between = std::min(one.levels[0], one.levels[1]) + 1;
-      marks.push_back({one.first, {models[side].entities.find(one.name).value_or(0), between, one.levels[side] >= between}});
+      marks.push_back(
+          {one.first, {models[side].entities.find(one.name).value_or(0), between, one.levels[side] >= between}});
     }
     runs[side].why = slice::explain(models[side], runs[side].trace, marks, call.budget());
   }
@@ -79,14 +86,16 @@ Exit compare_models(Invocation& call) {
   std::array<std::string, 2> titles{"untreated", "treated"};
   if (call.operands.empty()) {
     if (!call.has(rs_option::knockout) && !call.has(rs_option::force) && !call.has(other_context)) {
-      throw InputError("say what to compare it with", "name a second model, or give --knockout, --force or --other-context");
+      throw InputError("say what to compare it with",
+                       "name a second model, or give --knockout, --force or --other-context");
     }
     models[1] = models[0];
     models[0].knocked_out.clear();
     models[0].forced.clear();
   } else {
     const Source second = call.read(call.operands[0]);
-    models[1] = load_model(call, second, call.has(option::format) ? call.format() : formats::detect_format(second));
+    models[1] =
+        load_model(call, second, call.has(option::format) ? call.format() : formats::detect_format(second));
     titles = {call.file, call.operands[0]};
   }
   if (const auto text = call.text(other_context)) {
@@ -104,7 +113,8 @@ const Registration compare_registration({
     .summary = "Find where two runs or two models part, and why",
     .example = "examples/apoptosis.rxs --knockout ATM",
     .operands = "OTHER",
-    .options = with_model_options({other_context, on_entities, bisimulation, rs_option::steps, option::seed, option::html}),
+    .options = with_model_options({other_context, on_entities, bisimulation, rs_option::steps, option::seed,
+                                   option::html}),
     .run = compare_models,
 });
 

@@ -5,7 +5,8 @@
 namespace microtome::cli {
 namespace {
 
-constexpr Option shown_part{"--show", "sets|dependencies|behaviour", "The conserved sets, their dependency graph, or the behaviour graph"};
+constexpr Option shown_part{"--show", "sets|dependencies|behaviour",
+                            "The conserved sets, their dependency graph, or the behaviour graph"};
 
 Exit find_conserved(Invocation& call) {
   const rs::Model model = load_model(call);

@@ -7,15 +7,20 @@ namespace {
 
 constexpr Option prevent_option{"--prevent", "ASSERTION", "A goal that no result is to meet, such as an entity"};
 constexpr Option reach_option{"--reach", "ASSERTION", "Or a goal that some result is to meet"};
-constexpr Option means_option{"--by", "knockout,force,context", "The kinds of change to try (default: knockout,force)"};
-constexpr Option size_option{"--size", "N", "Find all minimal sets of up to N changes (default: the smallest, up to 3)"};
-constexpr Option all_contexts{"--all-contexts", "", "On every run that the context allows, however long, with a proof"};
+constexpr Option means_option{"--by", "knockout,force,context",
+                              "The kinds of change to try (default: knockout,force)"};
+constexpr Option size_option{"--size", "N",
+                             "Find all minimal sets of up to N changes (default: the smallest, up to 3)"};
+constexpr Option all_contexts{"--all-contexts", "",
+                              "On every run that the context allows, however long, with a proof"};
 constexpr Option allow_goal{"--allow-goal", "", "Allow changes to the goal's own entities"};
 
 analysis::Changes allowed_changes(const Invocation& call, const rs::Model& model, const logic::Formula& goal) {
   using Kind = analysis::Change::Kind;
   analysis::Changes changes;
-  const auto add = [&](Kind kind) { std::ranges::copy(candidate_changes(model, call, kind), std::back_inserter(changes)); };
+  const auto add = [&](Kind kind) {
+    std::ranges::copy(candidate_changes(model, call, kind), std::back_inserter(changes));
+  };
   const std::string means = call.text(means_option).value_or("knockout,force");
   const auto words = split(means, ',');
   for (const std::string_view word : words) {
@@ -40,7 +45,8 @@ analysis::Changes allowed_changes(const Invocation& call, const rs::Model& model
 Exit find_interventions(Invocation& call) {
   rs::Model model = load_model(call);
   const bool prevents = call.has(prevent_option);
-  if (prevents == call.has(reach_option)) throw InputError("give either --prevent or --reach", "as in: --prevent lacZ");
+  if (prevents == call.has(reach_option))
+    throw InputError("give either --prevent or --reach", "as in: --prevent lacZ");
   call.exclude(all_contexts, rs_option::steps);
   const Option& goal = prevents ? prevent_option : reach_option;
   if (call.has(all_contexts)) open_environment(model, call);
@@ -64,8 +70,9 @@ const Registration intervene_registration({
     .kind = formats::ModelKind::ReactionSystem,
     .summary = "Find the smallest changes that prevent a goal or bring it about",
     .example = "examples/apoptosis.rxs --prevent death",
-    .options = with_model_options({prevent_option, reach_option, means_option, size_option, all_contexts, rs_option::among,
-                                   rs_option::exclude, allow_goal, rs_option::steps, option::seed, option::html}),
+    .options = with_model_options({prevent_option, reach_option, means_option, size_option, all_contexts,
+                                   rs_option::among, rs_option::exclude, allow_goal, rs_option::steps,
+                                   option::seed, option::html}),
     .run = find_interventions,
 });
 

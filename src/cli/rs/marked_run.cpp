@@ -125,7 +125,8 @@ logic::Formula read_monitor_option(const Arguments& arguments, rs::Model& model)
   const auto named = std::ranges::find(model.properties, text, &rs::Property::name);
   if (named == model.properties.end()) return formats::read_monitor(model, Source("--monitor", text));
   if (logic::logic_of(named->formula) != logic::Logic::Shml) {
-    named->place.fail(fmt::format("'{}' is not sHML, so no monitor can watch it", text), "decide it with 'microtome check'");
+    named->place.fail(fmt::format("'{}' is not sHML, so no monitor can watch it", text),
+                      "decide it with 'microtome check'");
   }
   return named->formula;
 }

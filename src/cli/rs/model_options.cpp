@@ -23,7 +23,8 @@ rs::Step steps_to_run(const Arguments& arguments, const rs::Model& model, rs::St
   return arguments.count(rs_option::steps).value_or(model.contexts.is_endless() ? if_endless : UINT64_MAX);
 }
 
-void apply_context(Invocation& call, rs::Model& model, const std::string& file_or_expression, std::string_view flag) {
+void apply_context(Invocation& call, rs::Model& model, const std::string& file_or_expression,
+                   std::string_view flag) {
   const std::string& text = file_or_expression;
   const bool is_defined = std::ranges::count(model.contexts.definitions, text, &rs::Definition::name) > 0;
   // A process has no dot or slash unless it also has a bracket, so such a text can only name a file.
@@ -31,7 +32,8 @@ void apply_context(Invocation& call, rs::Model& model, const std::string& file_o
       text.find_first_of("./") != std::string::npos && text.find_first_of("{[(<") == std::string::npos;
   std::error_code unreadable;
   const bool is_file = !is_defined && (call.merged() != nullptr ? call.merged()->job.files.contains(text)
-                                                                : text == "-" || looks_like_path || std::filesystem::exists(text, unreadable));
+                                                                : text == "-" || looks_like_path ||
+                                                                      std::filesystem::exists(text, unreadable));
   formats::read_environment(model, is_file ? call.read(text) : Source(std::string(flag), text), is_file);
 }
 

@@ -29,7 +29,8 @@ rs::Model load_model(Invocation& call, const Source& source, formats::Format for
 rs::Step steps_to_run(const Arguments& arguments, const rs::Model& model, rs::Step if_endless = 100);
 
 /// Gives the model the environment that a value of --context names.
-void apply_context(Invocation& call, rs::Model& model, const std::string& file_or_expression, std::string_view flag);
+void apply_context(Invocation& call, rs::Model& model, const std::string& file_or_expression,
+                   std::string_view flag);
 /// Adds knock-outs and forced entities.
 void apply_holds(rs::Model& model, const std::optional<Source>& knocked_out, const std::optional<Source>& forced);
 

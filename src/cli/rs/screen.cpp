@@ -12,14 +12,17 @@ namespace {
 using analysis::Change;
 
 constexpr Option target_option{"--target", "ASSERTION", "What to look for in the result, such as an entity"};
-constexpr Option screen_monitor{"--monitor", "FORMULA", "Or an sHML formula or named property, to look for its violation"};
+constexpr Option screen_monitor{"--monitor", "FORMULA",
+                                "Or an sHML formula or named property, to look for its violation"};
 constexpr std::array<Option, 3> set_sizes{{
     {"--knockouts", "K", "Knock out each set of K entities"},
     {"--forced", "K", "Force each set of K entities"},
     {"--withheld", "K", "Withhold each set of K entities from the contexts"},
 }};
-constexpr Option change_list{"--list", "FILE", "Try each line of a file, such as: a, b, force c, withhold d, supply e"};
-constexpr Option random_contexts{"--random-contexts", "N", "Make N runs, with the context's choices made at random"};
+constexpr Option change_list{"--list", "FILE",
+                             "Try each line of a file, such as: a, b, force c, withhold d, supply e"};
+constexpr Option random_contexts{"--random-contexts", "N",
+                                 "Make N runs, with the context's choices made at random"};
 constexpr Option random_starts{"--random-starts", "N", "Make N runs, from random first results"};
 constexpr Option top_rows{"--top", "N", "List at most N rows as text (default 20)"};
 
@@ -29,7 +32,8 @@ analysis::Changes read_change_line(const rs::Model& model, Scanner& in) {
   do {
     const auto* const verb = std::ranges::find_if(verbs, [&](std::string_view word) { return in.accept(word); });
     const rs::EntityId entity = formats::read_known_amount(model, in).entity;
-    if (std::ranges::count(changes, entity, &Change::entity) > 0) in.fail(fmt::format("'{}' is changed twice", model.entities[entity]));
+    if (std::ranges::count(changes, entity, &Change::entity) > 0)
+      in.fail(fmt::format("'{}' is changed twice", model.entities[entity]));
     changes.push_back({static_cast<Change::Kind>((verb - verbs.begin()) % std::ssize(verbs)), entity});
   } while (in.accept(",") && !in.at_line_end());
   in.expect_line_end("separate changes with commas");
@@ -56,29 +60,35 @@ void add_rows(Invocation& call, const rs::Model& model, analysis::Screen& screen
     for (std::size_t size = 1; size <= wanted; ++size) {
       sets *= (static_cast<double>(candidates.size() + 1) - static_cast<double>(size)) / static_cast<double>(size);
       if (sets > analysis::most_screen_rows) {
-        throw LimitReached(fmt::format("there are more than the limit of {} sets; narrow them with --among", grouped(analysis::most_screen_rows)));
+        throw LimitReached(fmt::format("there are more than the limit of {} sets; narrow them with --among",
+                                       grouped(analysis::most_screen_rows)));
       }
       constexpr double bytes_per_row = 200;
       call.budget().reserve(static_cast<std::uint64_t>(std::max(sets, 0.0) * bytes_per_row));
       screen.first_asked = screen.rows.size();
-      analysis::for_each_combination(candidates, size, [&](const analysis::Changes& changes) { screen.rows.push_back(changes); });
+      analysis::for_each_combination(candidates, size,
+                                     [&](const analysis::Changes& changes) { screen.rows.push_back(changes); });
     }
   }
 }
 
 Exit screen_model(Invocation& call) {
   rs::Model model = load_model(call);
-  if (call.has(target_option) == call.has(screen_monitor)) throw InputError("give either --target or --monitor", "as in: --knockouts 1 --target lacZ");
+  if (call.has(target_option) == call.has(screen_monitor))
+    throw InputError("give either --target or --monitor", "as in: --knockouts 1 --target lacZ");
   const bool is_targeted = call.has(target_option);
-  analysis::Screen screen{{.goal = is_targeted ? read_goal(model, call, target_option) : read_monitor_option(call, model),
-                           .seed = call.seed(),
-                           .random_starts = call.has(random_starts)}};
+  analysis::Screen screen{
+      {.goal = is_targeted ? read_goal(model, call, target_option) : read_monitor_option(call, model),
+       .seed = call.seed(),
+       .random_starts = call.has(random_starts)}};
   constexpr std::uint64_t most_runs = 1'000'000'000;
-  screen.runs = std::max(call.count(random_contexts, 1, most_runs).value_or(1), call.count(random_starts, 1, most_runs).value_or(1));
+  screen.runs = std::max(call.count(random_contexts, 1, most_runs).value_or(1),
+                         call.count(random_starts, 1, most_runs).value_or(1));
   if (call.has(random_contexts)) open_environment(model, call);
   screen.setting.steps = steps_to_run(call, model);
   add_rows(call, model, screen);
-  if (screen.pieces() > 2 * analysis::most_screen_rows) throw LimitReached("this screen has too many runs; ask for fewer, or narrow it with --among");
+  if (screen.pieces() > 2 * analysis::most_screen_rows)
+    throw LimitReached("this screen has too many runs; ask for fewer, or narrow it with --among");
   call.flush_warnings();
 
   const auto records = share_work(call, screen.pieces(), [&](std::span<const std::size_t> pieces) {
@@ -92,10 +102,13 @@ Exit screen_model(Invocation& call) {
   std::vector<analysis::Tally> tallies(screen.rows.size());
   for (std::size_t piece = 0; piece < records->size(); ++piece) {
     const formats::Record& record = (*records)[piece];
-    if (record.size() != 4 || record[0] == 0 || record[1] > record[0]) throw InputError("a shard holds a record that is no screen's");
-    tallies[screen.row_of(piece)].add({record[0], record[1], record[1] > 0 ? std::optional(record[2]) : std::nullopt, record[3]});
+    if (record.size() != 4 || record[0] == 0 || record[1] > record[0])
+      throw InputError("a shard holds a record that is no screen's");
+    tallies[screen.row_of(piece)].add(
+        {record[0], record[1], record[1] > 0 ? std::optional(record[2]) : std::nullopt, record[3]});
   }
-  const report::ScreenStyle style{call.text(is_targeted ? target_option : screen_monitor).value_or(""), call.count(top_rows).value_or(20)};
+  const report::ScreenStyle style{call.text(is_targeted ? target_option : screen_monitor).value_or(""),
+                                  call.count(top_rows).value_or(20)};
   call.emit(report::screen_report(model, screen, tallies, style));
   return Exit::Done;
 }
@@ -105,9 +118,10 @@ const Registration screen_registration({
     .kind = formats::ModelKind::ReactionSystem,
     .summary = "Try many knock-outs, contexts or start states, and rank their effects",
     .example = "examples/apoptosis.rxs --knockouts 2 --target death",
-    .options = with_model_options({target_option, screen_monitor, set_sizes[0], set_sizes[1], set_sizes[2], change_list,
-                                   rs_option::among, rs_option::exclude, random_contexts, random_starts, rs_option::steps,
-                                   option::seed, top_rows, option::csv, option::html, option::shard}),
+    .options = with_model_options({target_option, screen_monitor, set_sizes[0], set_sizes[1], set_sizes[2],
+                                   change_list, rs_option::among, rs_option::exclude, random_contexts,
+                                   random_starts, rs_option::steps, option::seed, top_rows, option::csv,
+                                   option::html, option::shard}),
     .run = screen_model,
 });
 

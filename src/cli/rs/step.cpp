@@ -33,15 +33,22 @@ class StepConsole {
   static const std::array<Verb, 12> verbs;
 
   StepConsole(Invocation& call, rs::Model& model)
-      : call_(call), model_(model), stepper_(model), out_(std::cout, wants_colour(STDOUT_FILENO)), random_(call.seed()) {}
+      : call_(call),
+        model_(model),
+        stepper_(model),
+        out_(std::cout, wants_colour(STDOUT_FILENO)),
+        random_(call.seed()) {}
 
   void perform(std::string_view line) {
     const std::string_view word = line.substr(0, line.find_first_of(" \t"));
     const auto* const verb = std::ranges::find(verbs, word, &Verb::name);
-    if (verb != verbs.end()) return (this->*verb->run)(Source(std::string(word), std::string(trim(line.substr(word.size())))));
-    if (line.starts_with('{') || line == "." || model_.entities.find(split(line, ',')[0])) return give(Source("give", std::string(line)));
+    if (verb != verbs.end())
+      return (this->*verb->run)(Source(std::string(word), std::string(trim(line.substr(word.size())))));
+    if (line.starts_with('{') || line == "." || model_.entities.find(split(line, ',')[0]))
+      return give(Source("give", std::string(line)));
     const std::string near = did_you_mean(word, words());
-    throw InputError(fmt::format("'{}' is neither a command nor an entity", abbreviate(word)), near.empty() ? "try 'help'" : near);
+    throw InputError(fmt::format("'{}' is neither a command nor an entity", abbreviate(word)),
+                     near.empty() ? "try 'help'" : near);
   }
 
   std::vector<std::string> words() const {
@@ -55,9 +62,11 @@ class StepConsole {
   void show_state() {
     const rs::Pool& result = stepper_.state().result;
     const auto states = texts_of(watched_, [&](rs::EntityId entity) {
-      return result.contains(entity) ? report::shown_amount(model_, {entity, result.level(entity)}) : "no " + report::shown_name(model_, entity);
+      return result.contains(entity) ? report::shown_amount(model_, {entity, result.level(entity)})
+                                     : "no " + report::shown_name(model_, entity);
     });
-    out_.wrapped(out_.paint(report::Tone::Strong, fmt::format("Step {}: ", now())), watched_.empty() ? report::shown_pool(model_, result) : join(states));
+    out_.wrapped(out_.paint(report::Tone::Strong, fmt::format("Step {}: ", now())),
+                 watched_.empty() ? report::shown_pool(model_, result) : join(states));
   }
 
  private:
@@ -96,10 +105,12 @@ class StepConsole {
   void branches(const Source& /*text*/) {
     constexpr std::size_t most_listed = 40;
     const std::vector<rs::Move> moves = stepper_.moves();
-    out_.line("{}", moves.empty() ? "The context has stopped. You can still give one, as in {}." : "The context can supply (choose with 'pick'):");
+    out_.line("{}", moves.empty() ? "The context has stopped. You can still give one, as in {}."
+                                  : "The context can supply (choose with 'pick'):");
     for (std::size_t i = 0; i < std::min(moves.size(), most_listed); ++i) {
       const rs::Offer offer = rs::offer_of(model_.contexts, moves[i]);
-      const std::string any = offer.optional.empty() ? "" : " and any of " + join(report::shown_names(model_, offer.optional));
+      const std::string any =
+          offer.optional.empty() ? "" : " and any of " + join(report::shown_names(model_, offer.optional));
       out_.wrapped(fmt::format("  {}: ", i + 1), rs::written_set(model_, offer.supplied) + any);
     }
     if (moves.size() > most_listed) out_.line("  and {} more", grouped(moves.size() - most_listed));
@@ -109,7 +120,8 @@ class StepConsole {
     const std::vector<rs::Move> moves = stepper_.moves();
     Scanner in(text);
     const std::uint64_t number = in.integer("the number of a branch");
-    if (number < 1 || number > moves.size()) throw InputError(fmt::format("there is no branch {}", number), "'branches' lists them");
+    if (number < 1 || number > moves.size())
+      throw InputError(fmt::format("there is no branch {}", number), "'branches' lists them");
     const auto chosen = formats::read_entities(model_, Source("pick", std::string(in.rest())));
     if (!std::ranges::includes(rs::offer_of(model_.contexts, moves[number - 1]).optional, chosen)) {
       throw InputError("this branch does not leave all of those open", "'branches' lists what it does");
@@ -128,12 +140,15 @@ class StepConsole {
     show_state();
   }
 
-  void history(const Source& /*text*/) { report::write_trace_text(out_, model_, stepper_.trace(), call_.budget()); }
+  void history(const Source& /*text*/) {
+    report::write_trace_text(out_, model_, stepper_.trace(), call_.budget());
+  }
 
   void until(const Source& text) {
     const logic::Formula formula = formats::read_property(model_, text);
     const logic::Logic kind = logic::logic_of(formula);
-    if (kind != logic::Logic::Assertion && kind != logic::Logic::Shml) throw InputError("'until' takes an assertion or an sHML monitor");
+    if (kind != logic::Logic::Assertion && kind != logic::Logic::Shml)
+      throw InputError("'until' takes an assertion or an sHML monitor");
     const logic::Monitor monitor(kind == logic::Logic::Shml ? formula : logic::never(formula));
     logic::Monitor::State waiting = monitor.start().waiting;
     const rs::Step bound = call_.count(rs_option::steps).value_or(10'000);
@@ -148,7 +163,8 @@ class StepConsole {
       const rs::Pool result = stepper_.trace().result(now() - 1);
       const rs::Pool context = stepper_.trace().context(now() - 1);
       if (monitor.advance(waiting, rs::StepView(model_, result, context).valuation()).empty()) continue;
-      ending = fmt::format("It fires at step {}, under the context {}.", now() - 1, rs::written_set(model_, context.amounts()));
+      ending = fmt::format("It fires at step {}, under the context {}.", now() - 1,
+                           rs::written_set(model_, context.amounts()));
       stepper_.back(1);
       break;
     }
@@ -159,11 +175,13 @@ class StepConsole {
   template <class Explain>
   void account(const Source& text, Explain explain) {
     const std::size_t at = text.text().rfind(" at ");
-    const rs::Step step = at == std::string_view::npos ? now() : count_in(Source("at", std::string(text.text().substr(at + 4))));
+    const rs::Step step =
+        at == std::string_view::npos ? now() : count_in(Source("at", std::string(text.text().substr(at + 4))));
     if (step > now()) throw InputError(fmt::format("there is no step {} yet", step));
     const auto facts = read_facts(model_, Source(text.name(), std::string(text.text().substr(0, at))));
     const rs::Trace& trace = stepper_.trace();
-    const slice::Explanation explanation = explain(model_, trace, marks_at(model_, trace, step, facts), call_.budget());
+    const slice::Explanation explanation =
+        explain(model_, trace, marks_at(model_, trace, step, facts), call_.budget());
     report::write_explanation_text(out_, {model_, trace, explanation, call_.budget()}, {});
   }
   void why(const Source& text) { account(text, slice::explain); }
@@ -172,7 +190,8 @@ class StepConsole {
   void save(const Source& text) {
     const std::string path(text.text());
     std::error_code missing;
-    if (path.empty() || std::filesystem::equivalent(path, call_.file, missing)) throw InputError("name a new file to save the contexts in");
+    if (path.empty() || std::filesystem::equivalent(path, call_.file, missing))
+      throw InputError("name a new file to save the contexts in");
     const rs::Trace& trace = stepper_.trace();
     // An input that a context schedules no longer keeps its value, so the file has to keep it.
     std::vector<rs::EntityId> kept_inputs;
@@ -197,7 +216,8 @@ class StepConsole {
   void help(const Source& /*text*/) {
     std::vector<std::vector<std::string>> rows;
     rows.reserve(verbs.size() + 1);
-    for (const Verb& verb : verbs) rows.push_back({fmt::format("{} {}", verb.name, verb.argument), std::string(verb.help)});
+    for (const Verb& verb : verbs)
+      rows.push_back({fmt::format("{} {}", verb.name, verb.argument), std::string(verb.help)});
     rows.push_back({"quit", "Leave; so does Ctrl-D"});
     out_.table(rows);
   }
@@ -215,7 +235,8 @@ const std::array<StepConsole::Verb, 12> StepConsole::verbs{{
     {"next", "[N]", "Take steps with the model's own context, up to its next choice", &StepConsole::next},
     {"branches", "", "List what the model's context can supply now", &StepConsole::branches},
     {"pick", "N [a, b]", "Take branch N, with these of its optional entities", &StepConsole::pick},
-    {"until", "FORMULA", "Go on, choosing at random, until an assertion holds or a monitor fires", &StepConsole::until},
+    {"until", "FORMULA", "Go on, choosing at random, until an assertion holds or a monitor fires",
+     &StepConsole::until},
     {"back", "[N]", "Take back steps", &StepConsole::back},
     {"watch", "[a, b]", "Show only these entities; with none, show all", &StepConsole::watch},
     {"history", "", "Show the run so far", &StepConsole::history},
@@ -227,7 +248,8 @@ const std::array<StepConsole::Verb, 12> StepConsole::verbs{{
 
 Exit step_through(Invocation& call) {
   if (call.has(option::json) || call.has(option::output)) {
-    throw InputError("'step' only talks to a person", "'save' the contexts, then use 'microtome run' for JSON or a file");
+    throw InputError("'step' only talks to a person",
+                     "'save' the contexts, then use 'microtome run' for JSON or a file");
   }
   rs::Model model = load_model(call);
   call.flush_warnings();

@@ -36,7 +36,8 @@ std::pair<Cycle, std::size_t> cycle_after(const Circuit& circuit, Bits state, co
 /// The state at one step of an unrolling, from which states can be struck off.
 class Frame {
  public:
-  Frame(const Circuit& circuit, std::size_t step, const Budget& budget) : solver_(budget), unroller_(circuit, solver_) {
+  Frame(const Circuit& circuit, std::size_t step, const Budget& budget)
+      : solver_(budget), unroller_(circuit, solver_) {
     std::vector<Literal> moves;
     for (const Circuit::Latch& latch : circuit.latches()) {
       const Literal now = literals_.emplace_back(unroller_.at(latch.value, step));
@@ -110,7 +111,8 @@ void find_cycles_exhaustively(const Circuit& circuit, const Budget& budget, cons
     Cycle cycle{.basin = basin};
     for (const std::uint32_t state : states) {
       Bits& bits = cycle.states.emplace_back(start_state(circuit));
-      for (std::size_t i = 0; i < latches.size(); ++i) bits[circuit[latches[i].node()].index] = (state >> i & 1) != 0;
+      for (std::size_t i = 0; i < latches.size(); ++i)
+        bits[circuit[latches[i].node()].index] = (state >> i & 1) != 0;
     }
     found(cycle);
   }
@@ -128,7 +130,8 @@ void find_cycles_by_sat(const Circuit& circuit, const Budget& budget, const OnCy
   std::vector<Cycle> known;
   for (std::size_t depth = 4;;) {
     Frame end(circuit, depth, budget);
-    for (const Cycle& cycle : known) std::ranges::for_each(cycle.states, [&](const Bits& state) { end.strike(state); });
+    for (const Cycle& cycle : known)
+      std::ranges::for_each(cycle.states, [&](const Bits& state) { end.strike(state); });
     for (const std::size_t tried = depth; depth == tried;) {
       const auto state = end.next_state();
       if (!state) return;

@@ -16,8 +16,9 @@ Lanes::Lanes(const Circuit& circuit, const std::vector<Signal>& outputs) {
 
   const std::vector<bool> needed = circuit.cone(outputs);
   std::vector<Circuit::Latch> moving;
-  std::ranges::copy_if(circuit.latches(), std::back_inserter(moving),
-                       [&](const Circuit::Latch& latch) { return needed[latch.value.node()] && latch.next != latch.value; });
+  std::ranges::copy_if(circuit.latches(), std::back_inserter(moving), [&](const Circuit::Latch& latch) {
+    return needed[latch.value.node()] && latch.next != latch.value;
+  });
   const auto is_gate = [&](NodeId id) { return circuit[id].kind == Circuit::Kind::And; };
   std::vector<std::uint32_t> readers(circuit.size());
   for (const Signal output : outputs) ++readers[output.node()];
@@ -50,7 +51,8 @@ Lanes::Lanes(const Circuit& circuit, const std::vector<Signal>& outputs) {
   std::vector<Gate> updates;
   for (const Circuit::Latch& latch : moving) {
     Gate update{places[latch.value.node()], places[latch.next.node()], 0, flip_of(latch.next), flip_of(high)};
-    if (circuit[latch.next.node()].kind == Circuit::Kind::Latch) emit(update.left = used++, Signal::of(latch.next.node()), high);
+    if (circuit[latch.next.node()].kind == Circuit::Kind::Latch)
+      emit(update.left = used++, Signal::of(latch.next.node()), high);
     updates.push_back(update);
   }
   program.gates.insert(program.gates.end(), updates.begin(), updates.end());
@@ -82,7 +84,8 @@ void transpose(std::span<Word, word_bits> matrix) {
   }
 }
 
-std::vector<std::uint32_t> successor_table(const Circuit& circuit, const std::vector<Signal>& latches, const Budget& budget) {
+std::vector<std::uint32_t> successor_table(const Circuit& circuit, const std::vector<Signal>& latches,
+                                           const Budget& budget) {
   ensure(latches.size() <= most_tabled_latches, "a successor table has room for its latches");
   const std::size_t states = std::size_t{1} << latches.size();
   budget.reserve(states * sizeof(std::uint32_t));
@@ -104,7 +107,8 @@ std::vector<std::uint32_t> successor_table(const Circuit& circuit, const std::ve
       budget.poll({"batches of states stepped", block, table.size() / Lanes::count});
       for (std::size_t bit = 0; bit < latches.size(); ++bit) {
         for (std::size_t word = 0; word < Lanes::count / word_bits; ++word) {
-          lanes[latches[bit]].words[word] = counting[bit] | (((first + word * word_bits) >> bit & 1) != 0 ? ~Word{0} : 0);
+          lanes[latches[bit]].words[word] =
+              counting[bit] | (((first + word * word_bits) >> bit & 1) != 0 ? ~Word{0} : 0);
         }
       }
       lanes.step();
@@ -112,7 +116,8 @@ std::vector<std::uint32_t> successor_table(const Circuit& circuit, const std::ve
         std::array<Word, word_bits> matrix{};
         for (std::size_t bit = 0; bit < latches.size(); ++bit) matrix[bit] = lanes.output(bit).words[word];
         transpose(matrix);
-        for (std::size_t i = 0; i < word_bits; ++i) table[first + word * word_bits + i] = static_cast<std::uint32_t>(matrix[i]);
+        for (std::size_t i = 0; i < word_bits; ++i)
+          table[first + word * word_bits + i] = static_cast<std::uint32_t>(matrix[i]);
       }
     }
   };

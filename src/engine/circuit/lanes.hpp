@@ -57,6 +57,7 @@ inline constexpr std::size_t most_tabled_latches = 30;
 
 /// For each value of `latches`, read as a binary number with the first lowest, their next value.
 /// Other latches have their start values, and inputs are off.
-std::vector<std::uint32_t> successor_table(const Circuit& circuit, const std::vector<Signal>& latches, const Budget& budget);
+std::vector<std::uint32_t> successor_table(const Circuit& circuit, const std::vector<Signal>& latches,
+                                           const Budget& budget);
 
 }  // namespace microtome::engine

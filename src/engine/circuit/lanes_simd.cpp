@@ -20,7 +20,8 @@ void run_gates(std::span<const Lanes::Gate> gates, Lanes::Block* blocks) {
     const Word* const right = blocks[gate.right].words.data();
     Word* const target = blocks[gate.target].words.data();
     for (std::size_t i = 0; i < width; i += hn::Lanes(d)) {
-      hn::Store(hn::And(hn::Xor(hn::Load(d, left + i), left_flip), hn::Xor(hn::Load(d, right + i), right_flip)), d, target + i);
+      hn::Store(hn::And(hn::Xor(hn::Load(d, left + i), left_flip), hn::Xor(hn::Load(d, right + i), right_flip)), d,
+                target + i);
     }
   }
 }

@@ -19,7 +19,8 @@ class Refinement {
       for (std::uint32_t node = 0; node < block_of_.size(); ++node) {
         budget.poll({"states compared", node, block_of_.size()});
         std::vector<NodePair> moves;
-        for (const std::uint64_t edge : system.graph.edges_of(node)) moves.emplace_back(system.labels[edge], block_of_[system.graph.targets[edge]]);
+        for (const std::uint64_t edge : system.graph.edges_of(node))
+          moves.emplace_back(system.labels[edge], block_of_[system.graph.targets[edge]]);
         sort_unique(moves);
         groups[block_of_[node]][moves].push_back(node);
       }
@@ -65,17 +66,21 @@ std::vector<std::uint32_t> targets_by(const LabelledGraph& system, std::uint32_t
 }
 
 /// A move of one of the pair that the other cannot match, and the pairs that then remain to be told apart.
-std::pair<ModalFormula::Part, std::vector<NodePair>> unmatched_move(const LabelledGraph& system, const Refinement& refinement, NodePair pair) {
+std::pair<ModalFormula::Part, std::vector<NodePair>> unmatched_move(const LabelledGraph& system,
+                                                                    const Refinement& refinement, NodePair pair) {
   const std::uint32_t round = refinement.parted_in(pair.first, pair.second);
   for (const bool is_box : {false, true}) {
     const auto [mover, follower] = is_box ? NodePair(pair.second, pair.first) : pair;
     for (const std::uint64_t edge : system.graph.edges_of(mover)) {
       const std::uint32_t target = system.graph.targets[edge];
       const auto answers = targets_by(system, follower, system.labels[edge]);
-      if (!std::ranges::all_of(answers, [&](std::uint32_t answer) { return refinement.parted_in(target, answer) < round; })) continue;
+      if (!std::ranges::all_of(answers,
+                               [&](std::uint32_t answer) { return refinement.parted_in(target, answer) < round; }))
+        continue;
       std::vector<NodePair> rest;
       rest.reserve(answers.size());
-      for (const std::uint32_t answer : answers) rest.push_back(is_box ? NodePair(answer, target) : NodePair(target, answer));
+      for (const std::uint32_t answer : answers)
+        rest.push_back(is_box ? NodePair(answer, target) : NodePair(target, answer));
       return {{is_box, system.labels[edge]}, rest};
     }
   }
@@ -101,8 +106,8 @@ std::vector<bool> modal_values(const LabelledGraph& system, const ModalFormula& 
 
 }  // namespace
 
-std::optional<ModalFormula> distinguishing_formula(const LabelledGraph& system, std::uint32_t first, std::uint32_t second,
-                                                   const Budget& budget) {
+std::optional<ModalFormula> distinguishing_formula(const LabelledGraph& system, std::uint32_t first,
+                                                   std::uint32_t second, const Budget& budget) {
   const Refinement refinement(system, {first, second}, budget);
   if (refinement.parted_in(first, second) == UINT32_MAX) return std::nullopt;
   ModalFormula formula;
@@ -113,10 +118,12 @@ std::optional<ModalFormula> distinguishing_formula(const LabelledGraph& system, 
     const NodePair pair = work.back();
     auto [part, rest] = unmatched_move(system, refinement, pair);
     const std::size_t waiting = work.size();
-    for (const NodePair& next : rest) made.contains(next) ? part.operands.push_back(made[next]) : work.push_back(next);
+    for (const NodePair& next : rest)
+      made.contains(next) ? part.operands.push_back(made[next]) : work.push_back(next);
     if (work.size() > waiting) continue;
     sort_unique(part.operands);
-    const auto [entry, is_new] = shared.try_emplace({part.is_box, part.label, part.operands}, static_cast<std::uint32_t>(formula.parts.size()));
+    const auto [entry, is_new] = shared.try_emplace({part.is_box, part.label, part.operands},
+                                                    static_cast<std::uint32_t>(formula.parts.size()));
     if (is_new) formula.parts.push_back(std::move(part));
     made[pair] = entry->second;
     work.pop_back();
@@ -126,8 +133,9 @@ std::optional<ModalFormula> distinguishing_formula(const LabelledGraph& system, 
   return formula;
 }
 
-std::optional<DistinguishingRun> distinguishing_run(const LabelledGraph& system, std::uint32_t first, std::uint32_t second,
-                                                    std::size_t most_tries, const Budget& budget) {
+std::optional<DistinguishingRun> distinguishing_run(const LabelledGraph& system, std::uint32_t first,
+                                                    std::uint32_t second, std::size_t most_tries,
+                                                    const Budget& budget) {
   struct Try {
     std::uint32_t node = 0;
     /// Where the other could be after the same labels.
@@ -148,7 +156,8 @@ std::optional<DistinguishingRun> distinguishing_run(const LabelledGraph& system,
     }
     for (const std::uint64_t edge : system.graph.edges_of(tries[at].node)) {
       Try next{system.graph.targets[edge], {}, at, edge};
-      for (const std::uint32_t other : tries[at].others) std::ranges::copy(targets_by(system, other, system.labels[edge]), std::back_inserter(next.others));
+      for (const std::uint32_t other : tries[at].others)
+        std::ranges::copy(targets_by(system, other, system.labels[edge]), std::back_inserter(next.others));
       sort_unique(next.others);
       if (seen.emplace(next.node, next.others).second) tries.push_back(std::move(next));
     }

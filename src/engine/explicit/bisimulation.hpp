@@ -27,8 +27,8 @@ struct ModalFormula {
 
 /// Nothing if two nodes are bisimilar. Otherwise a formula of least depth that holds at the first and not at the
 /// second, which has been evaluated on both.
-std::optional<ModalFormula> distinguishing_formula(const LabelledGraph& system, std::uint32_t first, std::uint32_t second,
-                                                   const Budget& budget);
+std::optional<ModalFormula> distinguishing_formula(const LabelledGraph& system, std::uint32_t first,
+                                                   std::uint32_t second, const Budget& budget);
 
 struct DistinguishingRun {
   /// Whether it is the first node's run. The other node has none with the same labels.
@@ -37,7 +37,8 @@ struct DistinguishingRun {
 };
 
 /// A shortest one. Nothing if there is none, or none among the first `most_tries` pairs of a node and a set.
-std::optional<DistinguishingRun> distinguishing_run(const LabelledGraph& system, std::uint32_t first, std::uint32_t second,
-                                                    std::size_t most_tries, const Budget& budget);
+std::optional<DistinguishingRun> distinguishing_run(const LabelledGraph& system, std::uint32_t first,
+                                                    std::uint32_t second, std::size_t most_tries,
+                                                    const Budget& budget);
 
 }  // namespace microtome::engine

@@ -6,10 +6,12 @@
 namespace microtome::report {
 namespace {
 
-void write_attractor(Terminal& out, const rs::Model& model, std::uint64_t number, const analysis::Attractor& attractor) {
+void write_attractor(Terminal& out, const rs::Model& model, std::uint64_t number,
+                     const analysis::Attractor& attractor) {
   constexpr std::size_t most_states = 32;
   const std::vector<rs::State>& states = attractor.states;
-  const std::string kind = states.size() == 1 ? "a fixed point" : fmt::format("a cycle of {}", counted(states.size(), "state"));
+  const std::string kind =
+      states.size() == 1 ? "a fixed point" : fmt::format("a cycle of {}", counted(states.size(), "state"));
   out.line("{}: {}{}", out.paint(Tone::Strong, fmt::format("Attractor {}", number)), kind,
            attractor.basin ? ", reached from " + counted(*attractor.basin, "start state") : "");
   std::vector<rs::Amount> always = states[0].result.amounts();
@@ -21,7 +23,8 @@ void write_attractor(Terminal& out, const rs::Model& model, std::uint64_t number
   for (std::size_t i = 0; i < std::min(states.size(), most_states); ++i) {
     rs::Pool changing = states[i].result;
     for (const rs::Amount amount : always) changing.remove(amount.entity);
-    out.wrapped(fmt::format("  {:>6}: ", i), changing.empty() && !always.empty() ? "nothing else" : shown_pool(model, changing));
+    out.wrapped(fmt::format("  {:>6}: ", i),
+                changing.empty() && !always.empty() ? "nothing else" : shown_pool(model, changing));
   }
   if (states.size() > most_states) out.line("  and {} more states", grouped(states.size() - most_states));
 }
@@ -31,7 +34,8 @@ void write_attractors_text(Terminal& out, AttractorFeed& feed, std::size_t top) 
   write_setting(out, model);
   if (!model.network || !feed.options().context.empty()) {
     const auto supplied = shown_amounts(model, feed.options().context);
-    out.wrapped("", fmt::format("From any start state, with {} supplied at every step.", supplied.empty() ? "nothing" : prose_list(supplied)));
+    out.wrapped("", fmt::format("From any start state, with {} supplied at every step.",
+                                supplied.empty() ? "nothing" : prose_list(supplied)));
     out.line();
   }
   std::map<std::size_t, std::uint64_t> by_length;
@@ -42,10 +46,12 @@ void write_attractors_text(Terminal& out, AttractorFeed& feed, std::size_t top) 
   });
   if (count > top) out.line("And {} more; --top shows them.", grouped(count - top));
   const auto kinds = texts_of(by_length, [](const auto& entry) {
-    return entry.first == 1 ? counted(entry.second, "fixed point") : fmt::format("{} of length {}", counted(entry.second, "cycle"), entry.first);
+    return entry.first == 1 ? counted(entry.second, "fixed point")
+                            : fmt::format("{} of length {}", counted(entry.second, "cycle"), entry.first);
   });
   out.line();
-  out.wrapped("", fmt::format("{}{}{}.", counted(count, "attractor"), kinds.empty() ? "" : ": ", prose_list(kinds)));
+  out.wrapped("",
+              fmt::format("{}{}{}.", counted(count, "attractor"), kinds.empty() ? "" : ": ", prose_list(kinds)));
   if (!feed.limit().empty()) out.wrapped("Incomplete, so there may be more: ", feed.limit());
 }
 
@@ -77,7 +83,8 @@ Report attractors_report(AttractorFeed& feed, std::size_t top) {
         json.object([&] {
           json.key("length").value(attractor.states.size());
           json.key("states").array([&] {
-            for (const rs::State& state : attractor.states) json.values(json_amounts(feed.model(), state.result.amounts(), state.pending));
+            for (const rs::State& state : attractor.states)
+              json.values(json_amounts(feed.model(), state.result.amounts(), state.pending));
           });
           json.key("basin").value(attractor.basin);
         });

@@ -11,7 +11,8 @@ class AttractorFeed {
   using Visit = std::function<void(const analysis::Attractor&)>;
 
   /// With `is_read_again`, the attractors are also kept. The arguments must outlive the feed.
-  AttractorFeed(const rs::Model& model, const analysis::AttractorOptions& options, const Budget& budget, bool is_read_again)
+  AttractorFeed(const rs::Model& model, const analysis::AttractorOptions& options, const Budget& budget,
+                bool is_read_again)
       : model_(model), options_(options), budget_(budget), keeps_(is_read_again) {}
 
   void for_each(const Visit& visit);

@@ -63,15 +63,18 @@ std::string tally_text(const Tally& tally, const Tally& baseline) {
   }
   if (!tally.first) return "never";
   if (!baseline.first || baseline.first == tally.first) return fmt::format("step {}", *tally.first);
-  return *tally.first > *baseline.first ? fmt::format("step {} ({} later)", *tally.first, *tally.first - *baseline.first)
-                                        : fmt::format("step {} ({} earlier)", *tally.first, *baseline.first - *tally.first);
+  return *tally.first > *baseline.first
+             ? fmt::format("step {} ({} later)", *tally.first, *tally.first - *baseline.first)
+             : fmt::format("step {} ({} earlier)", *tally.first, *baseline.first - *tally.first);
 }
 
 std::string screen_question(const analysis::Screen& screen, const std::string& goal) {
   const bool is_monitor = logic::logic_of(screen.setting.goal) == logic::Logic::Shml;
   const std::string event = fmt::format("'{}' {}", goal, is_monitor ? "is violated" : "holds");
-  const std::string bound = screen.setting.steps == UINT64_MAX ? "" : " within " + counted(screen.setting.steps, "step");
-  return screen.runs > 1 ? fmt::format("How often {}{}, in {} with 95% intervals", event, bound, counted(screen.runs, "random run"))
+  const std::string bound =
+      screen.setting.steps == UINT64_MAX ? "" : " within " + counted(screen.setting.steps, "step");
+  return screen.runs > 1 ? fmt::format("How often {}{}, in {} with 95% intervals", event, bound,
+                                       counted(screen.runs, "random run"))
                          : fmt::format("The first step at which {}{}", event, bound);
 }
 
@@ -88,12 +91,15 @@ void write_screen_text(Terminal& out, const rs::Model& model, const analysis::Sc
   if (ranked.size() > style.top) out.line("  and {} more; --top shows them", grouped(ranked.size() - style.top));
   if (screen.rows.size() == 1) return;
   out.line();
-  out.wrapped("", fmt::format("Tried {}. Not listed: {} that {}.", counted(screen.rows.size() - 1, "set of changes", "sets of changes"),
+  out.wrapped("", fmt::format("Tried {}. Not listed: {} that {}.",
+                              counted(screen.rows.size() - 1, "set of changes", "sets of changes"),
                               grouped(screen.rows.size() - 1 - ranked.size()),
-                              screen.first_asked > 1 ? "did nothing, or nothing more than a part of them does" : "did nothing"));
+                              screen.first_asked > 1 ? "did nothing, or nothing more than a part of them does"
+                                                     : "did nothing"));
 }
 
-void write_screen_csv(std::ostream& out, const rs::Model& model, const analysis::Screen& screen, const std::vector<Tally>& tallies) {
+void write_screen_csv(std::ostream& out, const rs::Model& model, const analysis::Screen& screen,
+                      const std::vector<Tally>& tallies) {
   std::vector<std::string> cells(change_keys.begin(), change_keys.end());
   cells.emplace_back("first");
   if (screen.runs > 1) cells.insert(cells.end(), {"runs", "hits", "rate", "low", "high"});
@@ -101,7 +107,8 @@ void write_screen_csv(std::ostream& out, const rs::Model& model, const analysis:
   for (std::size_t row = screen.first_asked; row < screen.rows.size(); ++row) {
     const Tally& tally = tallies[row];
     cells.clear();
-    for (std::size_t kind = 0; kind < change_keys.size(); ++kind) cells.push_back(csv_text(join(names_changed_so(model, screen.rows[row], kind), " ")));
+    for (std::size_t kind = 0; kind < change_keys.size(); ++kind)
+      cells.push_back(csv_text(join(names_changed_so(model, screen.rows[row], kind), " ")));
     cells.push_back(tally.first ? std::to_string(*tally.first) : "");
     if (screen.runs > 1) {
       cells.insert(cells.end(), {std::to_string(tally.runs), std::to_string(tally.hits)});
@@ -116,25 +123,33 @@ std::string chain_text(const rs::Model& model, const std::vector<slice::Mark>& c
   for (std::size_t i = 0; i < chain.size(); ++i) {
     const slice::Mark& link = chain[i];
     while (i + 1 < chain.size() && chain[i + 1].fact == link.fact) ++i;
-    const std::string steps = chain[i].step == link.step ? std::to_string(link.step) : fmt::format("{} to {}", link.step, chain[i].step);
-    links.push_back(Terminal::unbroken(fmt::format("{}{} ({})", link.fact.present ? "" : "no ", shown_amount(model, link.fact.amount()), steps)));
+    const std::string steps =
+        chain[i].step == link.step ? std::to_string(link.step) : fmt::format("{} to {}", link.step, chain[i].step);
+    links.push_back(Terminal::unbroken(
+        fmt::format("{}{} ({})", link.fact.present ? "" : "no ", shown_amount(model, link.fact.amount()), steps)));
   }
   return join(links, " -> ");
 }
 
-std::string intervention_summary(const analysis::InterventionQuery& query, const analysis::Interventions& outcome, const std::string& goal) {
-  const std::string scope = query.on_all_runs        ? "on every run"
-                            : query.steps == UINT64_MAX ? "on this run"
-                                                        : fmt::format("in the first {} of this run", counted(query.steps, "step"));
-  if (outcome.needless) return fmt::format("No change is needed: '{}' {} {}.", goal, query.prevents ? "never holds" : "comes to hold", scope);
+std::string intervention_summary(const analysis::InterventionQuery& query, const analysis::Interventions& outcome,
+                                 const std::string& goal) {
+  const std::string scope = query.on_all_runs ? "on every run"
+                            : query.steps == UINT64_MAX
+                                ? "on this run"
+                                : fmt::format("in the first {} of this run", counted(query.steps, "step"));
+  if (outcome.needless)
+    return fmt::format("No change is needed: '{}' {} {}.", goal, query.prevents ? "never holds" : "comes to hold",
+                       scope);
   const std::string effect = fmt::format("{} '{}' {}", query.prevents ? "prevent" : "bring about", goal, scope);
-  if (outcome.found.empty()) return fmt::format("No set of up to {} can {}.", counted(outcome.tried_up_to, "change"), effect);
+  if (outcome.found.empty())
+    return fmt::format("No set of up to {} can {}.", counted(outcome.tried_up_to, "change"), effect);
   return fmt::format("{} to {}:", counted(outcome.found.size(), "smallest way"), effect);
 }
 
 }  // namespace
 
-Report screen_report(const rs::Model& model, const analysis::Screen& screen, const std::vector<Tally>& tallies, const ScreenStyle& style) {
+Report screen_report(const rs::Model& model, const analysis::Screen& screen, const std::vector<Tally>& tallies,
+                     const ScreenStyle& style) {
   Report report{.view = "screen"};
   report.text = [&, style](Terminal& out) { write_screen_text(out, model, screen, tallies, style); };
   report.csv = [&](std::ostream& out) { write_screen_csv(out, model, screen, tallies); };
@@ -152,7 +167,8 @@ Report screen_report(const rs::Model& model, const analysis::Screen& screen, con
     json.key("runs").value(screen.runs);
     json.key("baseline").object([&] { write_row(0); });
     json.key("results").objects(std::views::iota(screen.first_asked, screen.rows.size()), write_row);
-    json.key("smaller").objects(std::views::iota(std::size_t{1}, std::max<std::size_t>(screen.first_asked, 1)), write_row);
+    json.key("smaller").objects(std::views::iota(std::size_t{1}, std::max<std::size_t>(screen.first_asked, 1)),
+                                write_row);
   };
   return report;
 }

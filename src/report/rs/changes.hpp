@@ -14,8 +14,8 @@ struct ScreenStyle {
   std::size_t top = 20;
 };
 
-Report screen_report(const rs::Model& model, const analysis::Screen& screen, const std::vector<analysis::Tally>& tallies,
-                     const ScreenStyle& style);
+Report screen_report(const rs::Model& model, const analysis::Screen& screen,
+                     const std::vector<analysis::Tally>& tallies, const ScreenStyle& style);
 
 Report intervention_report(const rs::Model& model, const analysis::InterventionQuery& query,
                            const analysis::Interventions& outcome, const std::string& goal);

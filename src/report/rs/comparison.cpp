@@ -12,22 +12,25 @@ std::string level_text(rs::Level level) {
   return level == 0 ? "absent" : level == 1 ? "present" : fmt::format("level {}", level);
 }
 
-std::string divergence_summary(const std::array<ComparedRun, 2>& runs, const std::vector<analysis::Divergence>& found) {
+std::string divergence_summary(const std::array<ComparedRun, 2>& runs,
+                               const std::vector<analysis::Divergence>& found) {
   const rs::Step common = std::min(runs[0].trace.length(), runs[1].trace.length());
   if (!found.empty()) return fmt::format("The runs first differ at step {}.", found[0].first);
   return fmt::format("The results are the same at {}{}.", step_range(0, common),
                      runs[0].trace.length() == runs[1].trace.length() ? "" : ", where the shorter run ends");
 }
 
-void write_divergence_text(Terminal& out, const std::array<ComparedRun, 2>& runs, const std::vector<analysis::Divergence>& found,
-                           const Budget& budget) {
+void write_divergence_text(Terminal& out, const std::array<ComparedRun, 2>& runs,
+                           const std::vector<analysis::Divergence>& found, const Budget& budget) {
   constexpr std::size_t most_rows = 15;
   constexpr rs::Step shown_depth = 3;
   out.line("{}", out.paint(Tone::Strong, divergence_summary(runs, found)));
   if (found.empty()) return;
-  std::vector<std::vector<std::string>> rows{{"entity", "from step", runs[0].title, runs[1].title, "steps that differ"}};
+  std::vector<std::vector<std::string>> rows{
+      {"entity", "from step", runs[0].title, runs[1].title, "steps that differ"}};
   for (const analysis::Divergence& one : std::span(found).first(std::min(found.size(), most_rows))) {
-    rows.push_back({one.name, std::to_string(one.first), level_text(one.levels[0]), level_text(one.levels[1]), grouped(one.steps)});
+    rows.push_back({one.name, std::to_string(one.first), level_text(one.levels[0]), level_text(one.levels[1]),
+                    grouped(one.steps)});
   }
   out.table(rows);
   if (found.size() > most_rows) out.line("  and {} more; --json lists them all", found.size() - most_rows);
@@ -40,13 +43,18 @@ void write_divergence_text(Terminal& out, const std::array<ComparedRun, 2>& runs
 }
 
 /// In BioResolve's notation. Nothing if, written out without sharing, it would be too long to read.
-std::optional<std::string> modal_text(const engine::ModalFormula& formula, const std::vector<std::string>& labels) {
+std::optional<std::string> modal_text(const engine::ModalFormula& formula,
+                                      const std::vector<std::string>& labels) {
   constexpr std::size_t longest = 4000;
   std::vector<std::string> texts;
   for (const engine::ModalFormula::Part& part : formula.parts) {
-    const std::string body = join(texts_of(part.operands, [&](std::uint32_t operand) { return texts[operand]; }), part.is_box ? " | " : " & ");
-    const std::string closed = part.operands.empty() ? (part.is_box ? "false" : "true") : part.operands.size() > 1 ? "(" + body + ")" : body;
-    texts.push_back(part.is_box ? fmt::format("[{}] {}", labels[part.label], closed) : fmt::format("<{}> {}", labels[part.label], closed));
+    const std::string body = join(texts_of(part.operands, [&](std::uint32_t operand) { return texts[operand]; }),
+                                  part.is_box ? " | " : " & ");
+    const std::string closed = part.operands.empty()      ? (part.is_box ? "false" : "true")
+                               : part.operands.size() > 1 ? "(" + body + ")"
+                                                          : body;
+    texts.push_back(part.is_box ? fmt::format("[{}] {}", labels[part.label], closed)
+                                : fmt::format("<{}> {}", labels[part.label], closed));
     if (texts.back().size() > longest) return std::nullopt;
   }
   return texts.back();
@@ -54,7 +62,8 @@ std::optional<std::string> modal_text(const engine::ModalFormula& formula, const
 
 }  // namespace
 
-Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vector<analysis::Divergence>& found, const Budget& budget) {
+Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vector<analysis::Divergence>& found,
+                         const Budget& budget) {
   const auto json_of = [&](bool whole) {
     return [&, whole](JsonWriter& json) {
       json.key("summary").value(divergence_summary(runs, found));
@@ -69,7 +78,9 @@ Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vect
       json.key("runs").objects(runs, [&](const ComparedRun& run) {
         json.key("title").value(run.title);
         const ExplanationStyle style{.whole = whole, .depth = whole ? page_depth(run.model) : UINT64_MAX};
-        if (run.why) json.key("why").object([&] { write_explanation_json(json, {run.model, run.trace, *run.why, budget}, style); });
+        if (run.why)
+          json.key("why").object(
+              [&] { write_explanation_json(json, {run.model, run.trace, *run.why, budget}, style); });
       });
     };
   };
@@ -80,22 +91,27 @@ Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vect
 }
 
 Report bisimilarity_report(analysis::ModelPair models, const std::array<std::string, 2>& titles,
-                           const analysis::Bisimilarity& outcome, const std::string& observed, const Budget& budget) {
-  const std::string summary = fmt::format("{} ({}) and {} ({}) are {}bisimilar up to {}.", titles[0], counted(outcome.states[0], "state"),
-                                          titles[1], counted(outcome.states[1], "state"), outcome.formula ? "not " : "", observed);
+                           const analysis::Bisimilarity& outcome, const std::string& observed,
+                           const Budget& budget) {
+  const std::string summary =
+      fmt::format("{} ({}) and {} ({}) are {}bisimilar up to {}.", titles[0], counted(outcome.states[0], "state"),
+                  titles[1], counted(outcome.states[1], "state"), outcome.formula ? "not " : "", observed);
   const auto formula = outcome.formula ? modal_text(*outcome.formula, outcome.labels) : std::nullopt;
   Report report{.view = "bisimilarity"};
   report.text = [=, &outcome, &budget](Terminal& out) {
     out.wrapped("", out.paint(outcome.formula ? Tone::Bad : Tone::Good, summary));
     if (formula) {
       out.line();
-      out.wrapped("", fmt::format("This holds of {} alone; <F> reads 'after some step with F', and [F] 'after every':", titles[0]));
+      out.wrapped("",
+                  fmt::format("This holds of {} alone; <F> reads 'after some step with F', and [F] 'after every':",
+                              titles[0]));
       out.wrapped("  ", *formula);
     }
     if (outcome.formula && !formula) out.line("The formula that tells them apart is too long to print.");
     if (!outcome.run) return;
     out.line();
-    out.wrapped("", fmt::format("{} has this run, and {} has none that looks the same:", titles[outcome.runs_in], titles[1 - outcome.runs_in]));
+    out.wrapped("", fmt::format("{} has this run, and {} has none that looks the same:", titles[outcome.runs_in],
+                                titles[1 - outcome.runs_in]));
     write_trace_text(out, *models[outcome.runs_in], *outcome.run, budget);
   };
   report.json = [=, &outcome, &budget](JsonWriter& json) {

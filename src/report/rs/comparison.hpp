@@ -15,10 +15,12 @@ struct ComparedRun {
   std::optional<slice::Explanation> why;
 };
 
-Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vector<analysis::Divergence>& found, const Budget& budget);
+Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vector<analysis::Divergence>& found,
+                         const Budget& budget);
 
 /// `observed` says what can be seen of a step.
 Report bisimilarity_report(analysis::ModelPair models, const std::array<std::string, 2>& titles,
-                           const analysis::Bisimilarity& outcome, const std::string& observed, const Budget& budget);
+                           const analysis::Bisimilarity& outcome, const std::string& observed,
+                           const Budget& budget);
 
 }  // namespace microtome::report

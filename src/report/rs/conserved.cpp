@@ -30,7 +30,8 @@ struct ConservationView {
     if (part == ConservationPart::Sets) {
       for (const std::uint32_t set : found.conserved) out.line("{}", set == 0 ? "." : join(names(set), " "));
     } else if (part == ConservationPart::DependencyGraph) {
-      for (const std::size_t i : all_entities()) out.line("{} -> {}", name(i), join(names(found.dependents[i]), " "));
+      for (const std::size_t i : all_entities())
+        out.line("{} -> {}", name(i), join(names(found.dependents[i]), " "));
     } else {
       for (const std::size_t set : all_sets()) out.line("{} -> {}", braced(set), braced(found.successors[set]));
     }
@@ -54,12 +55,14 @@ struct ConservationView {
   void operator()(std::ostream& out) const {
     begin_digraph(out);
     if (part == ConservationPart::BehaviourGraph) {
-      for (const std::size_t set : all_sets()) out << fmt::format("  {0} [label={1}]; {0} -> {2};\n", set, dot_text(braced(set)), found.successors[set]);
+      for (const std::size_t set : all_sets())
+        out << fmt::format("  {0} [label={1}]; {0} -> {2};\n", set, dot_text(braced(set)), found.successors[set]);
     } else {
       for (const std::size_t i : all_entities()) {
         out << fmt::format("  {} [label={}];\n", i, dot_text(name(i)));
         const Word dependents = found.dependents[i];
-        for_each_bit(std::span(&dependents, 1), [&](std::uint32_t other) { out << fmt::format("  {} -> {};\n", i, other); });
+        for_each_bit(std::span(&dependents, 1),
+                     [&](std::uint32_t other) { out << fmt::format("  {} -> {};\n", i, other); });
       }
     }
     out << "}\n";
@@ -68,7 +71,8 @@ struct ConservationView {
 
 }  // namespace
 
-Report conservation_report(const rs::Model& model, const analysis::Conservation& found, ConservationPart part, const Budget& budget) {
+Report conservation_report(const rs::Model& model, const analysis::Conservation& found, ConservationPart part,
+                           const Budget& budget) {
   const ConservationView view{model, found, part, budget};
   return {.view = "conserved", .text = view, .json = view, .dot = view};
 }

@@ -55,19 +55,45 @@ function heatMap(rowLabels, columnLabels, rowAt, baseline) {
         "g",
         { class: "heat", transform: `translate(${left + j * width} ${top + i * height})` },
         svg("rect", { width: width - 1, height: height - 1, fill, "fill-opacity": strength }),
-        svg("text", { x: width / 2, y: 12, "text-anchor": "middle", "font-size": 9.5, fill: effect === 0 ? colour.grey : colour.ink }, screenOutcome(row)),
+        svg(
+          "text",
+          {
+            x: width / 2,
+            y: 12,
+            "text-anchor": "middle",
+            "font-size": 9.5,
+            fill: effect === 0 ? colour.grey : colour.ink,
+          },
+          screenOutcome(row),
+        ),
         svg("title", {}, `${changeLabels(row).join(", ")}: ${screenOutcome(row)}`),
       );
     }),
   );
-  const names = rowLabels.map((label, i) => svg("text", { x: left - 5, y: top + i * height + 12, "text-anchor": "end", "font-size": 11 }, label));
-  const heads = columnLabels.map((label, j) =>
-    svg("text", { transform: `translate(${left + (j + 0.4) * width} ${top - 5}) rotate(-45)`, "font-size": 11 }, label),
+  const names = rowLabels.map((label, i) =>
+    svg("text", { x: left - 5, y: top + i * height + 12, "text-anchor": "end", "font-size": 11 }, label),
   );
-  return figure(left + columnLabels.length * width + top, top + rowLabels.length * height + 4, "Heat map", cells, names, heads);
+  const heads = columnLabels.map((label, j) =>
+    svg(
+      "text",
+      { transform: `translate(${left + (j + 0.4) * width} ${top - 5}) rotate(-45)`, "font-size": 11 },
+      label,
+    ),
+  );
+  return figure(
+    left + columnLabels.length * width + top,
+    top + rowLabels.length * height + 4,
+    "Heat map",
+    cells,
+    names,
+    heads,
+  );
 }
 
-views.screen = (/** @type {{question: string, baseline: ScreenRow, results: ScreenRow[], smaller: ScreenRow[]}} */ result, root) => {
+views.screen = (
+  /** @type {{question: string, baseline: ScreenRow, results: ScreenRow[], smaller: ScreenRow[]}} */ result,
+  root,
+) => {
   const { baseline } = result;
   const all = [...result.smaller, ...result.results];
   const byLabels = new Map(all.map((row) => [changeLabels(row).sort().join("\n"), row]));
@@ -76,14 +102,21 @@ views.screen = (/** @type {{question: string, baseline: ScreenRow, results: Scre
     const parts = labels.map((_, i) => byLabels.get(labels.filter((_, k) => k !== i).join("\n")) ?? baseline);
     return screenEffect(row, baseline) !== 0 && parts.every((part) => screenOutcome(part) !== screenOutcome(row));
   };
-  const ranked = all.filter(isNews).sort((a, b) => Math.abs(screenEffect(b, baseline)) - Math.abs(screenEffect(a, baseline)));
-  const key = html("p", { class: "muted" }, `With no change: ${screenOutcome(baseline)}. Blue is later or rarer, and orange sooner or more often.`);
+  const ranked = all
+    .filter(isNews)
+    .sort((a, b) => Math.abs(screenEffect(b, baseline)) - Math.abs(screenEffect(a, baseline)));
+  const key = html(
+    "p",
+    { class: "muted" },
+    `With no change: ${screenOutcome(baseline)}. Blue is later or rarer, and orange sooner or more often.`,
+  );
   root.append(key);
 
   const pairs = ranked.filter((row) => changeLabels(row).length === 2);
   const members = [...new Set([...pairs, ...ranked].flatMap(changeLabels))].slice(0, 32);
   if (all.some((row) => changeLabels(row).length === 2) && members.length > 1) {
-    const pairAt = (/** @type {number} */ i, /** @type {number} */ j) => byLabels.get([...new Set([members[i], members[j]])].sort().join("\n"));
+    const pairAt = (/** @type {number} */ i, /** @type {number} */ j) =>
+      byLabels.get([...new Set([members[i], members[j]])].sort().join("\n"));
     root.append(panel("Pairs, with single changes on the diagonal", heatMap(members, members, pairAt, baseline)));
   }
   const listed = ranked.slice(0, 300);
@@ -93,7 +126,10 @@ views.screen = (/** @type {{question: string, baseline: ScreenRow, results: Scre
   return result.question;
 };
 
-views.intervene = (/** @type {{summary: string, interventions: (ChangesJson & {reason: (FactJson & {step: number})[]})[]}} */ result, root) => {
+views.intervene = (
+  /** @type {{summary: string, interventions: (ChangesJson & {reason: (FactJson & {step: number})[]})[]}} */ result,
+  root,
+) => {
   const rows = result.interventions.map((found) => [
     changeLabels(found).join(", "),
     found.reason.map(({ step, entity, present }) => `${present ? "" : "no "}${entity} (${step})`).join(" → "),
