@@ -1,0 +1,190 @@
+// Loading, screens and attractors, against BoolNet where R has it. docs/performance/reaction-systems.md has the method.
+//
+//   networks_bench [load | screen | attractors | unsolved | tenfold]...
+
+#include <oneapi/tbb/global_control.h>
+
+#include <map>
+#include <set>
+
+#include "analysis/attractors.hpp"
+#include "analysis/screen.hpp"
+#include "erbb.hpp"
+#include "support/csv.hpp"
+#include "support/text.hpp"
+
+namespace {
+
+using namespace microtome;
+using namespace microtome::bench;
+
+/// The CPU seconds of an R expression after `setup`, or nothing if it fails or takes a minute.
+std::optional<double> boolnet_seconds(const std::string& setup, const std::string& timed) {
+  const Usage usage = try_program({"timeout", "60", "Rscript", "-e",
+                                   fmt::format("library(BoolNet); {}; cat(sum(system.time({})[1:2]))", setup, timed)});
+  return usage.exit == 0 ? std::optional(std::stod(usage.output)) : std::nullopt;
+}
+
+double load_seconds(const std::string& path) {
+  return least_of(5, [&] { return cpu_seconds([&] { load(Source::read(path)); }); });
+}
+
+std::vector<std::filesystem::path> networks_by_size() {
+  const std::filesystem::directory_iterator folder(case_path("boolean/models"));
+  std::vector<std::filesystem::path> paths(begin(folder), end(folder));
+  std::erase_if(paths, [](const auto& path) { return path.extension() != ".bnet"; });
+  std::ranges::sort(paths, std::greater(), [](const auto& path) { return std::filesystem::file_size(path); });
+  return paths;
+}
+
+void measure_loading() {
+  const Scratch tenfold("tenfold.rsy", tenfold_erbb());
+  for (const std::string& path : {erbb_path(), tenfold.path()}) {
+    const double megabytes = 1e-6 * static_cast<double>(std::filesystem::file_size(path));
+    const double seconds = load_seconds(path);
+    fmt::print("Loading {:.1f} MB of reactions: {:.1f} ms, {:.0f} MB/s\n", megabytes, 1e3 * seconds, megabytes / seconds);
+  }
+  int compared = 0;
+  constexpr std::size_t most_tried = 12;
+  const auto paths = networks_by_size();
+  for (std::size_t i = 0; i < most_tried && compared < 5; ++i) {
+    const double ours = load_seconds(paths[i]);
+    const auto theirs = boolnet_seconds("0", fmt::format("loadNetwork('{}')", paths[i].string()));
+    fmt::print("  {}, {} bytes: {:.1f} ms; BoolNet {}\n", paths[i].filename().string(), grouped(std::filesystem::file_size(paths[i])),
+               1e3 * ours, theirs ? fmt::format("{:.2f} s, {:.0f} times ours", *theirs, *theirs / ours) : "gives no answer");
+    compared += theirs ? 1 : 0;
+  }
+}
+
+void measure_screen() {
+  rs::Model model = load(Source::read(erbb_path()));
+  const double masks = mask_loop_seconds(model, rs::run(model, {}, Budget()).trace);
+  // No run meets this goal, so none ends early, and it reads every entity, so no gate is spared.
+  std::vector<logic::Formula> everything;
+  analysis::Changes singles;
+  for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
+    everything.push_back(model.presence(entity));
+    singles.push_back({analysis::Change::Kind::KnockOut, entity});
+  }
+  const analysis::TrialSetting setting{logic::junction(logic::Op::And, everything), 1000};
+  std::vector<analysis::Changes> pairs;
+  analysis::for_each_combination(singles, 2, [&](const analysis::Changes& pair) { pairs.push_back(pair); });
+  std::vector<analysis::Trial> trials;
+  trials.reserve(pairs.size());
+  for (const analysis::Changes& pair : pairs) trials.push_back({&pair});
+  const auto seconds_on = [&](std::size_t threads) {
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
+    return least_of(9, [&] { return wall_seconds([&] { analysis::run_trials(model, setting, trials, Budget()); }); });
+  };
+  const double one = seconds_on(1);
+  const double two = seconds_on(2);
+  const double each = one / static_cast<double>(pairs.size() * setting.steps);
+  fmt::print("{} double knock-outs over 1,000 steps: {:.0f} ms on one core, {:.1f} ns a step, {:.0f} times the bit-mask loop ({:.1f} us)\n"
+             "  {:.0f} ms on two cores, {:.2f} times as fast\n",
+             grouped(pairs.size()), 1e3 * one, 1e9 * each, masks / each, 1e6 * masks, 1e3 * two, one / two);
+}
+
+std::uint64_t count_attractors(const rs::Model& model, bool inputs_off, const Budget& budget) {
+  analysis::AttractorOptions options;
+  if (inputs_off && model.network) options.fixed = model.network->inputs;
+  std::uint64_t count = 0;
+  analysis::find_attractors(model, options, budget, [&](const analysis::Attractor& /*attractor*/) { ++count; });
+  return count;
+}
+
+std::string network_path(const std::string& id) {
+  return case_path("boolean/models/" + id + ".bnet");
+}
+
+void measure_attractors() {
+  const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, 1);
+  for (const bool inputs_off : {false, true}) {
+    const std::string table = inputs_off ? "attractors-inputs-off.csv" : "attractors.csv";
+    const auto rows = read_csv(Source::read(case_path("boolean/" + table)));
+    double ours = 0;
+    double listed = 0;
+    std::string script = "total <- 0\n";
+    for (const CsvRow& row : std::span(rows).subspan(1)) {
+      const rs::Model model = load(Source::read(network_path(row[0].text)));
+      ours += cpu_seconds([&] { ensure(count_attractors(model, inputs_off, Budget()) == std::stoull(row[3].text), "the table agrees"); });
+      listed += std::stod(row[5].text);
+      const auto inputs = texts_of(inputs_off && model.network ? model.network->inputs : std::vector<rs::EntityId>(),
+                                   [&](rs::EntityId input) { return "'" + model.entities[input] + "'"; });
+      // BoolNet gets the faster of its two exact methods.
+      script += fmt::format("net <- loadNetwork('{}')\n{}", network_path(row[0].text),
+                            inputs.empty() ? "" : fmt::format("net <- fixGenes(net, c({}), 0)\n", join(inputs)));
+      script += fmt::format("total <- total + min(cost(net, 'sat.exhaustive'), {})\n", model.entity_count() <= 22 ? "cost(net, 'exhaustive')" : "Inf");
+    }
+    const Scratch file("attractors.R",
+                       "library(BoolNet)\ncost <- function(net, method) sum(system.time(getAttractors(net, method = method, "
+                       "returnTable = FALSE))[1:2])\n" + script + "cat(total)\n");
+    const Usage peer = try_program({"timeout", "1200", "Rscript", file.path()});
+    const double theirs = peer.exit == 0 ? std::stod(peer.output) : listed;
+    fmt::print("{}, {} networks: {:.2f} s; BoolNet {:.1f} s{}, {:.1f} times ours\n", table, rows.size() - 1, ours, theirs,
+               peer.exit == 0 ? "" : " (as the table lists it)", theirs / ours);
+  }
+}
+
+void measure_unsolved() {
+  constexpr double allowed_seconds = 5;
+  std::set<std::string> listed;
+  for (const char* table : {"boolean/attractors.csv", "boolean/attractors-inputs-off.csv"}) {
+    for (const CsvRow& row : read_csv(Source::read(case_path(table)))) listed.insert(row[0].text);
+  }
+  int tried = 0;
+  std::array<int, 2> solved{};
+  for (const auto& path : networks_by_size()) {
+    if (listed.contains(path.stem())) continue;
+    ++tried;
+    const rs::Model model = load(Source::read(path));
+    try {
+      for (const bool inputs_off : {true, false}) {
+        count_attractors(model, inputs_off, Budget({.seconds = allowed_seconds}));
+        ++solved[inputs_off ? 0 : 1];
+      }
+    } catch (const LimitReached&) {
+      continue;
+    }
+  }
+  fmt::print("Of the {} networks in neither table, within {} s each: {} with inputs off, {} with inputs free\n", tried, allowed_seconds,
+             solved[0], solved[1]);
+}
+
+void measure_tenfold() {
+  const Scratch tenfold("tenfold.rsy", tenfold_erbb());
+  const std::vector<std::vector<std::string>> commands{{"run", "--last"},
+                                                       {"slice", "--monitor", "never " + lysosome},
+                                                       {"why", lysosome},
+                                                       {"why", lysosome, "--minimal"},
+                                                       {"lint"},
+                                                       {"convert", "--to", "rxs"},
+                                                       {"check", "--property", "AG !" + lysosome},
+                                                       {"screen", "--knockouts", "1", "--target", lysosome},
+                                                       {"intervene", "--prevent", lysosome},
+                                                       {"compare", "--knockout", "Src"}};
+  fmt::print("| Command | ErbB | Ten times ErbB |\n|---|---|---|\n");
+  for (const std::vector<std::string>& command : commands) {
+    fmt::print("| `{}{}` |", command[0], command.back() == "--minimal" ? " --minimal" : "");
+    for (const std::string& path : {erbb_path(), tenfold.path()}) {
+      std::vector<std::string> words{MICROTOME_PROGRAM, command[0], path};
+      words.insert(words.end(), command.begin() + 1, command.end());
+      const Usage usage = run_program(words);
+      fmt::print(" {:.0f} ms, {:.0f} MB |", 1e3 * usage.seconds, usage.megabytes);
+    }
+    fmt::print("\n");
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::vector<std::pair<std::string, void (*)()>> parts{{"tenfold", measure_tenfold}, {"load", measure_loading}, {"screen", measure_screen},
+                                                              {"attractors", measure_attractors}, {"unsolved", measure_unsolved}};
+  for (const auto& [name, measure] : parts) {
+    if (argc == 1 || std::count(argv + 1, argv + argc, name) > 0) measure();
+    std::fflush(stdout);
+  }
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}
