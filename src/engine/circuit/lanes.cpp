@@ -2,6 +2,8 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include "support/error.hpp"
+
 namespace microtome::engine {
 
 Lanes::Lanes(const Circuit& circuit, const std::vector<Signal>& outputs) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "support/error.hpp"
 #include "support/sorted.hpp"
 
 namespace microtome::engine {
