@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(microtome VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MICROTOME_TESTS "Build the tests" ON)
+option(MICROTOME_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
 option(MICROTOME_BENCHMARKS "Offer the benchmarks as the target `benchmarks`" ON)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -13,6 +14,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 
@@ -22,6 +24,11 @@ foreach(module IN LISTS MICROTOME_MODULES)
   endif()
 endforeach()
 
+include(cmake/Install.cmake)
+
+if(MICROTOME_FUZZERS)
+  add_subdirectory(fuzz)
+endif()
 if(MICROTOME_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,4 +1,4 @@
-find_package(CLI11 REQUIRED)
+# What the library needs. An installed copy reads this file too.
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(hwy REQUIRED)
@@ -6,6 +6,9 @@ find_package(TBB REQUIRED)
 
 # Makes the target `system::<name>` for a library that Debian ships without a CMake package.
 function(microtome_find_library name header)
+  if(TARGET system::${name})
+    return()
+  endif()
   find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
   find_library(${name}_LIBRARY ${name} REQUIRED)
   add_library(system::${name} UNKNOWN IMPORTED)
@@ -15,7 +18,6 @@ endfunction()
 
 microtome_find_library(bdd bdd.h)
 microtome_find_library(cadical cadical.hpp)
-microtome_find_library(edit editline/readline.h)
 microtome_find_library(gmp gmp.h)
 microtome_find_library(gmpxx gmpxx.h)
 microtome_find_library(sbml sbml/SBMLTypes.h)

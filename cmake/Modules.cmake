@@ -1,5 +1,5 @@
 # The folders of src/, lowest first. tests/project/layers_test.cpp says which may include which.
-set(MICROTOME_MODULES support logic engine rs crn csp slice analysis formats report cli)
+set(MICROTOME_MODULES support logic engine rs crn csp slice analysis formats report api cli)
 
 # Makes the library `microtome_<name>` from every source file below the calling folder.
 function(microtome_module name)
@@ -7,7 +7,8 @@ function(microtome_module name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(microtome_${name} STATIC ${sources})
-  target_include_directories(microtome_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(microtome_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+  install(TARGETS microtome_${name} EXPORT microtome ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/microtome)
   foreach(import IN LISTS module_IMPORTS)
     if(TARGET microtome_${import})
       target_link_libraries(microtome_${name} PUBLIC microtome_${import})

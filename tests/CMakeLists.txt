@@ -4,14 +4,14 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(microtome_tests ${sources})
-add_dependencies(microtome_tests microtome)
+add_dependencies(microtome_tests microtome manual)
 target_include_directories(microtome_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(microtome_tests PRIVATE MICROTOME_PROGRAM="$<TARGET_FILE:microtome>"
                                                    MICROTOME_ROOT="${PROJECT_SOURCE_DIR}")
 # Tests are slow to compile and spend their time in the library, so they are not optimised.
 target_compile_options(microtome_tests PRIVATE -O0)
 target_precompile_headers(microtome_tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <fmt/core.h> <filesystem>)
-target_link_libraries(microtome_tests PRIVATE microtome_formats microtome_report GTest::gmock_main rapidcheck)
+target_link_libraries(microtome_tests PRIVATE microtome_api GTest::gmock_main rapidcheck)
 microtome_group_sources(${sources})
 gtest_discover_tests(microtome_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 900)

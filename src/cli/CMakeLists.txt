@@ -1,3 +1,6 @@
+find_package(CLI11 REQUIRED)
+microtome_find_library(edit editline/readline.h)
+
 # Commands register themselves, so their files are part of the program and not of a library.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(microtome ${sources})

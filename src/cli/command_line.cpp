@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/arguments.hpp"
+#include "cli/examples.hpp"
+#include "cli/manual.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
@@ -74,6 +76,13 @@ std::optional<Arguments> parse_command_line(int argc, const char* const* argv,
   Arguments arguments;
   CLI::App program("Microtome tells you why a reaction model did what it did.", "microtome");
   program.set_version_flag("--version", "microtome " MICROTOME_VERSION);
+  const auto offer = [&](const std::string& flag, const std::string& help, std::function<std::string()> text) {
+    program.add_flag_callback(flag, [text = std::move(text)] { throw CLI::CallForVersion(text(), 0); }, help)->trigger_on_parse();
+  };
+  offer("--examples", "Print the folder of the bundled examples", [] { return examples_folder().string(); });
+  offer("--completion", "Print a completion script for bash", [&] { return bash_completion(commands); });
+  offer("--man", "Print the manual page", [&] { return manual_page(commands); });
+  offer("--reference", "Print all commands and options as Markdown", [&] { return command_reference(commands); });
   program.footer(
       "Example:\n  microtome slice examples/lac-operon.rxs --mark lacZ\n\n"
       "'microtome COMMAND --help' lists a command's options.");
@@ -110,6 +119,7 @@ std::optional<Arguments> parse_command_line(int argc, const char* const* argv,
     if (extra != "--") refuse_extra(app, extra);
   }
   arguments.command = app.get_name();
+  arguments.file = own_or_bundled(arguments.file);
   for (const CLI::Option* option : app.get_options()) {
     if (option->count() > 0 && option->nonpositional()) arguments.given[option->get_name()] = option->results();
   }

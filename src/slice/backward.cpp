@@ -96,6 +96,12 @@ Explanation explain(const rs::Model& model, const rs::Trace& trace, std::vector<
   return why;
 }
 
+std::optional<Mark> mark_on(const rs::Trace& trace, Step step, const Fact& fact) {
+  if (fact.holds_in(trace.result(step))) return Mark{step, fact, Where::Result};
+  if (fact.present && fact.holds_in(trace.context(step))) return Mark{step, fact, Where::Context};
+  return std::nullopt;
+}
+
 std::vector<Mark> all_facts(const rs::Model& model, const rs::Trace& trace, Step first, Step last) {
   std::vector<Mark> marks;
   for (Step step = first; step <= last; ++step) {

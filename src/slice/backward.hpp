@@ -15,6 +15,9 @@ Explanation slice_back(const rs::Model& model, const rs::Trace& trace, std::vect
 /// whatever else is there at first, and whichever other open entities are supplied at any step.
 Explanation explain(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks, const Budget& budget);
 
+/// The fact as a mark on a step's result or, failing that, a presence as a mark on its context.
+std::optional<Mark> mark_on(const rs::Trace& trace, Step step, const Fact& fact);
+
 /// What each result from step `first` to `last` says of each entity.
 std::vector<Mark> all_facts(const rs::Model& model, const rs::Trace& trace, Step first, Step last);
 

@@ -33,6 +33,7 @@ TEST(Layers, ImportsPointOneWay) {
       {"analysis", {"support", "logic", "engine", "rs", "crn", "csp", "slice"}},
       {"formats", {"support", "logic", "rs", "crn", "csp"}},
       {"report", {"support", "logic", "engine", "rs", "crn", "csp", "slice", "analysis"}},
+      {"api", {"support", "logic", "rs", "slice", "analysis", "formats", "report"}},
       {"cli", {"support", "logic", "engine", "rs", "crn", "csp", "slice", "analysis", "formats", "report"}},
   };
   int imports = 0;

@@ -1,9 +1,11 @@
 #include "cli/rs/marked_run.hpp"
 
+#include "formats/rs/option_readers.hpp"
 #include "formats/rs/phrases.hpp"
 #include "report/rs/names.hpp"
 #include "report/rs/watch.hpp"
 #include "rs/notation.hpp"
+#include "slice/backward.hpp"
 #include "support/text.hpp"
 
 namespace microtome::cli {
@@ -64,14 +66,10 @@ rs::Step first_step_with(Invocation& call, const rs::Model& model, const std::ve
 }  // namespace
 
 std::vector<slice::Fact> read_facts(const rs::Model& model, const Source& text) {
-  Scanner in(text, {.line_comment = {}, .skips_newlines = true});
   std::vector<slice::Fact> facts;
-  do {
-    const bool present = !in.accept("!");
-    const rs::Amount amount = formats::read_known_amount(model, in);
+  for (const auto& [amount, present] : formats::read_signed_amounts(model, text)) {
     facts.push_back({amount.entity, amount.level, present});
-  } while (in.accept(","));
-  in.expect_end("a fact reads a, '!a' or a(3); separate several with commas");
+  }
   return facts;
 }
 
@@ -79,10 +77,10 @@ std::vector<slice::Mark> marks_at(const rs::Model& model, const rs::Trace& trace
                                   const std::vector<slice::Fact>& facts) {
   std::vector<slice::Mark> marks;
   for (const slice::Fact& fact : facts) {
-    const bool in_result = fact.holds_in(trace.result(step));
-    marks.push_back({step, fact, in_result ? slice::Where::Result : slice::Where::Context});
-    if (in_result || (fact.present && fact.holds_in(trace.context(step)))) continue;
-
+    if (const auto mark = slice::mark_on(trace, step, fact)) {
+      marks.push_back(*mark);
+      continue;
+    }
     std::string hint =
         fmt::format("ask why: microtome why MODEL {} --at {}", fact_argument(model, fact, !fact.present), step);
     for (rs::Step other = std::min(step + 2, trace.length() + 1); other-- > 0;) {

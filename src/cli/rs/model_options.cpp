@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
+#include "formats/rs/option_readers.hpp"
 #include "formats/rs/phrases.hpp"
 #include "formats/rs/readers.hpp"
-#include "support/sorted.hpp"
 #include "support/text.hpp"
 
 namespace microtome::cli {
@@ -37,19 +37,6 @@ void apply_context(Invocation& call, rs::Model& model, const std::string& file_o
   formats::read_environment(model, is_file ? call.read(text) : Source(std::string(flag), text), is_file);
 }
 
-void apply_holds(rs::Model& model, const std::optional<Source>& knocked_out, const std::optional<Source>& forced) {
-  const auto add = [&](const std::optional<Source>& text, std::vector<rs::EntityId>& held) {
-    if (text) std::ranges::copy(formats::read_entities(model, *text), std::back_inserter(held));
-    sort_unique(held);
-  };
-  add(knocked_out, model.knocked_out);
-  add(forced, model.forced);
-  for (const rs::EntityId entity : model.forced) {
-    if (!std::ranges::binary_search(model.knocked_out, entity)) continue;
-    throw InputError(fmt::format("'{}' is both knocked out and forced", model.entities[entity]));
-  }
-}
-
 rs::Model load_model(Invocation& call, const Source& source, formats::Format format) {
   rs::Model model = formats::read_reaction_system(source, format, call.warnings(), call.budget());
   if (const auto text = call.text(rs_option::context)) apply_context(call, model, *text, rs_option::context.flag);
@@ -57,7 +44,7 @@ rs::Model load_model(Invocation& call, const Source& source, formats::Format for
     model.initial = formats::read_amounts(model, *text);
     model.uncertain_initial.clear();
   }
-  apply_holds(model, option_source(call, rs_option::knockout), option_source(call, rs_option::force));
+  formats::read_holds(model, option_source(call, rs_option::knockout), option_source(call, rs_option::force));
   // For lint these are findings.
   if (call.command != "lint") formats::warn_of_idle_supplies(model, call.warnings());
   return model;

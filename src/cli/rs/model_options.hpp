@@ -31,8 +31,6 @@ rs::Step steps_to_run(const Arguments& arguments, const rs::Model& model, rs::St
 /// Gives the model the environment that a value of --context names.
 void apply_context(Invocation& call, rs::Model& model, const std::string& file_or_expression,
                    std::string_view flag);
-/// Adds knock-outs and forced entities.
-void apply_holds(rs::Model& model, const std::optional<Source>& knocked_out, const std::optional<Source>& forced);
 
 /// The option's values as one text, joined by commas and named after the flag so that errors point into it.
 std::optional<Source> option_source(const Arguments& arguments, const Option& option);
