@@ -54,7 +54,7 @@ TEST(Manual, BashCompletesCommandsAndTheirOptions) {
 TEST(Installed, ACopyFindsItsExamplesAndServesFindPackageSlow) {
   const Sandbox sandbox;
   const Outcome outcome = sandbox.shell(
-      "set -e; rm examples; cmake --install " + build_folder + " --prefix \"$PWD/usr\" >&2; "
+      "set -e; rm -r examples; cmake --install " + build_folder + " --prefix \"$PWD/usr\" >&2; "
       "usr/bin/microtome slice examples/lac-operon.rxs --mark lacZ | tail -1; grep -c '^.SS why' usr/share/man/man1/microtome.1; "
       "own=$(usr/bin/microtome --examples); cmake -G Ninja -S \"$own/library\" -B client -DCMAKE_PREFIX_PATH=\"$PWD/usr\" >&2; "
       "cmake --build client >&2; client/why_not \"$own/lac-operon.rxs\" lacZ 4");
@@ -65,7 +65,7 @@ TEST(Installed, TheDebianPackageSlicesAnExampleSlow) {
   const Sandbox sandbox;
   if (sandbox.shell("command -v dpkg-shlibdeps").exit != 0) GTEST_SKIP() << "needs dpkg-dev";
   const Outcome outcome = sandbox.shell(
-      "set -e; rm examples; cpack --config " + build_folder + "/CPackConfig.cmake -B package >&2; dpkg-deb -x package/*.deb root; "
+      "set -e; rm -r examples; cpack --config " + build_folder + "/CPackConfig.cmake -B package >&2; dpkg-deb -x package/*.deb root; "
       "dpkg-deb -f package/*.deb Depends; root/usr/bin/microtome slice examples/lac-operon.rxs --mark lacZ");
   EXPECT_THAT(outcome.out, ::testing::AllOf(HasSubstr("libsbml5"), HasSubstr("Kept 9 of 28"))) << outcome.err;
 }
