@@ -1,0 +1,101 @@
+// A libFuzzer target for each parser, chosen by --parser=NAME. A parser may read the text, refuse it, or meet a
+// limit. Anything else is a finding. scripts/fuzz runs them all.
+
+#include <cstdio>
+#include <cstdlib>
+#include <functional>
+#include <map>
+
+#include "formats/crn/crn_reader.hpp"
+#include "formats/crn/suite_reader.hpp"
+#include "formats/crn/tables.hpp"
+#include "formats/crn/tsl_reader.hpp"
+#include "formats/csp/cspm_reader.hpp"
+#include "formats/rs/phrases.hpp"
+#include "formats/rs/readers.hpp"
+#include "formats/shard.hpp"
+
+namespace {
+
+using namespace microtome;
+using formats::Format;
+using Parser = std::function<void(const Source&, Warnings&)>;
+
+Parser reaction_system(Format format) {
+  return [format](const Source& source, Warnings& warnings) {
+    formats::warn_of_idle_supplies(formats::read_reaction_system(source, format, warnings, Budget({.seconds = 1})), warnings);
+  };
+}
+
+rs::Model small_model(Warnings& warnings) {
+  return formats::read_rxs(Source("model", "r1: a -> b | c\nb(x+1) -> c(x+1)"), warnings);
+}
+
+crn::Network small_network(Warnings& warnings) {
+  return formats::read_crn(Source("network", "X1 -> Y\nX2 + Y -> 0"), warnings);
+}
+
+crn::Suite suite_in(const Source& source, Warnings& warnings) {
+  const auto load = [&](const formats::NamedFile& /*file*/) { return small_network(warnings); };
+  return formats::read_suite(source, {.load = load}, warnings).suite;
+}
+
+crn::Suite small_suite(Warnings& warnings) {
+  return suite_in(Source("suite", "model m.crn\ninputs X1, X2\ntest t: X1'[0] > X1[0] -> FG(Y' >= Y)"), warnings);
+}
+
+const std::map<std::string, Parser>& parsers() {
+  static const std::map<std::string, Parser> all{
+      {"aeon", reaction_system(Format::Aeon)},
+      {"bioresolve", reaction_system(Format::BioResolve)},
+      {"bnet", reaction_system(Format::Bnet)},
+      {"booleannet", reaction_system(Format::BooleanNet)},
+      {"brsim", reaction_system(Format::Brsim)},
+      {"reactics", reaction_system(Format::Reactics)},
+      {"rxs", reaction_system(Format::Rxs)},
+      {"contexts",
+       [](const Source& source, Warnings& warnings) {
+         rs::Model model = small_model(warnings);
+         formats::read_environment(model, source, true);
+       }},
+      {"property",
+       [](const Source& source, Warnings& warnings) {
+         rs::Model model = small_model(warnings);
+         formats::read_property(model, source);
+       }},
+      {"crn", [](const Source& source, Warnings& warnings) { formats::read_crn(source, warnings); }},
+      {"tests", [](const Source& source, Warnings& warnings) { suite_in(source, warnings); }},
+      {"tsl", [](const Source& source, Warnings& warnings) { formats::read_tsl(source, small_suite(warnings)); }},
+      {"cases", [](const Source& source, Warnings& warnings) { formats::read_case_table(source, small_suite(warnings), {}, warnings); }},
+      {"mutants", [](const Source& source, Warnings& warnings) { formats::read_mutant_table(source, small_network(warnings)); }},
+      {"csp", [](const Source& source, Warnings& warnings) { formats::read_cspm(source, warnings); }},
+      {"shard", [](const Source& source, Warnings& /*warnings*/) { formats::read_shard(source); }},
+      {"detect", [](const Source& source, Warnings& /*warnings*/) { formats::detect_format(source); }},
+  };
+  return all;
+}
+
+const Parser* chosen = nullptr;
+
+}  // namespace
+
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
+  for (const auto& [name, parser] : parsers()) {
+    if (std::count(*argv, *argv + *argc, "--parser=" + name) > 0) chosen = &parser;
+  }
+  if (chosen != nullptr) return 0;
+  for (const auto& [name, parser] : parsers()) std::puts(name.c_str());
+  std::exit(0);
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  try {
+    Warnings warnings;
+    (*chosen)(Source("input", std::string(data, size)), warnings);
+  } catch (const InputError&) {
+    return 0;
+  } catch (const LimitReached&) {
+    return 0;
+  }
+  return 0;
+}
