@@ -238,6 +238,11 @@ class RunExplorer {
         html("span", {}, turn("Earlier", -page), " from step ", this.start, ` ${range} `, turn("Later", page)),
       timelineLegend(this.slice !== null),
     );
+    const change = () => {
+      this.graph.classList.toggle("fitted");
+      this.reveal();
+    };
+    const fit = html("label", {}, html("input", { type: "checkbox", change }), " Fit to panel");
     const card = (/** @type {string} */ title, /** @type {HTMLElement} */ content) => {
       const download = downloadButton(`${title.toLowerCase().replace(" ", "-")}.svg`, () =>
         content.querySelector("svg"),
@@ -245,7 +250,7 @@ class RunExplorer {
       return html(
         "section",
         { class: "panel" },
-        html("div", { class: "panel-bar" }, html("h2", {}, title), download),
+        html("div", { class: "panel-bar" }, html("h2", {}, title), content === this.graph && fit, download),
         content,
       );
     };

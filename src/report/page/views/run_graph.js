@@ -29,8 +29,15 @@ function junctionsOf(links) {
  */
 function spreadOut(items, rows) {
   items.sort((a, b) => a.y - b.y);
+  let pushed = 0;
   items.forEach((item, i) => {
-    item.y = Math.max(item.y, i === 0 ? 0 : items[i - 1].y + 1);
+    const push = i === 0 ? 0 : Math.max(0, items[i - 1].y + 1 - item.y);
+    item.y += push;
+    pushed += push;
+  });
+  // Pushing went downwards only, so the column moves back up by the average.
+  items.forEach((item, i) => {
+    item.y = Math.max(i, item.y - pushed / items.length);
   });
   for (let i = items.length - 1; i >= 0; i--) items[i].y = Math.min(items[i].y, (items[i + 1]?.y ?? rows) - 1);
 }
@@ -62,7 +69,7 @@ function layOutGraph(cells, junctions, labelOf) {
   const spots = new Map();
   /** @type {(heights: number[]) => number} */
   const mean = (heights) =>
-    heights.length === 0 ? (rows - 1) / 2 : heights.reduce((a, b) => a + b) / heights.length;
+    heights.length === 0 ? Math.min(rows - 1, 12) / 2 : heights.reduce((a, b) => a + b) / heights.length;
   for (let i = steps.length - 1; i >= 0; i--) {
     const own = inStep[i].junctions;
     for (const junction of own)
