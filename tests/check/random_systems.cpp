@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "support/sorted.hpp"
 
 namespace microtome::testing {
@@ -66,7 +68,45 @@ rs::ProcessId random_process(rs::Model& model, Random& random, int depth, rs::Pr
   }
 }
 
+logic::Formula random_temporal(rs::Model& model, Random& random, bool is_ctl, int depth) {
+  if (depth == 0) return random_assertion(model, random, is_ctl, 1);
+  const auto part = [&] { return random_temporal(model, random, is_ctl, random.chance(0.4) ? 0 : depth - 1); };
+  if (is_ctl && !model.agents.empty() && random.chance(0.2)) {
+    return {.op = random.chance(0.5) ? Op::Knows : Op::Common,
+            .operands = {part()},
+            .indices = random.chance(0.5) ? std::vector{0U, 1U} : std::vector{0U}};
+  }
+  constexpr std::array ops{Op::Not,     Op::Next, Op::Finally, Op::Globally, Op::Finally, Op::Globally,
+                           Op::Implies, Op::And,  Op::Or,      Op::Until,    Op::Release};
+  const std::size_t choice = random.below(ops.size());
+  logic::Formula formula = logic::unary(ops[choice], part());
+  if (choice >= 6) formula.operands.push_back(part());
+  if (!is_ctl || formula.op < Op::Next) return formula;
+  formula = logic::unary(random.chance(0.5) ? Op::Exists : Op::ForAll, std::move(formula));
+  if (!model.agents.empty() && random.chance(0.3))
+    formula.operands.push_back(random_assertion(model, random, false, 1));
+  return formula;
+}
+
+logic::Formula random_boxes(rs::Model& model, Random& random, int depth, bool guarded) {
+  if (depth == 0 && guarded)
+    return random.chance(0.4) ? logic::Formula{Op::Violation} : logic::Formula{.op = Op::Variable, .name = "X"};
+  if (depth > 0 && random.chance(0.5)) {
+    return {Op::And,
+            {random_boxes(model, random, depth - 1, guarded), random_boxes(model, random, depth - 1, guarded)}};
+  }
+  return {Op::Box,
+          {random_assertion(model, random, false, 1), random_boxes(model, random, std::max(depth - 1, 0), true)}};
+}
+
 }  // namespace
+
+logic::Formula random_property(rs::Model& model, Random& random, logic::Logic logic) {
+  if (logic != logic::Logic::Shml)
+    return random_temporal(model, random, logic == logic::Logic::Ctl, logic == logic::Logic::Ctl ? 3 : 2);
+  if (random.chance(0.4)) return logic::never(random_assertion(model, random, false));
+  return {.op = Op::Max, .operands = {random_boxes(model, random, 3, false)}, .name = "X"};
+}
 
 rs::Model random_system(Random& random, const SystemShape& shape) {
   rs::Model model;
@@ -77,6 +117,9 @@ rs::Model random_system(Random& random, const SystemShape& shape) {
     if (shape.timed && random.chance(0.3)) {
       reaction.timing = {static_cast<std::uint32_t>(random.below(3)),
                          static_cast<std::uint32_t>(1 + random.below(2))};
+    }
+    for (auto* terms : {&reaction.reactants, &reaction.inhibitors, &reaction.products}) {
+      if (shape.levels && !terms->empty() && random.chance(0.3)) terms->front().base = 2;
     }
     model.reactions.push_back(std::move(reaction));
   }

@@ -8,6 +8,7 @@
 #include "formats/crn/tables.hpp"
 #include "formats/crn/tsl_reader.hpp"
 #include "support/scanner.hpp"
+#include "support/shell.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
@@ -135,17 +136,6 @@ void warn_of_weak_verdicts(Invocation& invocation, const crn::Suite& suite, cons
     invocation.warn("every comparison was a tie, and passed as one, in " + prose_list(tied, "and", 12),
                     "more --runs tell smaller differences from noise; 'with ties fail' demands a difference");
   }
-}
-
-std::string shell_argument(const std::string& text) {
-  const auto is_plain = [](char c) {
-    return is_word_character(c) || std::string_view("=,./+-:@%").find(c) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
-  if (text.find_first_of("\"$`\\!") == std::string::npos) return '"' + text + '"';
-  std::string word = "'";
-  for (const char c : text) c == '\'' ? word += "'\\''" : word += c;
-  return word + "'";
 }
 
 }  // namespace

@@ -6,11 +6,25 @@
 
 namespace microtome::engine {
 
-struct SatSolver::Backend : CaDiCaL::Terminator {
+namespace {
+
+constexpr std::uint64_t work_per_call = 100;
+constexpr std::uint64_t work_per_conflict = 1000;
+
+}  // namespace
+
+struct SatSolver::Backend : CaDiCaL::Terminator, CaDiCaL::Learner {
   explicit Backend(const Budget& budget) : budget(budget) {}
-  bool terminate() override { return budget.exhausted(); }
+  bool terminate() override { return work > most_work || budget.exhausted(); }
+  bool learning(int /*size*/) override {
+    work += work_per_conflict;
+    return false;
+  }
+  void learn(int /*literal*/) override {}
 
   const Budget& budget;
+  std::uint64_t work = 0;
+  std::uint64_t most_work = UINT64_MAX;
   CaDiCaL::Solver solver;
 };
 
@@ -21,6 +35,7 @@ SatSolver::SatSolver(const Budget& budget) : backend_(std::make_unique<Backend>(
   backend_->solver.set("lucky", 0);
   backend_->solver.set("phase", 0);
   backend_->solver.connect_terminator(backend_.get());
+  backend_->solver.connect_learner(backend_.get());
   add({truth});
 }
 
@@ -59,13 +74,24 @@ void SatSolver::prefer(Literal literal) {
 }
 
 bool SatSolver::solve(std::span<const Literal> assumptions) {
+  return *solve_within(assumptions, UINT64_MAX);
+}
+
+std::optional<bool> SatSolver::solve_within(std::span<const Literal> assumptions, std::uint64_t effort) {
   constexpr int satisfiable = 10;
   backend_->budget.check();
+  backend_->work += work_per_call + static_cast<std::uint64_t>(variables_);
+  backend_->most_work = backend_->work + std::min(effort, UINT64_MAX - backend_->work);
   for (const Literal literal : assumptions) backend_->solver.assume(literal);
   const int answer = backend_->solver.solve();
   if (answer != 0) return answer == satisfiable;
   backend_->budget.check();
+  if (backend_->work > backend_->most_work) return std::nullopt;
   throw LimitReached("the SAT solver reached the memory limit");
+}
+
+std::uint64_t SatSolver::work() const {
+  return backend_->work;
 }
 
 bool SatSolver::value(Literal literal) const {

@@ -37,6 +37,10 @@ class SatSolver {
   /// Whether the clauses and `assumptions` can all be true. Throws when the budget is spent.
   bool solve(std::span<const Literal> assumptions = {});
   bool solve(std::initializer_list<Literal> assumptions) { return solve(std::span(assumptions)); }
+  /// As solve, but gives up after about `effort` more work.
+  std::optional<bool> solve_within(std::span<const Literal> assumptions, std::uint64_t effort);
+  /// The work done so far. Unlike time it is the same on every run; a unit is some tens of nanoseconds.
+  std::uint64_t work() const;
   /// After a yes, and before the next clause or gate: the literal's value. A variable in no clause is false.
   bool value(Literal literal) const;
   /// After a no, and before the next clause or gate: whether the refutation used this assumption.

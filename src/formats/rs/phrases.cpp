@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/rs/english.hpp"
 #include "rs/notation.hpp"
 #include "support/sorted.hpp"
 #include "support/suggest.hpp"
@@ -142,7 +143,7 @@ logic::Formula Phrases::guard(Scanner& in) {
 
 logic::Formula Phrases::property(Scanner& in) {
   const std::size_t start = in.offset();
-  logic::Formula formula = logic::parse_property(in, vocabulary_);
+  logic::Formula formula = at_sentence(in) ? read_sentence(in, *this) : logic::parse_property(in, vocabulary_);
   if (logic::logic_of(formula) == logic::Logic::Ctl) require_state_atoms(formula, in.place_from(start), "CTL");
   return formula;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/reactics/reader.hpp"
 #include "rs/idle_names.hpp"
 #include "support/text.hpp"
 
@@ -12,6 +13,7 @@ rs::Model read_reaction_system(const Source& source, Format format, Warnings& wa
     case Format::Rxs: return read_rxs(source, warnings);
     case Format::Brsim: return read_brsim(source);
     case Format::BioResolve: return read_bioresolve(source, warnings);
+    case Format::Reactics: return read_reactics(source, warnings, budget);
     case Format::Bnet: return read_bnet(source, warnings, budget);
     case Format::Aeon: return read_aeon(source, warnings, budget);
     case Format::BooleanNet: return read_booleannet(source, warnings, budget);

@@ -21,6 +21,8 @@ struct ExplanationStyle {
   bool whole = false;
   /// How many steps to show, counted from the marks, or from the sources of a forward slice.
   rs::Step depth = UINT64_MAX;
+  /// False inside a report that has already told of knock-outs and the like.
+  bool tells_setting = true;
 };
 
 Report explanation_report(const Explained& explained, const ExplanationStyle& style);

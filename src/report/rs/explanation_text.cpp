@@ -123,7 +123,7 @@ std::string opening(const rs::Model& model, const slice::Explanation& explanatio
 void write_explanation_text(Terminal& out, const Explained& explained, const ExplanationStyle& style) {
   const slice::Explanation& explanation = explained.explanation;
   const bool is_why = explanation.kind == Kind::Why;
-  write_setting(out, explained.model);
+  if (style.tells_setting) write_setting(out, explained.model);
   if (!style.occasion.empty()) out.wrapped("", style.occasion);
   out.wrapped("", out.paint(Tone::Strong, opening(explained.model, explanation)));
   if (is_why) write_leads(out, explained);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/check/checker.hpp"
+
+namespace microtome::analysis {
+
+/// A reason to distrust a property that holds.
+struct Caveat {
+  enum class Kind : std::uint8_t {
+    IdleConclusion,   ///< it would hold whatever followed the premise `formula`
+    NoFairRun,        ///< no run meets the fairness assumptions
+    UnseenLastState,  ///< a run stops in a state where `formula`, which the monitor forbids, holds
+  };
+  Kind kind;
+  logic::Formula formula;
+};
+
+/// Vacuity in the sense of Beer, Ben-David, Eisner and Rodeh (2001), tried for the conclusion of each implication
+/// and box. It spends little effort, and what it cannot settle with that it leaves out.
+std::vector<Caveat> caveats_of(Checker& checker, const logic::Formula& property, const Budget& budget);
+
+}  // namespace microtome::analysis

@@ -1,0 +1,211 @@
+#include "report/rs/check.hpp"
+
+#include "report/rs/check_words.hpp"
+#include "report/rs/explanation.hpp"
+#include "report/rs/names.hpp"
+#include "report/rs/run.hpp"
+#include "support/shell.hpp"
+#include "support/text.hpp"
+
+namespace microtome::report {
+namespace {
+
+using analysis::CheckResult;
+using analysis::Verdict;
+using Ending = analysis::Witness::Ending;
+
+constexpr std::size_t longest_replay_command = 1000;
+constexpr std::size_t most_listed_contexts = 40;
+
+const rs::Model& model_of(const rs::Model& model, const analysis::WitnessRun& run) {
+  return run.completion ? *run.completion : model;
+}
+
+/// Nothing where the command would be too long, or `run` would settle the uncertain parts otherwise.
+std::optional<std::string> replay_command(const rs::Model& model, const analysis::WitnessRun& run,
+                                          const CheckStyle& style) {
+  const std::string process = witness_process(model, run.witness);
+  if (run.completion || process.size() > longest_replay_command) return std::nullopt;
+  return fmt::format("{} --context {}{}", style.run_command, shell_argument(process),
+                     run.witness.ending == Ending::Loops ? fmt::format(" --steps {}", run.trace.length()) : "");
+}
+
+void write_contexts(Terminal& out, const rs::Model& model, const analysis::Witness& witness) {
+  const auto& contexts = witness.contexts;
+  std::size_t listed = 0;
+  for (std::size_t first = 0, end = 0; first < contexts.size(); first = end) {
+    if (++listed > most_listed_contexts)
+      return out.line("    and {} more", counted(contexts.size() - first, "step"));
+    while (end < contexts.size() && contexts[end] == contexts[first]) ++end;
+    out.wrapped(fmt::format("    context at {}: ", step_range(first, end - 1)),
+                contexts[first].empty() ? "nothing" : join(shown_amounts(model, contexts[first])));
+  }
+}
+
+void write_result_text(Terminal& out, const rs::Model& model, const CheckResult& result, const CheckStyle& style,
+                       const Budget& budget) {
+  const Tone tone = result.verdict == Verdict::Holds   ? Tone::Good
+                    : result.verdict == Verdict::Fails ? Tone::Bad
+                                                       : Tone::Notice;
+  out.line("{}: {}{}", out.paint(Tone::Strong, result.property.name), out.paint(tone, name_of(result.verdict)),
+           result.engine == analysis::Engine::Auto
+               ? ""
+               : out.paint(Tone::Faint, fmt::format(" ({})", name_of(result.engine))));
+  const std::string formula = property_text(model, result.property.formula);
+  if (formula != result.property.name) out.wrapped("  formula: ", formula);
+  std::vector<std::string> sentences = verdict_sentences(model, result);
+  if (result.run) std::ranges::copy(witness_sentences(model, result), std::back_inserter(sentences));
+  out.wrapped("  ", join(sentences, " "));
+  if (!result.run || style.brief) return;
+
+  const analysis::WitnessRun& run = *result.run;
+  write_contexts(out, model, run.witness);
+  if (const auto command = replay_command(model, run, style)) {
+    out.line("  replay: {}", *command);
+  } else {
+    out.line("  replay: add --witness FILE, then: microtome run FILE");
+  }
+  if (!run.why) return;
+  out.line();
+  write_explanation_text(out, {model_of(model, run), run.trace, *run.why, budget},
+                         {.depth = style.depth, .tells_setting = false});
+}
+
+void write_part_json(JsonWriter& json, const rs::Model& model, analysis::UncertainPart part) {
+  part.is_reaction ? json.key("reaction").value(part.id + 1) : json.key("entity").value(model.entities[part.id]);
+}
+
+void write_witness_json(JsonWriter& json, const rs::Model& model, const CheckResult& result,
+                        const CheckStyle& style, bool for_page, const Budget& budget) {
+  const analysis::WitnessRun& run = *result.run;
+  const rs::Model& shown = model_of(model, run);
+  const bool loops = run.witness.ending == Ending::Loops;
+  json.key("shows").value(property_text(model, run.witness.shows));
+  json.key("shortest").value(run.witness.is_shortest);
+  json.key("stopped").value(run.witness.ending == Ending::Stops);
+  json.key("loop_start").value(loops ? std::optional(run.witness.loop_start) : std::nullopt);
+  json.key("context").value(witness_process(model, run.witness));
+  json.key("replay").value(replay_command(model, run, style));
+  json.key("needs").objects(run.needs, [&](const analysis::Assumption& need) {
+    write_part_json(json, model, need.part);
+    json.key("present").value(need.is_there);
+  });
+  const rs::Step depth = for_page ? page_depth(shown) : UINT64_MAX;
+  write_trace_json(json.key("steps"), shown, run.trace, std::min(depth, run.trace.length()), budget);
+  if (!run.why) return;
+  json.key("why").object([&] {
+    write_explanation_json(json, {shown, run.trace, *run.why, budget},
+                           {.whole = for_page, .depth = std::min(style.depth, depth)});
+  });
+}
+
+void write_results_json(JsonWriter& json, const rs::Model& model, std::span<const CheckResult> results,
+                        const CheckStyle& style, bool for_page, const Budget& budget) {
+  json.key("results").objects(results, [&](const CheckResult& result) {
+    const std::size_t line = model.source && result.property.place.source ? result.property.place.line() : 0;
+    json.key("name").value(result.property.name);
+    json.key("line").value(line == 0 ? std::nullopt : std::optional(line));
+    json.key("verdict").value(name_of(result.verdict));
+    json.key("formula").value(property_text(model, result.property.formula));
+    json.key("engine").value(name_of(result.engine));
+    std::vector<std::string> sentences = verdict_sentences(model, result);
+    if (result.run) std::ranges::copy(witness_sentences(model, result), std::back_inserter(sentences));
+    json.key("summary").value(join(sentences, " "));
+    json.key("warnings").values(texts_of(result.caveats, [&](const analysis::Caveat& caveat) {
+      return caveat_warning(model, result.property, caveat).message;
+    }));
+    json.key("checked").object([&] {
+      json.key("entities").value(result.entities);
+      json.key("reactions").value(result.reactions);
+    });
+    if (result.verdict == Verdict::Unknown) {
+      json.key("depends_on").objects(result.depends_on, [&](analysis::UncertainPart part) {
+        write_part_json(json, model, part);
+      });
+      json.key("cleared_steps").value(result.witness_verdict ? result.established.steps : std::nullopt);
+    }
+    if (result.run) write_witness_json(json, model, result, style, for_page, budget);
+  });
+}
+
+std::string tally(std::span<const CheckResult> results) {
+  const auto count = [&](Verdict verdict) { return std::ranges::count(results, verdict, &CheckResult::verdict); };
+  return fmt::format("Of {}: holds {}, fails {}, unknown {}.", counted(results.size(), "property", "properties"),
+                     count(Verdict::Holds), count(Verdict::Fails), count(Verdict::Unknown));
+}
+
+}  // namespace
+
+Report check_report(const rs::Model& model, std::span<const CheckResult> results, const CheckStyle& style,
+                    const Budget& budget) {
+  const auto text = [&, results, style](Terminal& out) {
+    write_setting(out, model);
+    for (const CheckResult& result : results) {
+      if (&result != results.data()) out.line();
+      write_result_text(out, model, result, style, budget);
+    }
+    if (results.size() < 2) return;
+    out.line();
+    out.line("{}", out.paint(Tone::Strong, tally(results)));
+  };
+  return {.view = "check",
+          .text = text,
+          .json = [&, results,
+                   style](JsonWriter& json) { write_results_json(json, model, results, style, false, budget); },
+          .page_json = [&, results, style](
+                           JsonWriter& json) { write_results_json(json, model, results, style, true, budget); }};
+}
+
+Diagnostic caveat_warning(const rs::Model& model, const rs::Property& property, const analysis::Caveat& caveat) {
+  const std::string formula = abbreviate(property_text(model, caveat.formula), 200);
+  const std::string name = abbreviate(property.name);
+  switch (caveat.kind) {
+    case analysis::Caveat::Kind::NoFairRun:
+      return property.place.diagnose(
+          fmt::format("'{}' holds vacuously: no run meets the fairness assumptions", name),
+          "each 'fair' assertion has to hold again and again on one run");
+    case analysis::Caveat::Kind::UnseenLastState:
+      return property.place.diagnose(
+          fmt::format("'{}' holds, but a run stops in a state where {} is true", name, formula),
+          "sHML sees only steps, and the last state has none; G and AG see it too");
+    default:
+      return property.place.diagnose(
+          fmt::format("'{}' holds vacuously: it would hold whatever followed from {}", name, formula),
+          "see whether that premise can ever be true under this context");
+  }
+}
+
+Report reduction_report(const rs::Model& model, const slice::Reduction& reduction,
+                        const std::optional<std::string>& written) {
+  std::vector<rs::EntityId> entities;
+  std::vector<rs::ReactionId> reactions;
+  for (rs::EntityId id = 0; id < model.entity_count(); ++id) {
+    if (!reduction.entities.contains(id)) entities.push_back(id);
+  }
+  for (rs::ReactionId id = 0; id < model.reactions.size(); ++id) {
+    if (!std::ranges::binary_search(reduction.reactions, id)) reactions.push_back(id);
+  }
+  const auto text = [=, &model](Terminal& out) {
+    constexpr std::size_t most_listed = 30;
+    out.line("Kept {} of {} and {} of {}.", grouped(model.entity_count() - entities.size()),
+             counted(model.entity_count(), "entity", "entities"),
+             grouped(model.reactions.size() - reactions.size()), counted(model.reactions.size(), "reaction"));
+    const auto labels = texts_of(reactions, [&](rs::ReactionId id) { return reaction_label(model, id); });
+    if (!entities.empty())
+      out.wrapped("Removed entities: ", prose_list(shown_names(model, entities), "and", most_listed));
+    if (!labels.empty()) out.wrapped("Removed reactions: ", prose_list(labels, "and", most_listed));
+    out.line("{}", written ? fmt::format("Wrote {}.", *written) : "Add -o FILE to write the reduced model.");
+  };
+  const auto json = [=, &model](JsonWriter& out) {
+    out.key("removed").object([&] {
+      out.key("entities").values(texts_of(entities, [&](rs::EntityId id) { return model.entities[id]; }));
+      out.key("reactions").array([&] {
+        for (const rs::ReactionId id : reactions) out.value(id + 1);
+      });
+    });
+    out.key("written").value(written);
+  };
+  return {.view = "reduce", .text = text, .json = json};
+}
+
+}  // namespace microtome::report

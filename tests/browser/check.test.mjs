@@ -1,0 +1,24 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { withReport } from "./browser.mjs";
+
+test("the page of check lists each verdict, and explains the chosen witness", async () => {
+  await withReport(["check", "examples/crossing.rxs"], async (page) => {
+    assert.deepEqual(await page.locator(".verdicts .badge").allTextContents(), ["fails", "holds", "fails"]);
+    assert.match(await page.locator(".witness").first().innerText(), /Why .*on-east/);
+    await page.getByRole("button", { name: "Show the run for west-served" }).click();
+    assert.match(await page.locator(".witness").first().textContent(), /the loop starts/);
+  });
+});
+
+test("names in the page of check stay text", async () => {
+  const files = { "odd.rxs": 'init a\na -> "<img src=x>"\nproperty "</script>" = never "<img src=x>"\n' };
+  await withReport(
+    ["check", "odd.rxs"],
+    async (page) => {
+      assert.equal(await page.locator("h1").textContent(), "</script>: fails");
+      assert.equal(await page.locator("img").count(), 0);
+    },
+    files,
+  );
+});
