@@ -39,6 +39,9 @@ struct ModelCircuit {
   std::vector<engine::Signal> position;
   /// Whether the environment has a move. It reads no input.
   engine::Signal moves = engine::high;
+  /// Signals that a search may take to be on without losing a run, as long as no fixed start is changed: they are
+  /// off only in unreachable states, and for inputs that pick the same move as other inputs do.
+  std::vector<engine::Signal> assumable;
 
   std::map<EntityId, engine::Signal> knock_out_switches;
   std::map<EntityId, engine::Signal> force_switches;

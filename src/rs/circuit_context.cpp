@@ -41,6 +41,8 @@ struct ContextThread {
   Signal enabled = low;
   /// Whether it lives for one step only, and so needs no latches.
   bool fleeting = false;
+  /// Whether a step can leave it at its start.
+  bool comes_back = false;
 };
 
 class EnvironmentEncoder {
@@ -52,6 +54,13 @@ class EnvironmentEncoder {
     ContextThread& root = threads_[spawn(contexts_.environment, false)];
     form_.moves = root.enabled;
     drive(root, root.enabled, low);
+    // A context often begins with a step that sets everything up, and that step meets only the first result.
+    const Signal is_first_step = root.comes_back ? low : root.points[root.locations[0]].rests;
+    for (const Signal stored : form_.stored) {
+      const engine::Start start = circuit_.latches()[circuit_[stored.node()].index].start;
+      if (is_first_step == low || start == engine::Start::Free) continue;
+      form_.assumable.push_back(circuit_.either(!is_first_step, stored.negated_if(start == engine::Start::Low)));
+    }
     for (auto& [entity, reasons] : supplied_) form_.context[entity] = circuit_.any(std::move(reasons));
     for (auto& [entity, reasons] : optional_) {
       const Signal offered = circuit_.any(std::move(reasons));
@@ -68,6 +77,7 @@ class EnvironmentEncoder {
   }
 
   void add_location(ContextThread& thread, ProcessId id) const {
+    thread.comes_back = thread.comes_back || (!thread.locations.empty() && id == thread.locations[0]);
     if (thread.codes.try_emplace(id, thread.locations.size()).second) thread.locations.push_back(id);
   }
 
@@ -158,7 +168,9 @@ class EnvironmentEncoder {
     Signal goes_right = any_enabled(thread, right);
     if (circuit_.both(can_go_left, goes_right) != low) {
       while (thread.inputs.size() <= input) thread.inputs.push_back(circuit_.input());
-      goes_right = circuit_.both(goes_right, circuit_.either(thread.inputs[input++], !can_go_left));
+      const Signal wants_right = thread.inputs[input++];
+      form_.assumable.push_back(circuit_.either(!taken, circuit_.choose(wants_right, goes_right, can_go_left)));
+      goes_right = circuit_.both(goes_right, circuit_.either(wants_right, !can_go_left));
     }
     pass(thread, left, circuit_.both(taken, !goes_right), input);
     pass(thread, right, circuit_.both(taken, goes_right), input);

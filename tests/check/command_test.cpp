@@ -146,7 +146,7 @@ TEST_F(CheckCommand, StatesAreColouredByAnAssertion) {
 TEST_F(CheckCommand, ExportsEachLogicToNusmv) {
   sandbox_.run({"check", "examples/crossing.rxs", "--nusmv", "m.smv"});
   const std::string text = sandbox_.read("m.smv");
-  EXPECT_THAT(text, HasSubstr("next(D_on_east) := D_grant_east;"));
+  EXPECT_THAT(text, HasSubstr("next(due1_on_east) := D_grant_east;"));
   EXPECT_THAT(text, HasSubstr("CTLSPEC (AG (D_wait_east -> (AF D_on_east)))"));
   EXPECT_THAT(text, HasSubstr("LTLSPEC (G (D_wait_west -> (F D_on_west)))"));
   EXPECT_THAT(text, HasSubstr("INVARSPEC !"));

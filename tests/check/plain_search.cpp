@@ -210,7 +210,8 @@ bool PlainSearch::has_fair_run(const Formula& formula) const {
     for (const Edge& edge : nodes_[node].edges) {
       std::map<const Formula*, bool> known;
       const std::function atom = [&](const Formula& part) {
-        return known.contains(&part) ? known[&part] : known[&part] = holds_on(node, edge, part);
+        if (!known.contains(&part)) known[&part] = holds_on(node, edge, part);
+        return known[&part];
       };
       for (unsigned promises = 0; promises < 1U << parts; ++promises) {
         unsigned kept = 0;

@@ -96,7 +96,9 @@ Answer Checker::find_witness(const RunQuery& query, const Assumptions& assumptio
   };
   const auto by_bdds = [&](Effort effort) {
     const auto [circuit, goal] = symbolic().observed(query, assumptions);
-    engine::SymbolicSystem system(circuit, goal.signals(), budget_, effort.bdd_nodes());
+    engine::SymbolicSystem system(circuit, goal.signals(),
+                                  {symbolic().form().position, symbolic().form().assumable}, budget_,
+                                  effort.bdd_nodes());
     try {
       auto run = engine::find_run(system, goal, [&](std::size_t positions) {
         clear(positions);

@@ -19,7 +19,8 @@ StateCounts count_reachable(const rs::Model& model, Engine wanted, const Budget&
     if (!form) form = rs::to_circuit(model, budget);
     std::vector<engine::Signal> roots{form->moves};
     for (const engine::Circuit::Latch& latch : form->circuit.latches()) roots.push_back(latch.value);
-    engine::SymbolicSystem system(form->circuit, roots, budget, effort.bdd_nodes());
+    engine::SymbolicSystem system(form->circuit, roots, {form->position, form->assumable}, budget,
+                                  effort.bdd_nodes());
     const engine::Bdd& reachable = system.reachable();
     counts = {.states = system.count(reachable),
               .deadlocks = system.count(reachable - system.function(form->moves))};

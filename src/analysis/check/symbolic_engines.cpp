@@ -5,7 +5,19 @@
 
 namespace microtome::analysis {
 
+namespace {
+
 using engine::Signal;
+
+std::vector<Signal> changing_latches(const engine::Circuit& circuit) {
+  std::vector<Signal> latches;
+  for (const auto& [value, next, start] : circuit.latches()) {
+    if (next != value && (next != engine::low || start != engine::Start::Low)) latches.push_back(value);
+  }
+  return latches;
+}
+
+}  // namespace
 
 SymbolicModel::SymbolicModel(const rs::Model& model, const Budget& budget)
     : model_(model), budget_(budget), form_(rs::to_circuit(model, budget, {.keeps_uncertainty = true})) {
@@ -38,6 +50,7 @@ std::pair<engine::Circuit, engine::Goal> SymbolicModel::observed(const RunQuery&
   engine::Circuit circuit = circuit_under(assumptions);
   engine::Goal goal = query.monitor ? engine::violating_steps(circuit, *query.monitor, conditions)
                                     : engine::satisfying_runs(circuit, query.whole(), conditions);
+  goal.returning = changing_latches(form_.circuit);
   return {std::move(circuit), std::move(goal)};
 }
 
@@ -71,6 +84,7 @@ Assumptions SymbolicModel::sufficient_for(const engine::SatSearch& search) const
 Answer SymbolicModel::label(const logic::Formula& formula, const Assumptions& completion, Effort effort) {
   const bool ends = !model_.stays_when_stopped;
   engine::SymbolicSpace::Meaning meaning{{{nullptr, signal_of({.needs_move = ends})}}};
+  meaning.returning = changing_latches(form_.circuit);
   meaning.views.resize(model_.agents.size());
   const auto read = [&](const auto& self, const logic::Formula& part) -> void {
     if (logic::logic_of(part) == logic::Logic::Assertion) {
@@ -90,7 +104,8 @@ Answer SymbolicModel::label(const logic::Formula& formula, const Assumptions& co
   read(read, formula);
 
   const engine::Circuit circuit = circuit_under(completion);
-  engine::SymbolicSpace space(circuit, std::move(meaning), budget_, effort.bdd_nodes());
+  engine::SymbolicSpace space(circuit, std::move(meaning), {form_.position, form_.assumable}, budget_,
+                              effort.bdd_nodes());
   Answer answer = label_states(
       space, formula, [&] { return witness_of(space.stimulus()); },
       [&](const engine::Bdd& states) {

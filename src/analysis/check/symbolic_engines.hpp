@@ -12,6 +12,7 @@ class SymbolicModel {
  public:
   SymbolicModel(const rs::Model& model, const Budget& budget);
 
+  const rs::ModelCircuit& form() const { return form_; }
   /// A copy of the circuit with an observer for the query. Parts that are left open start free.
   std::pair<engine::Circuit, engine::Goal> observed(const RunQuery& query, const Assumptions& assumptions);
   Witness witness_of(const engine::Stimulus& run) const;

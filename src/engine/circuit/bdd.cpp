@@ -21,8 +21,9 @@ extern "C" int* bddrefstack;
 namespace microtome::engine {
 namespace {
 
-constexpr int first_nodes = 1 << 15;
-constexpr int nodes_per_cache_entry = 4;
+constexpr int first_nodes_per_variable = 256;
+constexpr int most_first_nodes = 1 << 18;
+constexpr int nodes_per_cache_entry = 2;
 constexpr int least_free_percent = 50;
 /// A node, and its share of the six caches.
 constexpr std::uint64_t bytes_per_node = 20 + 6 * 24 / nodes_per_cache_entry;
@@ -113,8 +114,8 @@ Bdd Bdd::and_exists(const Bdd& other, const Bdd& variables) const {
   return Bdd(polled(bdd_appex(node_, other.node_, bddop_and, variables.node_)));
 }
 
-Bdd Bdd::simplified(const Bdd& care) const {
-  return Bdd(polled(bdd_simplify(node_, care.node_)));
+Bdd Bdd::constrained(const Bdd& care) const {
+  return Bdd(polled(bdd_constrain(node_, care.node_)));
 }
 
 Bdd Bdd::pick(const Bdd& variables) const {
@@ -167,7 +168,7 @@ BddManager::BddManager(std::size_t variables, const Budget& budget, std::uint64_
     : lock_(buddy_mutex) {
   session = {&budget, most_nodes};
   const int count = static_cast<int>(std::max<std::size_t>(variables, 1));
-  bdd_init(first_nodes + 4 * count, first_nodes / nodes_per_cache_entry);
+  bdd_init(std::min((count + 8) * first_nodes_per_variable, most_first_nodes), first_nodes_per_variable);
   bdd_setcacheratio(nodes_per_cache_entry);
   bdd_setmaxincrease(largest_table);
   bdd_setminfreenodes(least_free_percent);

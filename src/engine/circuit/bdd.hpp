@@ -48,8 +48,9 @@ class Bdd {
   Bdd exists(const Bdd& variables) const;
   /// (*this & other).exists(variables), without building the conjunction.
   Bdd and_exists(const Bdd& other, const Bdd& variables) const;
-  /// A function that agrees with this one on `care`, and is usually smaller.
-  Bdd simplified(const Bdd& care) const;
+  /// The generalised cofactor (Coudert and Madre): it agrees with this function on `care`, and distributes over
+  /// gates.
+  Bdd constrained(const Bdd& care) const;
   /// One member as a conjunction that fixes all of `variables`. It prefers false.
   Bdd pick(const Bdd& variables) const;
   /// The variables that a conjunction of literals makes true.

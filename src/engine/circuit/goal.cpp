@@ -76,6 +76,13 @@ struct ObligationObserver {
 
 }  // namespace
 
+std::vector<Signal> Goal::signals() const {
+  if (!is_endless()) return {reached};
+  std::vector<Signal> all = recurring;
+  all.insert(all.end(), returning.begin(), returning.end());
+  return all;
+}
+
 Goal satisfying_runs(Circuit& circuit, const Formula& formula, std::span<const Signal> conditions) {
   const Signal first_step = circuit.latch(Start::High);
   circuit.set_next(first_step, low);
@@ -110,7 +117,7 @@ Goal violating_steps(Circuit& circuit, const logic::Monitor& monitor, std::span<
 }
 
 LoopDetector detect_loops(Circuit& circuit, const Goal& goal) {
-  const std::vector<bool> cone = circuit.cone(goal.recurring);
+  const std::vector<bool> cone = circuit.cone(goal.signals());
   const std::vector<Circuit::Latch> latches = circuit.latches();
   const Signal was_inside = circuit.latch();
   const Signal inside = circuit.either(was_inside, circuit.input());

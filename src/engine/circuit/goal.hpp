@@ -13,9 +13,11 @@ namespace microtome::engine {
 struct Goal {
   Signal reached = low;
   std::vector<Signal> recurring;
+  /// Latches that a loop has to bring back too, although `recurring` may not depend on them.
+  std::vector<Signal> returning;
 
   bool is_endless() const { return !recurring.empty(); }
-  std::vector<Signal> signals() const { return is_endless() ? recurring : std::vector{reached}; }
+  std::vector<Signal> signals() const;
 };
 
 /// The runs that satisfy an LTL formula without negation, whose atom i is `conditions[i]`. The observer has a

@@ -4,7 +4,7 @@ namespace microtome::engine {
 namespace {
 
 std::vector<Signal> roots_of(const SymbolicSpace::Meaning& meaning) {
-  std::vector<Signal> roots;
+  std::vector<Signal> roots = meaning.returning;
   for (const auto& [formula, signal] : meaning.signals) roots.push_back(signal);
   for (const std::vector<Signal>& view : meaning.views) roots.insert(roots.end(), view.begin(), view.end());
   return roots;
@@ -12,10 +12,10 @@ std::vector<Signal> roots_of(const SymbolicSpace::Meaning& meaning) {
 
 }  // namespace
 
-SymbolicSpace::SymbolicSpace(const Circuit& circuit, Meaning meaning, const Budget& budget,
-                             std::uint64_t most_nodes)
+SymbolicSpace::SymbolicSpace(const Circuit& circuit, Meaning meaning, const Guidance& guidance,
+                             const Budget& budget, std::uint64_t most_nodes)
     : meaning_(std::move(meaning)),
-      system_(circuit, roots_of(meaning_), budget, most_nodes),
+      system_(circuit, roots_of(meaning_), guidance, budget, most_nodes),
       walk_{{system_.initial()}} {}
 
 Bdd SymbolicSpace::release(const Set& stop, Set through, Restriction steps) {

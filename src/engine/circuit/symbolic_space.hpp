@@ -17,9 +17,12 @@ class SymbolicSpace {
     std::map<const logic::Formula*, Signal> signals;
     /// By agent: the latches that it sees.
     std::vector<std::vector<Signal>> views;
+    /// As in Goal.
+    std::vector<Signal> returning;
   };
 
-  SymbolicSpace(const Circuit& circuit, Meaning meaning, const Budget& budget, std::uint64_t most_nodes);
+  SymbolicSpace(const Circuit& circuit, Meaning meaning, const Guidance& guidance, const Budget& budget,
+                std::uint64_t most_nodes);
 
   Set all() { return system_.reachable(); }
   Set where(const logic::Formula& assertion) { return all() & allowed(&assertion); }

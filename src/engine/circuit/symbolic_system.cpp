@@ -10,9 +10,10 @@ namespace {
 
 /// BuDDy recurses once for each variable.
 constexpr std::size_t most_bdd_variables = 10'000;
-constexpr std::size_t largest_cluster = 5'000;
+constexpr std::size_t largest_cluster = 10'000;
 
-std::vector<NodeId> ordered_cone(const Circuit& circuit, const std::vector<Signal>& roots, const Budget& budget) {
+std::vector<NodeId> ordered_cone(const Circuit& circuit, const std::vector<Signal>& roots,
+                                 const Guidance& guidance, const Budget& budget) {
   const std::vector<bool> cone = circuit.cone(roots);
   std::size_t count = 0;
   for (NodeId id = 1; id < circuit.size(); ++id)
@@ -21,15 +22,15 @@ std::vector<NodeId> ordered_cone(const Circuit& circuit, const std::vector<Signa
     throw LimitReached(fmt::format("BDDs take at most {} state bits and inputs, and this needs {}",
                                    grouped(most_bdd_variables), grouped(count)));
   }
-  return variable_order(circuit, cone, budget);
+  return variable_order(circuit, cone, guidance.control, budget);
 }
 
 }  // namespace
 
-SymbolicSystem::SymbolicSystem(const Circuit& circuit, const std::vector<Signal>& roots, const Budget& budget,
-                               std::uint64_t most_nodes)
+SymbolicSystem::SymbolicSystem(const Circuit& circuit, const std::vector<Signal>& roots, const Guidance& guidance,
+                               const Budget& budget, std::uint64_t most_nodes)
     : circuit_(circuit),
-      order_(ordered_cone(circuit, roots, budget)),
+      order_(ordered_cone(circuit, roots, guidance, budget)),
       variables_(circuit.size(), -1),
       manager_(2 * order_.size(), budget, most_nodes) {
   std::vector<BddVariable> inputs;
@@ -46,13 +47,34 @@ SymbolicSystem::SymbolicSystem(const Circuit& circuit, const std::vector<Signal>
   for (auto& [current, next] : pairs) std::swap(current, next);
   to_current_ = manager_.add_renaming(pairs);
 
-  std::vector<Bdd> parts = clustered_relation();
+  const Bdd care = assumed(guidance.assumable);
+  functions_.clear();
+  std::vector<Bdd> parts = clustered_relation(care);
   functions_.clear();
   with_inputs_ = scheduled(parts, true);
   plain_ = scheduled(std::move(parts), false);
 }
 
-Bdd SymbolicSystem::function(Signal signal) {
+/// Those that read nothing outside the cone.
+Bdd SymbolicSystem::assumed(const std::vector<Signal>& assumable) {
+  std::vector<bool> is_known(circuit_.size(), true);
+  for (NodeId id = 1; id < circuit_.size(); ++id) {
+    const Circuit::Node& node = circuit_[id];
+    is_known[id] = node.kind == Circuit::Kind::And ? is_known[node.left.node()] && is_known[node.right.node()]
+                                                   : variables_[id] >= 0;
+  }
+  Bdd care = Bdd::everything();
+  for (const Signal signal : assumable) {
+    if (!is_known[signal.node()]) continue;
+    const Bdd narrower = care & function(signal);
+    if (narrower.size() > largest_cluster) break;
+    care = narrower;
+  }
+  return care;
+}
+
+/// The remembered functions are those for one `care`.
+Bdd SymbolicSystem::function_within(Signal signal, const Bdd& care) {
   functions_.resize(circuit_.size());
   std::vector<NodeId> wanted{signal.node()};
   while (!wanted.empty()) {
@@ -61,7 +83,7 @@ Bdd SymbolicSystem::function(Signal signal) {
     if (functions_[id]) {
       wanted.pop_back();
     } else if (node.kind != Circuit::Kind::And) {
-      functions_[id] = id == 0 ? Bdd() : Bdd::literal(variables_[id]);
+      functions_[id] = id == 0 ? Bdd() : Bdd::literal(variables_[id]).constrained(care);
     } else if (!functions_[node.left.node()] || !functions_[node.right.node()]) {
       wanted.insert(wanted.end(), {node.left.node(), node.right.node()});
     } else {
@@ -78,11 +100,11 @@ Bdd SymbolicSystem::function(Signal signal) {
 }
 
 /// Neighbouring latches' equations are joined two by two, for as long as the result stays small.
-std::vector<Bdd> SymbolicSystem::clustered_relation() {
-  std::vector<Bdd> parts;
+std::vector<Bdd> SymbolicSystem::clustered_relation(const Bdd& care) {
+  std::vector<Bdd> parts{care};
   for (const BddVariable variable : state_variables_) {
     const Signal next = circuit_.latches()[circuit_[order_[variable / 2]].index].next;
-    parts.push_back(Bdd::literal(variable + 1).equals(function(next)));
+    parts.push_back(Bdd::literal(variable + 1).equals(function_within(next, care)));
   }
   for (std::size_t before = SIZE_MAX; parts.size() < before;) {
     before = parts.size();
@@ -98,7 +120,7 @@ std::vector<Bdd> SymbolicSystem::clustered_relation() {
     }
     parts = std::move(joined);
   }
-  if (parts.empty()) parts.push_back(Bdd::everything());
+
   return parts;
 }
 

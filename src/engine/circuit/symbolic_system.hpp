@@ -9,16 +9,24 @@
 
 namespace microtome::engine {
 
+/// What the maker of a circuit knows that keeps BDDs small.
+struct Guidance {
+  /// Latches that steer the others, such as a program counter.
+  std::vector<Signal> control;
+  /// Each reachable step can be taken with all of these on.
+  std::vector<Signal> assumable;
+};
+
 /// The part of a circuit that some signals depend on, with sets of states as BDDs. Where a function takes
 /// `allowed`, that is a condition on the state and the inputs that each step has to meet.
 class SymbolicSystem {
  public:
   /// The circuit must outlive it. See BddManager for `most_nodes`.
-  SymbolicSystem(const Circuit& circuit, const std::vector<Signal>& roots, const Budget& budget,
-                 std::uint64_t most_nodes = UINT64_MAX);
+  SymbolicSystem(const Circuit& circuit, const std::vector<Signal>& roots, const Guidance& guidance,
+                 const Budget& budget, std::uint64_t most_nodes = UINT64_MAX);
 
   /// Of the state and the inputs. The signal is in the cone of the roots.
-  Bdd function(Signal signal);
+  Bdd function(Signal signal) { return function_within(signal, Bdd::everything()); }
   Bdd initial() const;
   /// The states where some input makes `condition` true.
   Bdd where_possible(const Bdd& condition) const { return condition.exists(input_set_); }
@@ -60,7 +68,9 @@ class SymbolicSystem {
   };
   using Relation = std::vector<Cluster>;
 
-  std::vector<Bdd> clustered_relation();
+  Bdd function_within(Signal signal, const Bdd& care);
+  Bdd assumed(const std::vector<Signal>& assumable);
+  std::vector<Bdd> clustered_relation(const Bdd& care);
   Relation scheduled(std::vector<Bdd> parts, bool keeps_inputs) const;
 
   const Circuit& circuit_;

@@ -79,7 +79,8 @@ Places best_places(const std::vector<Net>& nets, const Places& given, const Budg
 
 }  // namespace
 
-std::vector<NodeId> variable_order(const Circuit& circuit, const std::vector<bool>& cone, const Budget& budget) {
+std::vector<NodeId> variable_order(const Circuit& circuit, const std::vector<bool>& cone,
+                                   const std::vector<Signal>& control, const Budget& budget) {
   std::vector<NodeId> variables;
   std::vector<std::uint32_t> numbers(circuit.size());
   for (NodeId id = 1; id < circuit.size(); ++id) {
@@ -113,9 +114,12 @@ std::vector<NodeId> variable_order(const Circuit& circuit, const std::vector<boo
   std::vector<Net> local_nets;
   std::ranges::copy_if(nets, std::back_inserter(local_nets), [](const Net& net) { return net.size() > 1; });
   const Places places = best_places(local_nets, places_by(keys), budget);
+  std::vector<bool> steers(circuit.size());
+  for (const Signal latch : control) steers[latch.node()] = true;
+  for (const Signal input : circuit.inputs()) steers[input.node()] = true;
   std::vector<NodeId> order = variables;
   std::ranges::sort(order, {}, [&](NodeId id) {
-    const bool leads = is_hub(numbers[id]) && circuit[id].kind == Circuit::Kind::Input;
+    const bool leads = is_hub(numbers[id]) && steers[id];
     return std::pair(!leads, leads ? id : places[numbers[id]]);
   });
   return order;

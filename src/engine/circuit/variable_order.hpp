@@ -7,7 +7,8 @@
 
 namespace microtome::engine {
 
-/// The latches and inputs of a cone, in an order that tends to keep BDDs small.
-std::vector<NodeId> variable_order(const Circuit& circuit, const std::vector<bool>& cone, const Budget& budget);
+/// The latches and inputs of a cone, in an order that tends to keep BDDs small. `control` is as in Guidance.
+std::vector<NodeId> variable_order(const Circuit& circuit, const std::vector<bool>& cone,
+                                   const std::vector<Signal>& control, const Budget& budget);
 
 }  // namespace microtome::engine
