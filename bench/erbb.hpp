@@ -34,13 +34,15 @@ inline std::string tenfold_erbb() {
   const rs::Model model = load(Source::read(erbb_path()));
   const auto names = [&](const auto& items, int copy) {
     std::string text = items.empty() ? "." : "";
-    for (const auto& item : items) text += fmt::format(" {}{}", model.entities[item.entity], copy == 0 ? "" : fmt::format("_copy{}", copy));
+    for (const auto& item : items)
+      text += fmt::format(" {}{}", model.entities[item.entity], copy == 0 ? "" : fmt::format("_copy{}", copy));
     return text;
   };
   std::string text;
   for (int copy = 0; copy < 10; ++copy) {
     for (const rs::Reaction& one : model.reactions) {
-      text += fmt::format("{},{},{}\n", names(one.reactants, copy), names(one.inhibitors, copy), names(one.products, copy));
+      text += fmt::format("{},{},{}\n", names(one.reactants, copy), names(one.inhibitors, copy),
+                          names(one.products, copy));
     }
   }
   text += "---";
@@ -52,8 +54,8 @@ inline std::string tenfold_erbb() {
   return text;
 }
 
-/// A loop over the reactions with bit masks, for up to 256 entities. Returns its seconds for a step, after checking
-/// that it ends where the trace does.
+/// A loop over the reactions with bit masks, for up to 256 entities. Returns its seconds for a step, after
+/// checking that it ends where the trace does.
 inline double mask_loop_seconds(const rs::Model& model, const rs::Trace& trace) {
   using Mask = std::array<Word, 4>;
   std::vector<std::array<Mask, 3>> reactions(model.reactions.size());
@@ -63,7 +65,8 @@ inline double mask_loop_seconds(const rs::Model& model, const rs::Trace& trace) 
     for (const rs::Term& term : model.reactions[i].products) set_bit(reactions[i][2], term.entity);
   }
   std::vector<Mask> contexts(trace.length());
-  for (rs::Step step = 0; step < trace.length(); ++step) std::ranges::copy(trace.context(step).bits(), contexts[step].begin());
+  for (rs::Step step = 0; step < trace.length(); ++step)
+    std::ranges::copy(trace.context(step).bits(), contexts[step].begin());
   Mask result{};
   const auto run = [&] {
     result = {};
@@ -71,14 +74,16 @@ inline double mask_loop_seconds(const rs::Model& model, const rs::Trace& trace) 
       for (std::size_t i = 0; i < result.size(); ++i) available[i] |= std::exchange(result[i], 0);
       for (const auto& [reactants, inhibitors, products] : reactions) {
         Word blocked = 0;
-        for (std::size_t i = 0; i < result.size(); ++i) blocked |= (reactants[i] & ~available[i]) | (inhibitors[i] & available[i]);
+        for (std::size_t i = 0; i < result.size(); ++i)
+          blocked |= (reactants[i] & ~available[i]) | (inhibitors[i] & available[i]);
         if (blocked != 0) continue;
         for (std::size_t i = 0; i < result.size(); ++i) result[i] |= products[i];
       }
     }
   };
   const double seconds = least_of(5, [&] { return cpu_seconds(run); });
-  ensure(std::ranges::equal(result, trace.result(trace.length()).bits()), "the baseline agrees with the simulator");
+  ensure(std::ranges::equal(result, trace.result(trace.length()).bits()),
+         "the baseline agrees with the simulator");
   return seconds / static_cast<double>(trace.length());
 }
 

@@ -85,7 +85,9 @@ inline Usage try_program(std::vector<std::string> words) {
   posix_spawn_file_actions_destroy(&actions);
   rusage usage{};
   if (status != 0 || wait4(child, &status, 0, &usage) < 0) throw std::runtime_error("cannot run " + words[0]);
-  const auto seconds = [](timeval time) { return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec); };
+  const auto seconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
+  };
   return {seconds(usage.ru_utime) + seconds(usage.ru_stime), static_cast<double>(usage.ru_maxrss) / 1024,
           WIFEXITED(status) ? WEXITSTATUS(status) : -1, output.text()};
 }
@@ -93,7 +95,8 @@ inline Usage try_program(std::vector<std::string> words) {
 /// As try_program, but throws unless it exits with 0 or 1.
 inline Usage run_program(const std::vector<std::string>& words) {
   Usage usage = try_program(words);
-  if (usage.exit != 0 && usage.exit != 1) throw std::runtime_error(fmt::format("{} ended with {}", words[0], usage.exit));
+  if (usage.exit != 0 && usage.exit != 1)
+    throw std::runtime_error(fmt::format("{} ended with {}", words[0], usage.exit));
   return usage;
 }
 

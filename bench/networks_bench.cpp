@@ -1,4 +1,5 @@
-// Loading, screens and attractors, against BoolNet where R has it. docs/performance/reaction-systems.md has the method.
+// Loading, screens and attractors, against BoolNet where R has it. docs/performance/reaction-systems.md has the
+// method.
 //
 //   networks_bench [load | screen | attractors | unsolved | tenfold]...
 
@@ -20,8 +21,9 @@ using namespace microtome::bench;
 
 /// The CPU seconds of an R expression after `setup`, or nothing if it fails or takes a minute.
 std::optional<double> boolnet_seconds(const std::string& setup, const std::string& timed) {
-  const Usage usage = try_program({"timeout", "60", "Rscript", "-e",
-                                   fmt::format("library(BoolNet); {}; cat(sum(system.time({})[1:2]))", setup, timed)});
+  const Usage usage =
+      try_program({"timeout", "60", "Rscript", "-e",
+                   fmt::format("library(BoolNet); {}; cat(sum(system.time({})[1:2]))", setup, timed)});
   return usage.exit == 0 ? std::optional(std::stod(usage.output)) : std::nullopt;
 }
 
@@ -42,7 +44,8 @@ void measure_loading() {
   for (const std::string& path : {erbb_path(), tenfold.path()}) {
     const double megabytes = 1e-6 * static_cast<double>(std::filesystem::file_size(path));
     const double seconds = load_seconds(path);
-    fmt::print("Loading {:.1f} MB of reactions: {:.1f} ms, {:.0f} MB/s\n", megabytes, 1e3 * seconds, megabytes / seconds);
+    fmt::print("Loading {:.1f} MB of reactions: {:.1f} ms, {:.0f} MB/s\n", megabytes, 1e3 * seconds,
+               megabytes / seconds);
   }
   int compared = 0;
   constexpr std::size_t most_tried = 12;
@@ -50,8 +53,9 @@ void measure_loading() {
   for (std::size_t i = 0; i < most_tried && compared < 5; ++i) {
     const double ours = load_seconds(paths[i]);
     const auto theirs = boolnet_seconds("0", fmt::format("loadNetwork('{}')", paths[i].string()));
-    fmt::print("  {}, {} bytes: {:.1f} ms; BoolNet {}\n", paths[i].filename().string(), grouped(std::filesystem::file_size(paths[i])),
-               1e3 * ours, theirs ? fmt::format("{:.2f} s, {:.0f} times ours", *theirs, *theirs / ours) : "gives no answer");
+    fmt::print("  {}, {} bytes: {:.1f} ms; BoolNet {}\n", paths[i].filename().string(),
+               grouped(std::filesystem::file_size(paths[i])), 1e3 * ours,
+               theirs ? fmt::format("{:.2f} s, {:.0f} times ours", *theirs, *theirs / ours) : "gives no answer");
     compared += theirs ? 1 : 0;
   }
 }
@@ -74,14 +78,17 @@ void measure_screen() {
   for (const analysis::Changes& pair : pairs) trials.push_back({&pair});
   const auto seconds_on = [&](std::size_t threads) {
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-    return least_of(9, [&] { return wall_seconds([&] { analysis::run_trials(model, setting, trials, Budget()); }); });
+    return least_of(9,
+                    [&] { return wall_seconds([&] { analysis::run_trials(model, setting, trials, Budget()); }); });
   };
   const double one = seconds_on(1);
   const double two = seconds_on(2);
   const double each = one / static_cast<double>(pairs.size() * setting.steps);
-  fmt::print("{} double knock-outs over 1,000 steps: {:.0f} ms on one core, {:.1f} ns a step, {:.0f} times the bit-mask loop ({:.1f} us)\n"
-             "  {:.0f} ms on two cores, {:.2f} times as fast\n",
-             grouped(pairs.size()), 1e3 * one, 1e9 * each, masks / each, 1e6 * masks, 1e3 * two, one / two);
+  fmt::print(
+      "{} double knock-outs over 1,000 steps: {:.0f} ms on one core, {:.1f} ns a step, {:.0f} times the bit-mask "
+      "loop ({:.1f} us)\n"
+      "  {:.0f} ms on two cores, {:.2f} times as fast\n",
+      grouped(pairs.size()), 1e3 * one, 1e9 * each, masks / each, 1e6 * masks, 1e3 * two, one / two);
 }
 
 std::uint64_t count_attractors(const rs::Model& model, bool inputs_off, const Budget& budget) {
@@ -106,22 +113,28 @@ void measure_attractors() {
     std::string script = "total <- 0\n";
     for (const CsvRow& row : std::span(rows).subspan(1)) {
       const rs::Model model = load(Source::read(network_path(row[0].text)));
-      ours += cpu_seconds([&] { ensure(count_attractors(model, inputs_off, Budget()) == std::stoull(row[3].text), "the table agrees"); });
+      ours += cpu_seconds([&] {
+        ensure(count_attractors(model, inputs_off, Budget()) == std::stoull(row[3].text), "the table agrees");
+      });
       listed += std::stod(row[5].text);
-      const auto inputs = texts_of(inputs_off && model.network ? model.network->inputs : std::vector<rs::EntityId>(),
-                                   [&](rs::EntityId input) { return "'" + model.entities[input] + "'"; });
+      const auto inputs =
+          texts_of(inputs_off && model.network ? model.network->inputs : std::vector<rs::EntityId>(),
+                   [&](rs::EntityId input) { return "'" + model.entities[input] + "'"; });
       // BoolNet gets the faster of its two exact methods.
       script += fmt::format("net <- loadNetwork('{}')\n{}", network_path(row[0].text),
                             inputs.empty() ? "" : fmt::format("net <- fixGenes(net, c({}), 0)\n", join(inputs)));
-      script += fmt::format("total <- total + min(cost(net, 'sat.exhaustive'), {})\n", model.entity_count() <= 22 ? "cost(net, 'exhaustive')" : "Inf");
+      script += fmt::format("total <- total + min(cost(net, 'sat.exhaustive'), {})\n",
+                            model.entity_count() <= 22 ? "cost(net, 'exhaustive')" : "Inf");
     }
-    const Scratch file("attractors.R",
-                       "library(BoolNet)\ncost <- function(net, method) sum(system.time(getAttractors(net, method = method, "
-                       "returnTable = FALSE))[1:2])\n" + script + "cat(total)\n");
+    const Scratch file(
+        "attractors.R",
+        "library(BoolNet)\ncost <- function(net, method) sum(system.time(getAttractors(net, method = method, "
+        "returnTable = FALSE))[1:2])\n" +
+            script + "cat(total)\n");
     const Usage peer = try_program({"timeout", "1200", "Rscript", file.path()});
     const double theirs = peer.exit == 0 ? std::stod(peer.output) : listed;
-    fmt::print("{}, {} networks: {:.2f} s; BoolNet {:.1f} s{}, {:.1f} times ours\n", table, rows.size() - 1, ours, theirs,
-               peer.exit == 0 ? "" : " (as the table lists it)", theirs / ours);
+    fmt::print("{}, {} networks: {:.2f} s; BoolNet {:.1f} s{}, {:.1f} times ours\n", table, rows.size() - 1, ours,
+               theirs, peer.exit == 0 ? "" : " (as the table lists it)", theirs / ours);
   }
 }
 
@@ -146,8 +159,8 @@ void measure_unsolved() {
       continue;
     }
   }
-  fmt::print("Of the {} networks in neither table, within {} s each: {} with inputs off, {} with inputs free\n", tried, allowed_seconds,
-             solved[0], solved[1]);
+  fmt::print("Of the {} networks in neither table, within {} s each: {} with inputs off, {} with inputs free\n",
+             tried, allowed_seconds, solved[0], solved[1]);
 }
 
 void measure_tenfold() {
@@ -178,8 +191,11 @@ void measure_tenfold() {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const std::vector<std::pair<std::string, void (*)()>> parts{{"tenfold", measure_tenfold}, {"load", measure_loading}, {"screen", measure_screen},
-                                                              {"attractors", measure_attractors}, {"unsolved", measure_unsolved}};
+  const std::vector<std::pair<std::string, void (*)()>> parts{{"tenfold", measure_tenfold},
+                                                              {"load", measure_loading},
+                                                              {"screen", measure_screen},
+                                                              {"attractors", measure_attractors},
+                                                              {"unsolved", measure_unsolved}};
   for (const auto& [name, measure] : parts) {
     if (argc == 1 || std::count(argv + 1, argv + argc, name) > 0) measure();
     std::fflush(stdout);

@@ -12,7 +12,8 @@ namespace {
 using namespace microtome;
 using namespace microtome::bench;
 
-/// cl-rs's own clock, so that starting Lisp and compiling do not count: all of simulate-rs, and its simulator alone.
+/// cl-rs's own clock, so that starting Lisp and compiling do not count: all of simulate-rs, and its simulator
+/// alone.
 std::pair<double, double> cl_rs_seconds(const std::string& folder, const std::string& model) {
   const Scratch results("cl-rs.out");
   const Scratch script("cl-rs.lisp", fmt::format(R"lisp(
@@ -44,16 +45,25 @@ void measure_steps(const char* cl_rs) {
   const rs::Trace trace = rs::run(model, {.steps = steps}, Budget()).trace;
   constexpr rs::Step many = 2'000'000;
   const double ours =
-      least_of(3, [&] { return cpu_seconds([&] { rs::run(model, {.steps = many, .keeps_history = false}, Budget()); }); }) / many;
+      least_of(3,
+               [&] {
+                 return cpu_seconds([&] { rs::run(model, {.steps = many, .keeps_history = false}, Budget()); });
+               }) /
+      many;
   const double masks = mask_loop_seconds(model, trace);
-  fmt::print("A step under random contexts: {:.0f} ns\n  bit-mask loop: {:.1f} us, {:.0f} times ours\n", 1e9 * ours, 1e6 * masks, masks / ours);
-  const double command =
-      least_of(10, [] { return run_program({MICROTOME_PROGRAM, "slice", erbb_path(), "--monitor", "never " + lysosome}).seconds; });
+  fmt::print("A step under random contexts: {:.0f} ns\n  bit-mask loop: {:.1f} us, {:.0f} times ours\n",
+             1e9 * ours, 1e6 * masks, masks / ours);
+  const double command = least_of(10, [] {
+    return run_program({MICROTOME_PROGRAM, "slice", erbb_path(), "--monitor", "never " + lysosome}).seconds;
+  });
   if (cl_rs != nullptr) {
     const std::string original(Source::read(erbb_path()).text());
     std::string text = original.substr(0, original.find("---")) + "---\n";
     for (rs::Step step = 0; step < steps; ++step) {
-      text += join(texts_of(trace.context(step).amounts(), [&](rs::Amount one) { return model.entities[one.entity]; }), " ") + "\n";
+      text +=
+          join(texts_of(trace.context(step).amounts(), [&](rs::Amount one) { return model.entities[one.entity]; }),
+               " ") +
+          "\n";
     }
     const double theirs = cl_rs_seconds(cl_rs, Scratch("random.rsy", text).path()).second / steps;
     fmt::print("  cl-rs: {:.0f} us, {:.0f} times ours\n", 1e6 * theirs, theirs / ours);
@@ -71,8 +81,10 @@ double answer_seconds(const rs::Model& model, rs::Step at, Question question, in
   const auto answer = [&] {
     const Budget budget;
     const rs::Trace trace = rs::run(model, {.steps = at}, budget).trace;
-    const std::vector<slice::Mark> marks{{at, slice::fact_in(trace.result(at), {rs::entity_named(model, lysosome)})}};
-    const slice::Explanation found = (question == Question::Slice ? slice::slice_back : slice::explain)(model, trace, marks, budget);
+    const std::vector<slice::Mark> marks{
+        {at, slice::fact_in(trace.result(at), {rs::entity_named(model, lysosome)})}};
+    const slice::Explanation found =
+        (question == Question::Slice ? slice::slice_back : slice::explain)(model, trace, marks, budget);
     if (question == Question::Minimal) slice::minimal_causes(model, trace, found, budget);
   };
   return least_of(rounds, [&] { return cpu_seconds(answer); });
@@ -83,16 +95,19 @@ void measure_explanations() {
   const double sliced = answer_seconds(model, 11, Question::Slice, 20);
   const double why = answer_seconds(model, 11, Question::Why, 20);
   const double minimal = answer_seconds(model, 11, Question::Minimal, 5);
-  fmt::print("At step 11: slice {:.1f} ms, why {:.1f} ms ({:.1f} times), --minimal {:.1f} ms ({:.1f} times)\n", 1e3 * sliced,
-             1e3 * why, why / sliced, 1e3 * minimal, minimal / sliced);
+  fmt::print("At step 11: slice {:.1f} ms, why {:.1f} ms ({:.1f} times), --minimal {:.1f} ms ({:.1f} times)\n",
+             1e3 * sliced, 1e3 * why, why / sliced, 1e3 * minimal, minimal / sliced);
 
   // Under random contexts causes die out within a few steps. Under the model's own they reach back to the start.
   rs::Model endless = model;
-  endless.contexts.environment = endless.contexts.repeat({rs::run(model, {.steps = 1}, Budget()).trace.context(0).amounts()});
-  for (const auto& [name, subject] : {std::pair("its own context", endless), std::pair("random contexts", random_erbb())}) {
+  endless.contexts.environment =
+      endless.contexts.repeat({rs::run(model, {.steps = 1}, Budget()).trace.context(0).amounts()});
+  for (const auto& [name, subject] :
+       {std::pair("its own context", endless), std::pair("random contexts", random_erbb())}) {
     const double shorter = answer_seconds(subject, 10'000, Question::Why, 3);
     const double longer = answer_seconds(subject, 100'000, Question::Why, 3);
-    fmt::print("why under {}: {:.0f} ms at step 10,000, {:.0f} ms at 100,000 ({:.1f} times)\n", name, 1e3 * shorter, 1e3 * longer, longer / shorter);
+    fmt::print("why under {}: {:.0f} ms at step 10,000, {:.0f} ms at 100,000 ({:.1f} times)\n", name,
+               1e3 * shorter, 1e3 * longer, longer / shorter);
   }
 }
 
@@ -105,10 +120,12 @@ void measure_long_slices() {
   for (const rs::EntityId entity : rs::open_entities(model).members()) open.push_back({entity});
   const std::string context = "rec X. any{" + names(open) + "}.X";
   for (const rs::Step at : {100'000, 1'000'000}) {
-    const std::string marks = names(rs::run(model, {.steps = at, .keeps_history = false}, Budget()).last.result.amounts());
-    const Usage usage = run_program({MICROTOME_PROGRAM, "slice", erbb_path(), "--context", context, "--mark", marks, "--at", std::to_string(at), "--depth", "0"});
-    fmt::print("slice of every entity at step {}: {:.2f} s, {:.0f} MB. {}", grouped(at), usage.seconds, usage.megabytes,
-               usage.output.substr(usage.output.rfind("Kept")));
+    const std::string marks =
+        names(rs::run(model, {.steps = at, .keeps_history = false}, Budget()).last.result.amounts());
+    const Usage usage = run_program({MICROTOME_PROGRAM, "slice", erbb_path(), "--context", context, "--mark",
+                                     marks, "--at", std::to_string(at), "--depth", "0"});
+    fmt::print("slice of every entity at step {}: {:.2f} s, {:.0f} MB. {}", grouped(at), usage.seconds,
+               usage.megabytes, usage.output.substr(usage.output.rfind("Kept")));
   }
 }
 

@@ -23,7 +23,8 @@ using Parser = std::function<void(const Source&, Warnings&)>;
 
 Parser reaction_system(Format format) {
   return [format](const Source& source, Warnings& warnings) {
-    formats::warn_of_idle_supplies(formats::read_reaction_system(source, format, warnings, Budget({.seconds = 1})), warnings);
+    formats::warn_of_idle_supplies(formats::read_reaction_system(source, format, warnings, Budget({.seconds = 1})),
+                                   warnings);
   };
 }
 
@@ -66,8 +67,10 @@ const std::map<std::string, Parser>& parsers() {
       {"crn", [](const Source& source, Warnings& warnings) { formats::read_crn(source, warnings); }},
       {"tests", [](const Source& source, Warnings& warnings) { suite_in(source, warnings); }},
       {"tsl", [](const Source& source, Warnings& warnings) { formats::read_tsl(source, small_suite(warnings)); }},
-      {"cases", [](const Source& source, Warnings& warnings) { formats::read_case_table(source, small_suite(warnings), {}, warnings); }},
-      {"mutants", [](const Source& source, Warnings& warnings) { formats::read_mutant_table(source, small_network(warnings)); }},
+      {"cases", [](const Source& source,
+                   Warnings& warnings) { formats::read_case_table(source, small_suite(warnings), {}, warnings); }},
+      {"mutants", [](const Source& source,
+                     Warnings& warnings) { formats::read_mutant_table(source, small_network(warnings)); }},
       {"csp", [](const Source& source, Warnings& warnings) { formats::read_cspm(source, warnings); }},
       {"shard", [](const Source& source, Warnings& /*warnings*/) { formats::read_shard(source); }},
       {"detect", [](const Source& source, Warnings& /*warnings*/) { formats::detect_format(source); }},

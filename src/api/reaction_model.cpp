@@ -53,30 +53,38 @@ RunStep step_of(const rs::Model& model, std::span<const rs::Amount> result, std:
 std::vector<RunStep> steps_of(const rs::Model& model, const rs::Trace& trace, const Budget& budget) {
   std::vector<RunStep> steps;
   rs::for_each_step(model, trace, trace.length(), budget, [&](const rs::StepRecord& record) {
-    steps.push_back(step_of(model, record.state.result.amounts(), record.state.pending, record.context.amounts(), record.fired));
+    steps.push_back(step_of(model, record.state.result.amounts(), record.state.pending, record.context.amounts(),
+                            record.fired));
   });
   return steps;
 }
 
 template <class Explain>
-Account account_of(const rs::Model& model, const std::vector<std::string>& facts, rs::Step at, const Options& options, Explain explain) {
+Account account_of(const rs::Model& model, const std::vector<std::string>& facts, rs::Step at,
+                   const Options& options, Explain explain) {
   const Budget budget({.seconds = options.time_limit});
   const rs::Trace trace = rs::run(model, {.steps = at + 1, .seed = options.seed}, budget).trace;
-  if (trace.length() < at) throw InputError(fmt::format("there is no step {}: the run ends at step {}", at, trace.length()));
+  if (trace.length() < at)
+    throw InputError(fmt::format("there is no step {}: the run ends at step {}", at, trace.length()));
   std::vector<slice::Mark> marks;
   for (const auto& [amount, present] : formats::read_signed_amounts(model, Source("facts", join(facts)))) {
     const auto mark = slice::mark_on(trace, at, {amount.entity, amount.level, present});
-    if (!mark) throw InputError(fmt::format("'{}{}' does not hold at step {}", present ? "" : "!", rs::amount_text(model, amount), at));
+    if (!mark)
+      throw InputError(
+          fmt::format("'{}{}' does not hold at step {}", present ? "" : "!", rs::amount_text(model, amount), at));
     marks.push_back(*mark);
   }
   const slice::Explanation explanation = explain(model, trace, std::move(marks), budget);
 
   Account account;
-  slice::for_each_kept_step(model, trace, explanation, budget, [&](const slice::KeptStep& kept, auto fired, auto pending) {
-    account.steps.push_back(step_of(model, kept.result.amounts(true), pending, kept.context.amounts(true), fired));
-  });
+  slice::for_each_kept_step(
+      model, trace, explanation, budget, [&](const slice::KeptStep& kept, auto fired, auto pending) {
+        account.steps.push_back(
+            step_of(model, kept.result.amounts(true), pending, kept.context.amounts(true), fired));
+      });
   slice::for_each_cause(model, trace, explanation, budget, [&](const slice::Cause& cause) {
-    account.causes.push_back({cause.step, rs::amount_text(model, cause.fact.amount()), cause.where == slice::Where::Context, cause.fact.present});
+    account.causes.push_back({cause.step, rs::amount_text(model, cause.fact.amount()),
+                              cause.where == slice::Where::Context, cause.fact.present});
   });
   std::ostringstream text;
   report::Terminal terminal(text);
@@ -125,23 +133,29 @@ std::vector<RunStep> ReactionModel::run(const Options& options) const {
   });
 }
 
-Account ReactionModel::slice(const std::vector<std::string>& marks, std::uint64_t at, const Options& options) const {
-  return with_public_errors([&] { return account_of(with_options(loaded_->model, options), marks, at, options, slice::slice_back); });
+Account ReactionModel::slice(const std::vector<std::string>& marks, std::uint64_t at,
+                             const Options& options) const {
+  return with_public_errors(
+      [&] { return account_of(with_options(loaded_->model, options), marks, at, options, slice::slice_back); });
 }
 
 Account ReactionModel::why(const std::vector<std::string>& facts, std::uint64_t at, const Options& options) const {
-  return with_public_errors([&] { return account_of(with_options(loaded_->model, options), facts, at, options, slice::explain); });
+  return with_public_errors(
+      [&] { return account_of(with_options(loaded_->model, options), facts, at, options, slice::explain); });
 }
 
 Decision ReactionModel::check(const std::string& property, const Options& options) const {
   return with_public_errors([&] {
     rs::Model model = with_options(loaded_->model, options);
     const rs::Property asked{.formula = formats::read_property(model, Source("property", property))};
-    const analysis::CheckResult result = analysis::check(model, asked, {.explains = false}, Budget({.seconds = options.time_limit}));
+    const analysis::CheckResult result =
+        analysis::check(model, asked, {.explains = false}, Budget({.seconds = options.time_limit}));
     Decision decision;
     if (result.verdict == analysis::Verdict::Holds) decision.verdict = Decision::Verdict::Holds;
     if (result.verdict == analysis::Verdict::Fails) decision.verdict = Decision::Verdict::Fails;
-    if (result.run) decision.witness = steps_of(result.run->completion ? *result.run->completion : model, result.run->trace, Budget());
+    if (result.run)
+      decision.witness =
+          steps_of(result.run->completion ? *result.run->completion : model, result.run->trace, Budget());
     return decision;
   });
 }

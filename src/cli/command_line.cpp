@@ -77,7 +77,9 @@ std::optional<Arguments> parse_command_line(int argc, const char* const* argv,
   CLI::App program("Microtome tells you why a reaction model did what it did.", "microtome");
   program.set_version_flag("--version", "microtome " MICROTOME_VERSION);
   const auto offer = [&](const std::string& flag, const std::string& help, std::function<std::string()> text) {
-    program.add_flag_callback(flag, [text = std::move(text)] { throw CLI::CallForVersion(text(), 0); }, help)->trigger_on_parse();
+    program.add_flag_callback(
+               flag, [text = std::move(text)] { throw CLI::CallForVersion(text(), 0); }, help)
+        ->trigger_on_parse();
   };
   offer("--examples", "Print the folder of the bundled examples", [] { return examples_folder().string(); });
   offer("--completion", "Print a completion script for bash", [&] { return bash_completion(commands); });

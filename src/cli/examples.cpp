@@ -4,7 +4,8 @@ namespace microtome::cli {
 
 std::filesystem::path examples_folder() {
   std::error_code unknown;
-  const std::filesystem::path prefix = std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path().parent_path();
+  const std::filesystem::path prefix =
+      std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path().parent_path();
   const std::filesystem::path installed = prefix / "share/microtome/examples";
   return std::filesystem::is_directory(installed, unknown) ? installed : prefix / "examples";
 }

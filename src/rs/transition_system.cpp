@@ -43,50 +43,6 @@ struct Unpacker {
   }
 };
 
-/// A state is the model's, then the monitor's, then the length of the monitor's, then whether it is violated.
-class MonitoredSystem : public engine::TransitionSystem {
- public:
-  MonitoredSystem(const Model& model, const logic::Monitor& monitor, const Budget& budget)
-      : model_(model), monitor_(monitor), system_(model, budget) {}
-
-  static engine::PackedState model_part(engine::PackedState state) {
-    return state.first(state.size() - 2 - state[state.size() - 2]);
-  }
-  static bool is_violation(engine::PackedState state) { return state.back() != 0; }
-  const ModelSystem& system() const { return system_; }
-
-  void initial_states(const std::function<void(engine::PackedState)>& visit) override {
-    system_.initial_states([&](engine::PackedState state) {
-      visit(joined(state, monitor_.start().waiting, monitor_.start().violated));
-    });
-  }
-  void successors(engine::PackedState state, const Visit& visit) override {
-    const engine::PackedState own = model_part(state);
-    const logic::Monitor::State waiting(state.begin() + std::ssize(own), state.end() - 2);
-    if (waiting.empty()) return;
-    system_.transitions(own, [&](const ModelSystem::Transition& step) {
-      logic::Monitor::State next = waiting;
-      const bool violated =
-          !monitor_.advance(next, StepView(model_, step.result, step.context).valuation()).empty();
-      return visit(step.label, joined(step.target, next, violated));
-    });
-  }
-  std::unique_ptr<TransitionSystem> fork() override { return std::make_unique<MonitoredSystem>(*this); }
-
- private:
-  static Packed joined(engine::PackedState own, const logic::Monitor::State& waiting, bool violated) {
-    Packed words(own.begin(), own.end());
-    words.insert(words.end(), waiting.begin(), waiting.end());
-    words.push_back(static_cast<std::uint32_t>(waiting.size()));
-    words.push_back(violated ? 1 : 0);
-    return words;
-  }
-
-  const Model& model_;
-  const logic::Monitor& monitor_;
-  ModelSystem system_;
-};
-
 }  // namespace
 
 ModelSystem::ModelSystem(const Model& model, const Budget& budget)
@@ -181,18 +137,6 @@ Trace ModelSystem::trace_of(const engine::Path& path) const {
            "a path replays on the textbook semantics");
   }
   return trace;
-}
-
-ViolationSearch find_violation(const Model& model, const logic::Monitor& monitor, Step most_steps,
-                               const Budget& budget) {
-  MonitoredSystem product(model, monitor, budget);
-  auto found = engine::find_shortest_path(product, MonitoredSystem::is_violation, budget, most_steps);
-  ViolationSearch search{.states = found.states, .complete = found.complete};
-  if (found.path) {
-    for (Packed& state : found.path->states) state.resize(MonitoredSystem::model_part(state).size());
-    search.trace = product.system().trace_of(*found.path);
-  }
-  return search;
 }
 
 }  // namespace microtome::rs

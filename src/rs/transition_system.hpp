@@ -48,16 +48,4 @@ class ModelSystem : public engine::TransitionSystem {
   std::uint64_t steps_taken_ = 0;
 };
 
-struct ViolationSearch {
-  /// A shortest run whose last step violates the monitor.
-  std::optional<Trace> trace;
-  std::uint64_t states = 0;
-  /// False when `most_steps` cut the search short.
-  bool complete = true;
-};
-
-/// Explores the product of the model and a monitor breadth first.
-ViolationSearch find_violation(const Model& model, const logic::Monitor& monitor, Step most_steps,
-                               const Budget& budget);
-
 }  // namespace microtome::rs

@@ -1,7 +1,6 @@
 #include "slice/watch.hpp"
 
 #include "rs/step_view.hpp"
-#include "rs/transition_system.hpp"
 #include "support/sorted.hpp"
 
 namespace microtome::slice {
@@ -113,45 +112,6 @@ Violation violation_at(const rs::Model& model, const rs::Trace& trace, Step step
   return {step, marker.finish()};
 }
 
-Watch watch_only_run(const rs::Model& model, const logic::Monitor& monitor, Step most_steps,
-                     const Budget& budget) {
-  logic::Monitor::State state = monitor.start().waiting;
-  const auto violates = [&](Step /*step*/, const rs::Pool& result, const rs::Pool& context) {
-    return !monitor.advance(state, rs::StepView(model, result, context).valuation()).empty();
-  };
-  // The history is kept only on a second run, so that a property that holds costs no memory.
-  rs::RunOptions options{
-      .steps = most_steps,
-      .keeps_history = false,
-      .stops_at_state = [&](Step /*step*/, const rs::Pool& /*result*/) { return state.empty(); },
-      .memory_of_tests = [&] { return state; }};
-  bool violated = monitor.start().violated;
-  options.stops_after_step = [&](Step step, const rs::Pool& result, const rs::Pool& context) {
-    return violated = violates(step, result, context);
-  };
-  if (violated) options.steps = 0;
-  rs::Run run = rs::run(model, options, budget);
-  if (violated) {
-    return {Watch::Verdict::Violated, rs::run(model, {.steps = run.steps}, budget).trace};
-  }
-  const bool would_violate =
-      run.ending == rs::Ending::Stopped && violates(0, run.last.result, rs::empty_pool(model));
-  return {.verdict = run.ending == rs::Ending::Bound ? Watch::Verdict::BoundReached : Watch::Verdict::Holds,
-          .trace = std::move(run.trace),
-          .repeats = run.ending == rs::Ending::Repeats,
-          .last_state_would_violate = would_violate};
-}
-
-Watch watch_all_runs(const rs::Model& model, const logic::Monitor& monitor, Step most_steps,
-                     const Budget& budget) {
-  rs::ViolationSearch search = rs::find_violation(model, monitor, most_steps, budget);
-  if (search.trace)
-    return {.verdict = Watch::Verdict::Violated, .trace = std::move(*search.trace), .states = search.states};
-  return {.verdict = search.complete ? Watch::Verdict::Holds : Watch::Verdict::BoundReached,
-          .trace = rs::Trace(rs::initial_state(model).result),
-          .states = search.states};
-}
-
 }  // namespace
 
 std::optional<Violation> first_violation(const rs::Model& model, const rs::Trace& trace,
@@ -179,15 +139,33 @@ std::vector<Mark> deciding_marks(const rs::Model& model, const rs::Trace& trace,
   return marker.finish();
 }
 
-Watch watch(const rs::Model& model, const logic::Formula& property, Step most_steps, const Budget& budget) {
-  const logic::Monitor monitor(property);
-  Watch outcome = model.contexts.has_choices() ? watch_all_runs(model, monitor, most_steps, budget)
-                                               : watch_only_run(model, monitor, most_steps, budget);
-  if (outcome.verdict == Watch::Verdict::Violated) {
-    outcome.violation = first_violation(model, outcome.trace, monitor, budget);
-    ensure(outcome.violation.has_value(), "the run that was found violates the monitor");
+Watch watch_only_run(const rs::Model& model, const logic::Monitor& monitor, Step most_steps,
+                     const Budget& budget) {
+  logic::Monitor::State state = monitor.start().waiting;
+  const auto violates = [&](Step /*step*/, const rs::Pool& result, const rs::Pool& context) {
+    return !monitor.advance(state, rs::StepView(model, result, context).valuation()).empty();
+  };
+  // The history is kept only on a second run, so that a property that holds costs no memory.
+  rs::RunOptions options{
+      .steps = most_steps,
+      .keeps_history = false,
+      .stops_at_state = [&](Step /*step*/, const rs::Pool& /*result*/) { return state.empty(); },
+      .memory_of_tests = [&] { return state; }};
+  bool violated = monitor.start().violated;
+  options.stops_after_step = [&](Step step, const rs::Pool& result, const rs::Pool& context) {
+    return violated = violates(step, result, context);
+  };
+  if (violated) options.steps = 0;
+  rs::Run run = rs::run(model, options, budget);
+  if (violated) {
+    return {Watch::Verdict::Violated, rs::run(model, {.steps = run.steps}, budget).trace};
   }
-  return outcome;
+  const bool would_violate =
+      run.ending == rs::Ending::Stopped && violates(0, run.last.result, rs::empty_pool(model));
+  return {.verdict = run.ending == rs::Ending::Bound ? Watch::Verdict::BoundReached : Watch::Verdict::Holds,
+          .trace = std::move(run.trace),
+          .repeats = run.ending == rs::Ending::Repeats,
+          .last_state_would_violate = would_violate};
 }
 
 }  // namespace microtome::slice

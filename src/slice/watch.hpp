@@ -19,16 +19,16 @@ struct Watch {
   /// The violating run. Without one it is the only run, or empty when the context has choices.
   rs::Trace trace;
   std::optional<Violation> violation;
-  /// How many states were searched, when the context has choices.
-  std::optional<std::uint64_t> states;
+  /// Whether the context has choices, all of which were searched.
+  bool searched = false;
   /// Whether the only run repeats itself for ever.
   bool repeats = false;
   /// Whether the run's last state, which has no step, would violate the monitor under an empty context.
   bool last_state_would_violate = false;
 };
 
-/// Runs the model under an sHML monitor. Under a context with choices it finds a shortest violating run.
-Watch watch(const rs::Model& model, const logic::Formula& property, Step most_steps, const Budget& budget);
+/// Runs a model whose context has no choices under a monitor. The caller finds the violation on the trace.
+Watch watch_only_run(const rs::Model& model, const logic::Monitor& monitor, Step most_steps, const Budget& budget);
 
 /// The first violation on a given run.
 std::optional<Violation> first_violation(const rs::Model& model, const rs::Trace& trace,

@@ -24,18 +24,21 @@ using ::testing::Not;
 Changes every_change(const rs::Model& model) {
   Changes all;
   for (int kind = 0; kind < 4; ++kind) {
-    for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) all.push_back({static_cast<Change::Kind>(kind), entity});
+    for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity)
+      all.push_back({static_cast<Change::Kind>(kind), entity});
   }
   return all;
 }
 
 std::vector<Changes> sets_up_to_two(const rs::Model& model) {
   std::vector<Changes> sets;
-  for (const std::size_t size : {0, 1, 2}) analysis::for_each_combination(every_change(model), size, [&](const Changes& set) { sets.push_back(set); });
+  for (const std::size_t size : {0, 1, 2})
+    analysis::for_each_combination(every_change(model), size, [&](const Changes& set) { sets.push_back(set); });
   return sets;
 }
 
-std::optional<rs::Step> first_by_textbook(const rs::Model& model, const analysis::TrialSetting& setting, const analysis::Trial& trial) {
+std::optional<rs::Step> first_by_textbook(const rs::Model& model, const analysis::TrialSetting& setting,
+                                          const analysis::Trial& trial) {
   const rs::Model treated = analysis::changed(model, *trial.changes);
   rs::State state = rs::initial_state(treated);
   rs::Trace trace(state.result);
@@ -69,15 +72,19 @@ TEST(Trials, EqualTextbookRunsOnEveryVectorTargetSlow) {
     rs::Model model = random_system(random, {5, 9, seed % 3 == 0});
     if (seed % 4 != 0) {
       rs::Contexts& contexts = model.contexts;
-      contexts.environment = contexts.prefix({{{0}}, {1, 2}}, seed % 4 == 1 ? rs::Contexts::stop : contexts.repeat({{{3}}}), 3);
+      contexts.environment =
+          contexts.prefix({{{0}}, {1, 2}}, seed % 4 == 1 ? rs::Contexts::stop : contexts.repeat({{{3}}}), 3);
     }
     if (seed % 11 == 0) add_levels(model, random);
-    const analysis::TrialSetting setting{seed % 2 == 0 ? random_assertion(model, random, true) : logic::never(random_assertion(model, random, false)), 6, seed};
+    const analysis::TrialSetting setting{seed % 2 == 0 ? random_assertion(model, random, true)
+                                                       : logic::never(random_assertion(model, random, false)),
+                                         6, seed};
     const std::vector<Changes> sets = sets_up_to_two(model);
     std::vector<analysis::Trial> trials;
     for (std::size_t i = 0; i < 600; ++i) trials.push_back({&sets[i % sets.size()], i % 7});
     const auto firsts = analysis::run_trials(model, setting, trials, Budget());
-    for (std::size_t i = seed % 3; i < trials.size(); i += 3) ASSERT_EQ(firsts[i], first_by_textbook(model, setting, trials[i])) << "seed " << seed << ", trial " << i;
+    for (std::size_t i = seed % 3; i < trials.size(); i += 3)
+      ASSERT_EQ(firsts[i], first_by_textbook(model, setting, trials[i])) << "seed " << seed << ", trial " << i;
   }
   hwy::SetSupportedTargetsForTest(0);
 }
@@ -89,7 +96,8 @@ TEST(Trials, RandomStartsAreTheSameInLanesAndOneByOne) {
   std::vector<analysis::Trial> trials;
   for (std::uint64_t stream = 0; stream < 1000; ++stream) trials.push_back({&none, stream});
   const auto firsts = analysis::run_trials(model, setting, trials, Budget());
-  for (std::size_t i = 0; i < trials.size(); i += 9) ASSERT_EQ(firsts[i], analysis::run_trial(model, setting, trials[i], Budget()));
+  for (std::size_t i = 0; i < trials.size(); i += 9)
+    ASSERT_EQ(firsts[i], analysis::run_trial(model, setting, trials[i], Budget()));
   EXPECT_NEAR(static_cast<double>(std::ranges::count(firsts, 0U)), 500, 60);
 }
 
@@ -97,7 +105,9 @@ TEST(Trials, RandomStartsAreTheSameInLanesAndOneByOne) {
 bool works_on_all_runs(const rs::Model& model, const logic::Formula& goal, bool prevents) {
   const Budget budget;
   rs::ModelSystem system(model, budget);
-  const auto meets = [&](engine::PackedState state) { return rs::holds_in(model, goal, system.unpack(state).state.result); };
+  const auto meets = [&](engine::PackedState state) {
+    return rs::holds_in(model, goal, system.unpack(state).state.result);
+  };
   if (prevents) return !engine::find_shortest_path(system, meets, budget).path;
   std::set<std::vector<std::uint32_t>> avoiding;
   const auto add = [&](engine::PackedState state) {
@@ -123,12 +133,15 @@ TEST(Intervene, FindsExactlyTheMinimalSetsSlow) {
     Random random(seed);
     const bool on_all_runs = seed % 4 == 0;
     rs::Model model = random_system(random, {on_all_runs ? 3U : 4U, 6});
-    analysis::InterventionQuery query{random_assertion(model, random, true), seed % 8 < 4, on_all_runs, 5, seed, every_change(model), 2, true};
+    analysis::InterventionQuery query{
+        random_assertion(model, random, true), seed % 8 < 4, on_all_runs, 5, seed, every_change(model), 2, true};
     std::vector<Changes> expected;
     for (const Changes& set : sets_up_to_two(model)) {
-      if (std::ranges::any_of(expected, [&](const Changes& known) { return std::ranges::includes(set, known); })) continue;
-      const bool works = on_all_runs ? works_on_all_runs(analysis::changed(model, set), query.goal, query.prevents)
-                                     : first_by_textbook(model, {query.goal, 5, seed}, {&set}).has_value() != query.prevents;
+      if (std::ranges::any_of(expected, [&](const Changes& known) { return std::ranges::includes(set, known); }))
+        continue;
+      const bool works =
+          on_all_runs ? works_on_all_runs(analysis::changed(model, set), query.goal, query.prevents)
+                      : first_by_textbook(model, {query.goal, 5, seed}, {&set}).has_value() != query.prevents;
       if (works) expected.push_back(set);
     }
     const analysis::Interventions outcome = analysis::intervene(model, query, Budget());
@@ -142,11 +155,14 @@ TEST(Intervene, FindsExactlyTheMinimalSetsSlow) {
 
 TEST(Intervene, FindsTheFourContextChangesInErbB) {
   REQUIRE_CASES();
-  const nlohmann::json result = Sandbox().run({"intervene", case_path("reaction-systems/erbb-corrected.rsy"), "--prevent",
-                                               "EGFR_EGFR_EGF_Lysosome", "--by", "context", "--json"}).json();
+  const nlohmann::json result = Sandbox()
+                                    .run({"intervene", case_path("reaction-systems/erbb-corrected.rsy"),
+                                          "--prevent", "EGFR_EGFR_EGF_Lysosome", "--by", "context", "--json"})
+                                    .json();
   std::set<std::string> found;
   for (const auto& one : result["interventions"]) {
-    found.insert(one.contains("supply") ? "+" + one["supply"][0].get<std::string>() : "-" + one["withhold"][0].get<std::string>());
+    found.insert(one.contains("supply") ? "+" + one["supply"][0].get<std::string>()
+                                        : "-" + one["withhold"][0].get<std::string>());
     EXPECT_EQ(one["reason"].back()["entity"], "EGFR_EGFR_EGF_Lysosome");
   }
   EXPECT_THAT(found, ::testing::ElementsAre("+ErbB2_Contr", "-EGF", "-EGFR_Contr", "-Src"));
@@ -169,7 +185,8 @@ TEST_F(ScreenCommand, JsonHasEverySetOfExactlyK) {
 }
 
 TEST_F(ScreenCommand, TextHidesPairsThatOneMemberExplains) {
-  EXPECT_THAT(screen("--knockouts 2").out, ::testing::AllOf(HasSubstr("knock out a and b"), HasSubstr("knock out s\n"), Not(HasSubstr("s and"))));
+  EXPECT_THAT(screen("--knockouts 2").out, ::testing::AllOf(HasSubstr("knock out a and b"),
+                                                            HasSubstr("knock out s\n"), Not(HasSubstr("s and"))));
 }
 
 TEST_F(ScreenCommand, AListGivesACsvRowForEachLine) {
@@ -187,7 +204,8 @@ TEST_F(ScreenCommand, RandomRunsGiveARateInsideItsInterval) {
 
 TEST_F(ScreenCommand, ShardsMergeIntoTheWholeResult) {
   sandbox.write("feed", "s\n.\ns\n");
-  for (const char* shard : {"1", "2", "3"}) screen(fmt::format("--knockouts 2 --context feed --shard {0}/3 -o {0}.shard", shard));
+  for (const char* shard : {"1", "2", "3"})
+    screen(fmt::format("--knockouts 2 --context feed --shard {0}/3 -o {0}.shard", shard));
   const std::string whole = screen("--knockouts 2 --context feed --json").out;
   EXPECT_EQ(sandbox.shell("rm feed m.rxs; microtome merge 1.shard 2.shard 3.shard --json").out, whole);
 }

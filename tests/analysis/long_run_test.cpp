@@ -24,7 +24,8 @@ rs::Pool pool_numbered(const rs::Model& model, Word bits) {
   return pool;
 }
 
-std::map<std::set<rs::State>, std::uint64_t> attractors_by(const rs::Model& model, const analysis::AttractorOptions& options) {
+std::map<std::set<rs::State>, std::uint64_t> attractors_by(const rs::Model& model,
+                                                           const analysis::AttractorOptions& options) {
   std::map<std::set<rs::State>, std::uint64_t> found;
   analysis::find_attractors(model, options, Budget(), [&](const analysis::Attractor& one) {
     EXPECT_TRUE(found.emplace(std::set(one.states.begin(), one.states.end()), one.basin.value_or(0)).second);
@@ -70,15 +71,18 @@ TEST(Attractors, ADelayLengthensACycle) {
 TEST(Attractors, BothPublishedTablesMatchSlow) {
   REQUIRE_CASES();
   for (const bool inputs_off : {false, true}) {
-    const auto rows = read_csv(Source::read(case_path(inputs_off ? "boolean/attractors-inputs-off.csv" : "boolean/attractors.csv")));
+    const auto rows = read_csv(
+        Source::read(case_path(inputs_off ? "boolean/attractors-inputs-off.csv" : "boolean/attractors.csv")));
     EXPECT_GT(rows.size(), 50U);
     for (const CsvRow& row : std::span(rows).subspan(1)) {
       const rs::Model model = model_in(case_path("boolean/models/" + row[0].text + ".bnet"));
       analysis::AttractorOptions options;
       if (inputs_off && model.network) options.fixed = model.network->inputs;
       std::map<std::size_t, int> lengths;
-      analysis::find_attractors(model, options, Budget(), [&](const analysis::Attractor& one) { ++lengths[one.states.size()]; });
-      const auto histogram = texts_of(lengths, [](const auto& entry) { return fmt::format("{}:{}", entry.first, entry.second); });
+      analysis::find_attractors(model, options, Budget(),
+                                [&](const analysis::Attractor& one) { ++lengths[one.states.size()]; });
+      const auto histogram =
+          texts_of(lengths, [](const auto& entry) { return fmt::format("{}:{}", entry.first, entry.second); });
       EXPECT_EQ(join(histogram, " "), row[4].text) << row[0].text;
     }
   }
@@ -88,7 +92,8 @@ TEST(Attractors, ALimitMarksThemIncomplete) {
   const Sandbox sandbox;
   std::string inputs = "x, x";
   for (int i = 0; i < 40; ++i) inputs += fmt::format(" | i{}", i);
-  const Outcome outcome = sandbox.run({"attractors", sandbox.write("m.bnet", inputs), "--time-limit", "0.1", "--json"});
+  const Outcome outcome =
+      sandbox.run({"attractors", sandbox.write("m.bnet", inputs), "--time-limit", "0.1", "--json"});
   EXPECT_EQ(outcome.exit, 3);
   EXPECT_EQ(outcome.json()["complete"], false);
 }
@@ -114,7 +119,8 @@ TEST(Conserved, EqualsTheDefinition) {
     for (std::uint32_t set = 0; set < found.successors.size(); ++set) {
       bool is_conserved = true;
       for (std::uint32_t state = 0; state < found.successors.size(); ++state) {
-        const rs::State next = rs::textbook::next_state(model, {pool_numbered(model, entities(state))}, rs::empty_pool(model));
+        const rs::State next =
+            rs::textbook::next_state(model, {pool_numbered(model, entities(state))}, rs::empty_pool(model));
         is_conserved = is_conserved && ((state & set) != 0) == ((next.result.bits()[0] & entities(set)) != 0);
       }
       if (is_conserved) expected.push_back(set);
@@ -131,12 +137,16 @@ TEST(Conserved, MatchesBrsimAndFindsWhatItMisses) {
     return std::multiset<std::string>(parts.begin(), parts.end());
   };
   for (const std::string name : {"ex1", "ex2", "ex3", "hsr"}) {
-    for (const auto& [part, file] : {std::pair("sets", "conserved-sets"), {"dependencies", "conservation-graph"}, {"behaviour", "behaviour-graph"}}) {
-      EXPECT_EQ(lines(sandbox.run({"conserved", case_path("reaction-systems/" + name + ".rs"), "--show", part}).out),
-                lines(read_whole(case_path(fmt::format("reaction-systems/expected/{}.{}.txt", name, file)))));
+    for (const auto& [part, file] : {std::pair("sets", "conserved-sets"),
+                                     {"dependencies", "conservation-graph"},
+                                     {"behaviour", "behaviour-graph"}}) {
+      EXPECT_EQ(
+          lines(sandbox.run({"conserved", case_path("reaction-systems/" + name + ".rs"), "--show", part}).out),
+          lines(read_whole(case_path(fmt::format("reaction-systems/expected/{}.{}.txt", name, file)))));
     }
   }
-  EXPECT_EQ(sandbox.run({"conserved", case_path("reaction-systems/as-typed/conserved-missed.rs")}).out, ".\nb d\nb c d\n");
+  EXPECT_EQ(sandbox.run({"conserved", case_path("reaction-systems/as-typed/conserved-missed.rs")}).out,
+            ".\nb d\nb c d\n");
 }
 
 TEST(Bisimulation, EqualsTheGreatestFixedPoint) {
@@ -155,7 +165,8 @@ TEST(Bisimulation, EqualsTheGreatestFixedPoint) {
     const auto follows = [&](std::uint32_t mover, std::uint32_t follower) {
       return std::ranges::all_of(system.graph.edges_of(mover), [&](std::uint64_t move) {
         return std::ranges::any_of(system.graph.edges_of(follower), [&](std::uint64_t answer) {
-          return system.labels[move] == system.labels[answer] && !apart.contains({system.graph.targets[move], system.graph.targets[answer]});
+          return system.labels[move] == system.labels[answer] &&
+                 !apart.contains({system.graph.targets[move], system.graph.targets[answer]});
         });
       });
     };
@@ -164,7 +175,8 @@ TEST(Bisimulation, EqualsTheGreatestFixedPoint) {
       const std::uint32_t b = i / nodes % nodes;
       if (!follows(a, b) || !follows(b, a)) apart.insert({{a, b}, {b, a}});
     }
-    ASSERT_EQ(engine::distinguishing_formula(system, 0, 1, Budget()).has_value(), apart.contains({0, 1})) << "seed " << seed;
+    ASSERT_EQ(engine::distinguishing_formula(system, 0, 1, Budget()).has_value(), apart.contains({0, 1}))
+        << "seed " << seed;
     ASSERT_TRUE(apart.contains({0, 1}) || !engine::distinguishing_run(system, 0, 1, 1000, Budget()));
     alike += apart.contains({0, 1}) ? 0 : 1;
   }
@@ -177,7 +189,8 @@ TEST(Compare, ExplainsTheFirstDivergence) {
   sandbox.write("new.rxs", "b -> c | a\na -> b\nenvironment {a}^3.0");
   const Outcome versions = sandbox.shell("microtome compare old.rxs new.rxs");
   EXPECT_EQ(versions.exit, 1);
-  EXPECT_THAT(versions.out, ::testing::AllOf(HasSubstr("first differ at step 2"), HasSubstr("makes no c, as a is there")));
+  EXPECT_THAT(versions.out,
+              ::testing::AllOf(HasSubstr("first differ at step 2"), HasSubstr("makes no c, as a is there")));
   EXPECT_EQ(sandbox.shell("microtome compare old.rxs --knockout b --json").json()["differences"].dump(),
             R"([{"entity":"c","first":2,"levels":[1,0],"steps":2}])");
   EXPECT_EQ(sandbox.shell("microtome compare old.rxs new.rxs --on b").exit, 0);
@@ -188,10 +201,12 @@ TEST(Compare, TellsAnEarlyChoiceFromALateOne) {
   sandbox.write("early.rxs", "a + b -> c\nenvironment {a}.{b}.0 + {a}.{}.0");
   sandbox.write("late.rxs", "a + b -> c\nenvironment {a}.({b}.0 + {}.0)");
   EXPECT_EQ(sandbox.shell("microtome compare early.rxs late.rxs --bisimulation a").exit, 0);
-  const nlohmann::json apart = sandbox.shell("microtome compare early.rxs late.rxs --bisimulation b --json").json();
+  const nlohmann::json apart =
+      sandbox.shell("microtome compare early.rxs late.rxs --bisimulation b --json").json();
   EXPECT_EQ(apart["formula"], "<!b> [!b] false");
   EXPECT_FALSE(apart.contains("steps"));
-  EXPECT_EQ(outline_of(sandbox.shell("microtome compare late.rxs --knockout b --bisimulation b --json")), ". + a / . + b / .");
+  EXPECT_EQ(outline_of(sandbox.shell("microtome compare late.rxs --knockout b --bisimulation b --json")),
+            ". + a / . + b / .");
 }
 
 }  // namespace

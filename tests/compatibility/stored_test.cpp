@@ -18,7 +18,8 @@ void expect_kept(const nlohmann::json& stored, const nlohmann::json& current, co
     }
   } else if (stored.is_array()) {
     ASSERT_EQ(stored.size(), current.size()) << path;
-    for (std::size_t i = 0; i < stored.size(); ++i) expect_kept(stored[i], current[i], fmt::format("{}/{}", path, i));
+    for (std::size_t i = 0; i < stored.size(); ++i)
+      expect_kept(stored[i], current[i], fmt::format("{}/{}", path, i));
   } else if (stored.is_string() && stored.get<std::string>().find(' ') != std::string::npos) {
     EXPECT_TRUE(current.is_string()) << path;
   } else {

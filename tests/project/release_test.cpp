@@ -19,7 +19,8 @@ TEST(Library, RunsSlicesExplainsAndChecks) {
   const auto model = ReactionModel::parse("a -> b + c | d\na + c -> d | d\nenvironment {a, b}^3.0");
   EXPECT_THAT(model.entities(), ElementsAre("a", "b", "c", "d"));
   EXPECT_THAT(model.run().at(2).result, ElementsAre("b", "c", "d"));
-  EXPECT_THAT(model.run({.context = "rec X. {}.X", .init = {{"a"}}, .knockout = {"b"}, .steps = 1}).back().result, ElementsAre("c"));
+  EXPECT_THAT(model.run({.context = "rec X. {}.X", .init = {{"a"}}, .knockout = {"b"}, .steps = 1}).back().result,
+              ElementsAre("c"));
   EXPECT_THAT(model.slice({"d"}, 2).steps.at(1).fired, ElementsAre(2));
   const Account why = model.why({"!b"}, 1, {.force = {"d"}});
   EXPECT_TRUE(why.causes.empty());
@@ -44,8 +45,11 @@ TEST(Manual, TheCommandReferenceIsCurrent) {
 
 TEST(Manual, BashCompletesCommandsAndTheirOptions) {
   const auto completions = [](const std::string& words, int index) {
-    return Sandbox().shell("bash -c " + shell_word(fmt::format(
-        "eval \"$(microtome --completion)\"; COMP_WORDS=({}); COMP_CWORD={}; _microtome; echo ${{COMPREPLY[*]}}", words, index))).out;
+    return Sandbox()
+        .shell("bash -c " + shell_word(fmt::format("eval \"$(microtome --completion)\"; COMP_WORDS=({}); "
+                                                   "COMP_CWORD={}; _microtome; echo ${{COMPREPLY[*]}}",
+                                                   words, index)))
+        .out;
   };
   EXPECT_EQ(completions("microtome sl", 1), "slice\n");
   EXPECT_EQ(completions("microtome why m.rxs --mi", 3), "--minimal\n");
@@ -53,11 +57,13 @@ TEST(Manual, BashCompletesCommandsAndTheirOptions) {
 
 TEST(Installed, ACopyFindsItsExamplesAndServesFindPackageSlow) {
   const Sandbox sandbox;
-  const Outcome outcome = sandbox.shell(
-      "set -e; rm -r examples; cmake --install " + build_folder + " --prefix \"$PWD/usr\" >&2; "
-      "usr/bin/microtome slice examples/lac-operon.rxs --mark lacZ | tail -1; grep -c '^.SS why' usr/share/man/man1/microtome.1; "
-      "own=$(usr/bin/microtome --examples); cmake -G Ninja -S \"$own/library\" -B client -DCMAKE_PREFIX_PATH=\"$PWD/usr\" >&2; "
-      "cmake --build client >&2; client/why_not \"$own/lac-operon.rxs\" lacZ 4");
+  const Outcome outcome = sandbox.shell("set -e; rm -r examples; cmake --install " + build_folder +
+                                        " --prefix \"$PWD/usr\" >&2; "
+                                        "usr/bin/microtome slice examples/lac-operon.rxs --mark lacZ | tail -1; "
+                                        "grep -c '^.SS why' usr/share/man/man1/microtome.1; "
+                                        "own=$(usr/bin/microtome --examples); cmake -G Ninja -S \"$own/library\" "
+                                        "-B client -DCMAKE_PREFIX_PATH=\"$PWD/usr\" >&2; "
+                                        "cmake --build client >&2; client/why_not \"$own/lac-operon.rxs\" lacZ 4");
   EXPECT_EQ(outcome.out, "Kept 9 of 28 reaction firings.\n1\nglucose at step 2\n") << outcome.err;
 }
 
@@ -65,7 +71,8 @@ TEST(Installed, TheDebianPackageSlicesAnExampleSlow) {
   const Sandbox sandbox;
   if (sandbox.shell("command -v dpkg-shlibdeps").exit != 0) GTEST_SKIP() << "needs dpkg-dev";
   const Outcome outcome = sandbox.shell(
-      "set -e; rm -r examples; cpack --config " + build_folder + "/CPackConfig.cmake -B package >&2; dpkg-deb -x package/*.deb root; "
+      "set -e; rm -r examples; cpack --config " + build_folder +
+      "/CPackConfig.cmake -B package >&2; dpkg-deb -x package/*.deb root; "
       "dpkg-deb -f package/*.deb Depends; root/usr/bin/microtome slice examples/lac-operon.rxs --mark lacZ");
   EXPECT_THAT(outcome.out, ::testing::AllOf(HasSubstr("libsbml5"), HasSubstr("Kept 9 of 28"))) << outcome.err;
 }

@@ -1,5 +1,6 @@
 #include "cli/rs/marked_run.hpp"
 
+#include "analysis/watch.hpp"
 #include "formats/rs/option_readers.hpp"
 #include "formats/rs/phrases.hpp"
 #include "report/rs/names.hpp"
@@ -135,12 +136,12 @@ std::variant<MarkedRun, Exit> run_to_violation(Invocation& call, rs::Model& mode
   const logic::Formula property = read_monitor_option(call, model);
   call.flush_warnings();
   const rs::Step steps = steps_to_run(call, model, model.contexts.has_choices() ? UINT64_MAX : endless_search);
-  slice::Watch watch = slice::watch(model, property, steps, call.budget());
+  slice::Watch watch = analysis::watch(model, property, steps, call.budget());
   if (watch.violation) {
     const rs::Step step = watch.violation->step;
     return MarkedRun{std::move(watch.trace), std::move(watch.violation->marks), step,
                      fmt::format("The monitor '{}' is violated at step {}{}.", text, step,
-                                 watch.states ? ", on a shortest of the possible runs" : "")};
+                                 watch.searched ? ", on a shortest of the possible runs" : "")};
   }
   if (watch.last_state_would_violate) {
     call.warn(

@@ -6,7 +6,7 @@ namespace microtome::report {
 
 Report unviolated_report(const slice::Watch& watch, const std::string& monitor, rs::Step bound) {
   const bool holds = watch.verdict == slice::Watch::Verdict::Holds;
-  const std::string scope = watch.states    ? "on every run"
+  const std::string scope = watch.searched  ? "on every run"
                             : watch.repeats ? "on the run, which repeats itself for ever"
                                             : "on the whole run";
   const std::string summary =

@@ -42,7 +42,11 @@ views.check = (/** @type {{results: CheckedProperty[]}} */ { results }, root) =>
   /** @type {HTMLButtonElement[]} */
   const buttons = [];
   const rows = results.map((property) => {
-    const button = html("button", { type: "button", "aria-label": `Show the run for ${property.name}` }, "Show run");
+    const button = html(
+      "button",
+      { type: "button", "aria-label": `Show the run for ${property.name}` },
+      "Show run",
+    );
     button.addEventListener("click", () => {
       for (const other of buttons) other.setAttribute("aria-pressed", String(other === button));
       showWitness(property, detail);
@@ -53,11 +57,20 @@ views.check = (/** @type {{results: CheckedProperty[]}} */ { results }, root) =>
       property.name,
       html("span", { class: `badge badge-${tone}` }, property.verdict),
       html("code", {}, property.formula),
-      [property.summary, ...property.warnings.map((warning) => html("div", {}, html("strong", {}, "Warning: "), warning))],
+      [
+        property.summary,
+        ...property.warnings.map((warning) => html("div", {}, html("strong", {}, "Warning: "), warning)),
+      ],
       property.steps && button,
     ];
   });
-  root.append(panel("Properties", html("div", { class: "verdicts" }, table(["Name", "Verdict", "Formula", "Grounds", ""], rows))), detail);
+  root.append(
+    panel(
+      "Properties",
+      html("div", { class: "verdicts" }, table(["Name", "Verdict", "Formula", "Grounds", ""], rows)),
+    ),
+    detail,
+  );
   buttons[0]?.click();
 
   if (results.length === 1) return `${results[0].name}: ${results[0].verdict}`;
