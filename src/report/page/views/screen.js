@@ -113,7 +113,7 @@ views.screen = (
   root.append(key);
 
   const pairs = ranked.filter((row) => changeLabels(row).length === 2);
-  const members = [...new Set([...pairs, ...ranked].flatMap(changeLabels))].slice(0, 32);
+  const members = [...new Set((pairs.length > 0 ? pairs : ranked).flatMap(changeLabels))].slice(0, 32);
   if (all.some((row) => changeLabels(row).length === 2) && members.length > 1) {
     const pairAt = (/** @type {number} */ i, /** @type {number} */ j) =>
       byLabels.get([...new Set([members[i], members[j]])].sort().join("\n"));
