@@ -54,7 +54,8 @@ Exit explain_in_attractor(Invocation& call, rs::Model& model, report::AttractorF
 Exit list_attractors(Invocation& call) {
   rs::Model model = load_model(call);
   if (call.has(rs_option::async)) {
-    for (const Option& other : {input_values, with_basins, why_option, top_attractors}) call.exclude(rs_option::async, other);
+    for (const Option& other : {input_values, with_basins, why_option, top_attractors})
+      call.exclude(rs_option::async, other);
     return list_asynchronous_attractors(call, model);
   }
   const auto context = analysis::constant_context(model);
@@ -80,7 +81,8 @@ const Registration attractors_registration({
     .kind = formats::ModelKind::ReactionSystem,
     .summary = "Find every fixed point and cycle",
     .example = "examples/heat-shock.rxs --context '{heat}'",
-    .options = with_model_options({input_values, with_basins, why_option, attractor_number, top_attractors, rs_option::async, rs_option::most_attractors, option::html}),
+    .options = with_model_options({input_values, with_basins, why_option, attractor_number, top_attractors,
+                                   rs_option::async, rs_option::most_attractors, option::html}),
     .run = list_attractors,
 });
 

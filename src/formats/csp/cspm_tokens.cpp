@@ -17,9 +17,9 @@ constexpr auto cspm_keywords = std::to_array<std::string_view>(
 
 /// Longer ones first. Closing brackets come singly, since "]]" also ends ":[deadlock free [F]]".
 constexpr auto cspm_symbols = std::to_array<std::string_view>(
-    {"[FD=", "[VD=", "[RD=", "[T=", "[F=", "[V=", "[R=", "|~|", "|||", "<->", "[]",  "[>",
-     "[[",   "[|",   "[+",   "|]",  "|>",  "{|",  "|}",    "||",  "|=",  "/\\", "/+",
-     "->",   "<-",   "<=",   ">=",  "==",  "!=",  "..",  "::",  ":[",  "@@"});
+    {"[FD=", "[VD=", "[RD=", "[T=", "[F=", "[V=", "[R=", "|~|", "|||", "<->", "[]",
+     "[>",   "[[",   "[|",   "[+",  "|]",  "|>",  "{|",  "|}",  "||",  "|=",  "/\\",
+     "/+",   "->",   "<-",   "<=",  ">=",  "==",  "!=",  "..",  "::",  ":[",  "@@"});
 constexpr std::string_view cspm_single_symbols = "()[]{}<>,.:;=+-*/%^#&@|\\?!$";
 
 bool is_decimal_digit(char c) {
