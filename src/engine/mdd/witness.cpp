@@ -143,21 +143,23 @@ Run StateSpace::trace_back(State state, Distance distance,
   const auto events = static_cast<EventId>(relations_.events());
   // Starting each search where the last one ended avoids trying the same useless events again and again.
   EventId event = 0;
+  const auto cost_of_event = [&] { return relations_.is_silent(event) ? silent_step : visible_step; };
   const auto is_not_nearer = [&](const State& earlier) {
     effort_.spend(earlier.size());
-    const Distance cost = relations_.is_silent(event) ? silent_step : visible_step;
+    const Distance cost = cost_of_event();
     if (cost > distance || !lies_at(earlier, distance - cost)) return true;
-    distance -= cost;
     run.states.push_back(earlier);
     run.events.push_back(event);
     return false;
   };
-  for (; distance > 0; state = run.states.back()) {
+  while (distance > 0) {
     EventId tried = 0;
     do {
       ensure(tried++ < events, "a state that is not the start has a nearer predecessor");
       event = (event + events - 1) % events;
     } while (walk_relation(relations_, relations_.of_event(event), Direction::Backward, state, is_not_nearer));
+    state = run.states.back();
+    distance -= cost_of_event();
   }
   std::ranges::reverse(run.states);
   std::ranges::reverse(run.events);
