@@ -2,6 +2,7 @@
 
 #include <ostream>
 
+#include "cli/rs/async.hpp"
 #include "cli/rs/marked_run.hpp"
 #include "cli/rs/properties.hpp"
 #include "formats/rs/phrases.hpp"
@@ -69,6 +70,12 @@ Exit check_reaction_system(Invocation& call) {
     model.fairness.push_back(formats::read_assertion(model, Source(std::string(check_fair.flag), text)));
   }
   const std::vector<rs::Property> properties = chosen_properties(call, model);
+  if (call.has(rs_option::async)) {
+    for (const Option& other :
+         {check_engine, check_bound, check_fair, check_brief, rs_option::depth, check_witness, check_nusmv})
+      call.exclude(rs_option::async, other);
+    return check_asynchronously(call, model, properties);
+  }
   const auto is_ltl = [](const rs::Property& one) { return logic::logic_of(one.formula) == logic::Logic::Ltl; };
   if (!model.fairness.empty() && std::ranges::none_of(properties, is_ltl)) {
     call.warn("fairness assumptions apply only to LTL, and no property is LTL",
@@ -102,7 +109,8 @@ const Registration check_registration({
     .summary = "Decide properties over all runs",
     .example = "examples/crossing.rxs",
     .options = with_model_options({rs_option::property, check_engine, check_bound, check_fair, check_brief,
-                                   rs_option::depth, check_witness, check_nusmv, option::html}),
+                                   rs_option::depth, check_witness, check_nusmv, rs_option::async,
+                                   async_option::full, option::html}),
     .run = check_reaction_system,
 });
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "cli/rs/async.hpp"
 #include "cli/rs/model_options.hpp"
 #include "formats/rs/phrases.hpp"
 #include "report/rs/state_picture.hpp"
@@ -30,6 +31,10 @@ Exit count_reaction_system(Invocation& call) {
   const bool draws = call.has(option::html) || call.has(option::dot) || call.has(option::svg);
   if (call.has(states_colour) && !draws) throw InputError("--colour needs a graph", "add --html, --dot or --svg");
   rs::Model model = load_model(call);
+  if (call.has(rs_option::async)) {
+    for (const Option& other : {states_engine, states_colour}) call.exclude(rs_option::async, other);
+    return count_asynchronously(call, model);
+  }
   const auto colouring = read_colouring(call, model);
   call.flush_warnings();
 
@@ -50,7 +55,8 @@ const Registration states_registration({
     .kind = formats::ModelKind::ReactionSystem,
     .summary = "Count or draw the reachable states",
     .example = "examples/crossing.rxs",
-    .options = with_model_options({states_engine, states_colour, option::html, option::dot, option::svg}),
+    .options = with_model_options({states_engine, states_colour, rs_option::async, option::html, option::dot,
+                                   option::svg}),
     .run = count_reaction_system,
 });
 
