@@ -25,6 +25,34 @@ std::vector<NodeId> ordered_cone(const Circuit& circuit, const std::vector<Signa
   return variable_order(circuit, cone, guidance.control, budget);
 }
 
+/// Three-valued simulation: a latch keeps its first value unless some step is found that might change it.
+std::vector<std::optional<bool>> constant_nodes(const Circuit& circuit, const Budget& budget) {
+  std::vector<std::optional<bool>> values(circuit.size());
+  values[0] = false;
+  for (const auto& [value, next, start] : circuit.latches()) {
+    if (start != Start::Free) values[value.node()] = start == Start::High;
+  }
+  const auto is = [&](Signal signal, bool value) {
+    return values[signal.node()] == (value != signal.is_negated());
+  };
+  for (bool changed = true; std::exchange(changed, false);) {
+    budget.check();
+    for (NodeId id = 1; id < circuit.size(); ++id) {
+      const Circuit::Node& node = circuit[id];
+      if (node.kind != Circuit::Kind::And) continue;
+      values[id].reset();
+      if (is(node.left, false) || is(node.right, false)) values[id] = false;
+      if (is(node.left, true) && is(node.right, true)) values[id] = true;
+    }
+    for (const auto& [value, next, start] : circuit.latches()) {
+      if (!values[value.node()] || is(next, start == Start::High)) continue;
+      values[value.node()].reset();
+      changed = true;
+    }
+  }
+  return values;
+}
+
 }  // namespace
 
 SymbolicSystem::SymbolicSystem(const Circuit& circuit, const std::vector<Signal>& roots, const Guidance& guidance,
@@ -32,6 +60,7 @@ SymbolicSystem::SymbolicSystem(const Circuit& circuit, const std::vector<Signal>
     : circuit_(circuit),
       order_(ordered_cone(circuit, roots, guidance, budget)),
       variables_(circuit.size(), -1),
+      constants_(constant_nodes(circuit, budget)),
       manager_(2 * order_.size(), budget, most_nodes) {
   std::vector<BddVariable> inputs;
   std::vector<std::pair<BddVariable, BddVariable>> pairs;
@@ -82,8 +111,10 @@ Bdd SymbolicSystem::function_within(Signal signal, const Bdd& care) {
     const Circuit::Node& node = circuit_[id];
     if (functions_[id]) {
       wanted.pop_back();
+    } else if (constants_[id]) {
+      functions_[id] = *constants_[id] ? Bdd::everything() : Bdd();
     } else if (node.kind != Circuit::Kind::And) {
-      functions_[id] = id == 0 ? Bdd() : Bdd::literal(variables_[id]).constrained(care);
+      functions_[id] = Bdd::literal(variables_[id]).constrained(care);
     } else if (!functions_[node.left.node()] || !functions_[node.right.node()]) {
       wanted.insert(wanted.end(), {node.left.node(), node.right.node()});
     } else {

@@ -79,6 +79,8 @@ class SymbolicSystem {
   /// By node. A latch's next value is the variable after its own.
   std::vector<BddVariable> variables_;
   std::vector<BddVariable> state_variables_;
+  /// By node: its value, if that never changes.
+  std::vector<std::optional<bool>> constants_;
   // Declared before every diagram, so that it is destroyed after them.
   BddManager manager_;
   std::size_t to_next_ = 0;

@@ -1,5 +1,6 @@
-// What most latches read, such as a scheduler, goes first. The rest is placed by FORCE (Aloul, Markov and Sakallah
-// 2003), which pulls each latch towards those that it reads, unless the modeller's own order is about as good.
+// A scheduler, which most latches read, goes first. A model that has one is written process by process, which is a
+// good order for the rest. Otherwise FORCE (Aloul, Markov and Sakallah 2003) pulls each latch towards those that
+// it reads, unless the modeller's own order is about as good.
 #include "engine/circuit/variable_order.hpp"
 
 #include <cmath>
@@ -110,18 +111,28 @@ std::vector<NodeId> variable_order(const Circuit& circuit, const std::vector<boo
   const auto is_hub = [&](std::uint32_t variable) {
     return readers[variable] >= std::max(least_hub_readers, nets.size() / 2);
   };
+  std::vector<bool> leads(circuit.size());
+  for (const auto* signals : {&control, &circuit.inputs()}) {
+    for (const Signal signal : *signals)
+      leads[signal.node()] = cone[signal.node()] && is_hub(numbers[signal.node()]);
+  }
+  const bool has_scheduler =
+      std::ranges::any_of(circuit.inputs(), [&](Signal input) -> bool { return leads[input.node()]; });
   for (Net& net : nets) std::erase_if(net, is_hub);
-  std::vector<Net> local_nets;
-  std::ranges::copy_if(nets, std::back_inserter(local_nets), [](const Net& net) { return net.size() > 1; });
-  const Places places = best_places(local_nets, places_by(keys), budget);
-  std::vector<bool> steers(circuit.size());
-  for (const Signal latch : control) steers[latch.node()] = true;
-  for (const Signal input : circuit.inputs()) steers[input.node()] = true;
+  // An input that meets a latch in a gate, as a context meets a result, belongs beside it.
+  for (NodeId id = 1; id < circuit.size(); ++id) {
+    const NodeId left = circuit[id].left.node();
+    const NodeId right = circuit[id].right.node();
+    if (!cone[id] || circuit[left].kind != Circuit::Kind::Latch || circuit[right].kind != Circuit::Kind::Input)
+      continue;
+    keys[numbers[right]] = numbers[left] + 0.25;
+    nets.push_back({numbers[left], numbers[right]});
+  }
+  std::erase_if(nets, [](const Net& net) { return net.size() < 2; });
+  const Places places = has_scheduler ? places_by(keys) : best_places(nets, places_by(keys), budget);
   std::vector<NodeId> order = variables;
-  std::ranges::sort(order, {}, [&](NodeId id) {
-    const bool leads = is_hub(numbers[id]) && steers[id];
-    return std::pair(!leads, leads ? id : places[numbers[id]]);
-  });
+  std::ranges::sort(order, {},
+                    [&](NodeId id) { return std::pair(!leads[id], leads[id] ? id : places[numbers[id]]); });
   return order;
 }
 
