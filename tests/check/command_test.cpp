@@ -112,7 +112,7 @@ TEST_F(CheckCommand, ManyUncertainPartsStaySymbolic) {
   EXPECT_EQ(last_.exit, 3);
 }
 
-TEST_F(CheckCommand, ParallelContextsStaySymbolic) {
+TEST_F(CheckCommand, ParallelContextsStaySymbolicSlow) {
   std::vector<std::string> parts;
   std::vector<std::string> names;
   for (int i = 0; i < 70; ++i) {

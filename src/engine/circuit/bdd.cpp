@@ -34,7 +34,11 @@ struct BuddySession {
   std::uint64_t most_nodes = 0;
   std::uint64_t operations = 0;
   std::vector<bddPair*> renamings;
+  /// The size of the table when the operation in hand began; 0 outside one.
+  int table_at_start = 0;
 };
+
+struct CachesOutgrown {};
 
 std::mutex buddy_mutex;
 BuddySession session;
@@ -51,6 +55,7 @@ void check_limits() {
 void on_collection(int is_before, bddGbcStat* table) {
   if (is_before != 0) return;
   check_limits();
+  if (session.table_at_start != 0 && table->nodes > session.table_at_start) throw CachesOutgrown();
   if (table->freenodes * std::int64_t{100} > table->nodes * std::int64_t{least_free_percent}) return;
   if (table->nodes > largest_table) throw LimitReached("the BDDs outgrew the largest table of nodes");
   session.budget->reserve(bytes_per_node * static_cast<std::uint64_t>(table->nodes));
@@ -61,9 +66,22 @@ void on_collection(int is_before, bddGbcStat* table) {
   throw InternalError(fmt::format("BuDDy: {}", bdd_errstring(code)));
 }
 
-int polled(int node) {
+/// BuDDy enlarges its caches only between operations, and one that has outgrown them can take exponential time
+/// without ever pausing. So an operation that has made the table grow is broken off at its next pause, and begun
+/// again.
+template <class Operation>
+int operate(Operation operation) {
   if (++session.operations % 64 == 0) check_limits();
-  return node;
+  while (true) {
+    session.table_at_start = bdd_getallocnum();
+    try {
+      const int node = operation();
+      session.table_at_start = 0;
+      return node;
+    } catch (const CachesOutgrown&) {
+      bdd_setcacheratio(nodes_per_cache_entry);
+    }
+  }
 }
 
 }  // namespace
@@ -86,40 +104,40 @@ Bdd Bdd::set_of(std::vector<BddVariable> variables) {
 }
 
 Bdd Bdd::operator!() const {
-  return Bdd(polled(bdd_not(node_)));
+  return Bdd(operate([&] { return bdd_not(node_); }));
 }
 
 Bdd Bdd::operator&(const Bdd& other) const {
-  return Bdd(polled(bdd_apply(node_, other.node_, bddop_and)));
+  return Bdd(operate([&] { return bdd_apply(node_, other.node_, bddop_and); }));
 }
 
 Bdd Bdd::operator|(const Bdd& other) const {
-  return Bdd(polled(bdd_apply(node_, other.node_, bddop_or)));
+  return Bdd(operate([&] { return bdd_apply(node_, other.node_, bddop_or); }));
 }
 
 Bdd Bdd::operator-(const Bdd& other) const {
   // Unlike the operator for a difference, this stops at once where either side is constant.
-  return Bdd(polled(bdd_ite(other.node_, 0, node_)));
+  return Bdd(operate([&] { return bdd_ite(other.node_, 0, node_); }));
 }
 
 Bdd Bdd::equals(const Bdd& other) const {
-  return Bdd(polled(bdd_apply(node_, other.node_, bddop_biimp)));
+  return Bdd(operate([&] { return bdd_apply(node_, other.node_, bddop_biimp); }));
 }
 
 Bdd Bdd::exists(const Bdd& variables) const {
-  return Bdd(polled(bdd_exist(node_, variables.node_)));
+  return Bdd(operate([&] { return bdd_exist(node_, variables.node_); }));
 }
 
 Bdd Bdd::and_exists(const Bdd& other, const Bdd& variables) const {
-  return Bdd(polled(bdd_appex(node_, other.node_, bddop_and, variables.node_)));
+  return Bdd(operate([&] { return bdd_appex(node_, other.node_, bddop_and, variables.node_); }));
 }
 
 Bdd Bdd::constrained(const Bdd& care) const {
-  return Bdd(polled(bdd_constrain(node_, care.node_)));
+  return Bdd(operate([&] { return bdd_constrain(node_, care.node_); }));
 }
 
 Bdd Bdd::pick(const Bdd& variables) const {
-  return Bdd(polled(bdd_satoneset(node_, variables.node_, 0)));
+  return Bdd(operate([&] { return bdd_satoneset(node_, variables.node_, 0); }));
 }
 
 std::vector<BddVariable> Bdd::true_variables() const {
@@ -189,7 +207,7 @@ std::size_t BddManager::add_renaming(std::span<const std::pair<BddVariable, BddV
 }
 
 Bdd BddManager::renamed(const Bdd& function, std::size_t renaming) const {
-  return Bdd(polled(bdd_replace(function.node_, session.renamings[renaming])));
+  return Bdd(operate([&] { return bdd_replace(function.node_, session.renamings[renaming]); }));
 }
 
 }  // namespace microtome::engine

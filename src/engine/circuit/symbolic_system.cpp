@@ -12,19 +12,6 @@ namespace {
 constexpr std::size_t most_bdd_variables = 10'000;
 constexpr std::size_t largest_cluster = 10'000;
 
-std::vector<NodeId> ordered_cone(const Circuit& circuit, const std::vector<Signal>& roots,
-                                 const Guidance& guidance, const Budget& budget) {
-  const std::vector<bool> cone = circuit.cone(roots);
-  std::size_t count = 0;
-  for (NodeId id = 1; id < circuit.size(); ++id)
-    count += cone[id] && circuit[id].kind != Circuit::Kind::And ? 1 : 0;
-  if (count > most_bdd_variables) {
-    throw LimitReached(fmt::format("BDDs take at most {} state bits and inputs, and this needs {}",
-                                   grouped(most_bdd_variables), grouped(count)));
-  }
-  return variable_order(circuit, cone, guidance.control, budget);
-}
-
 /// Three-valued simulation: a latch keeps its first value unless some step is found that might change it.
 std::vector<std::optional<bool>> constant_nodes(const Circuit& circuit, const Budget& budget) {
   std::vector<std::optional<bool>> values(circuit.size());
@@ -51,6 +38,28 @@ std::vector<std::optional<bool>> constant_nodes(const Circuit& circuit, const Bu
     }
   }
   return values;
+}
+
+std::vector<NodeId> ordered_cone(const Circuit& circuit, const std::vector<Signal>& roots,
+                                 const Guidance& guidance, const Budget& budget) {
+  std::vector<bool> cone = circuit.cone(roots);
+  std::size_t count = 0;
+  for (NodeId id = 1; id < circuit.size(); ++id)
+    count += cone[id] && circuit[id].kind != Circuit::Kind::And ? 1 : 0;
+  if (count > most_bdd_variables) {
+    throw LimitReached(fmt::format("BDDs take at most {} state bits and inputs, and this needs {}",
+                                   grouped(most_bdd_variables), grouped(count)));
+  }
+  // No function reads a constant latch, so it goes last and has no say in the order.
+  const std::vector<std::optional<bool>> constants = constant_nodes(circuit, budget);
+  std::vector<NodeId> last;
+  for (const Circuit::Latch& latch : circuit.latches()) {
+    if (cone[latch.value.node()] && constants[latch.value.node()])
+      cone[last.emplace_back(latch.value.node())] = false;
+  }
+  std::vector<NodeId> order = variable_order(circuit, cone, guidance.control, budget);
+  order.insert(order.end(), last.begin(), last.end());
+  return order;
 }
 
 }  // namespace

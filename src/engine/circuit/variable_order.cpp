@@ -1,6 +1,5 @@
-// A scheduler, which most latches read, goes first. A model that has one is written process by process, which is a
-// good order for the rest. Otherwise FORCE (Aloul, Markov and Sakallah 2003) pulls each latch towards those that
-// it reads, unless the modeller's own order is about as good.
+// A scheduler, which most latches read, goes first. The rest is placed by FORCE (Aloul, Markov and Sakallah 2003),
+// which pulls each latch towards those that it reads, unless the modeller's own order is about as good.
 #include "engine/circuit/variable_order.hpp"
 
 #include <cmath>
@@ -15,6 +14,8 @@ constexpr int force_rounds = 60;
 constexpr int force_starts = 8;
 constexpr double worthwhile_gain = 0.8;
 constexpr std::size_t least_hub_readers = 8;
+/// Under a scheduler, a latch that reads more than this reads across processes, and should not pull them apart.
+constexpr std::size_t largest_process_net = 4;
 
 /// Variables that are read together, by their number in the cone.
 using Net = std::vector<std::uint32_t>;
@@ -118,18 +119,23 @@ std::vector<NodeId> variable_order(const Circuit& circuit, const std::vector<boo
   }
   const bool has_scheduler =
       std::ranges::any_of(circuit.inputs(), [&](Signal input) -> bool { return leads[input.node()]; });
-  for (Net& net : nets) std::erase_if(net, is_hub);
+  const auto has_no_pull = [&](std::uint32_t variable) {
+    return is_hub(variable) || (has_scheduler && circuit[variables[variable]].kind == Circuit::Kind::Input);
+  };
+  for (Net& net : nets) std::erase_if(net, has_no_pull);
   // An input that meets a latch in a gate, as a context meets a result, belongs beside it.
   for (NodeId id = 1; id < circuit.size(); ++id) {
     const NodeId left = circuit[id].left.node();
     const NodeId right = circuit[id].right.node();
-    if (!cone[id] || circuit[left].kind != Circuit::Kind::Latch || circuit[right].kind != Circuit::Kind::Input)
+    if (!cone[id] || !cone[left] || leads[right] || circuit[left].kind != Circuit::Kind::Latch ||
+        circuit[right].kind != Circuit::Kind::Input)
       continue;
     keys[numbers[right]] = numbers[left] + 0.25;
-    nets.push_back({numbers[left], numbers[right]});
+    if (!has_scheduler) nets.push_back({numbers[left], numbers[right]});
   }
-  std::erase_if(nets, [](const Net& net) { return net.size() < 2; });
-  const Places places = has_scheduler ? places_by(keys) : best_places(nets, places_by(keys), budget);
+  std::erase_if(
+      nets, [&](const Net& net) { return net.size() < 2 || (has_scheduler && net.size() > largest_process_net); });
+  const Places places = best_places(nets, places_by(keys), budget);
   std::vector<NodeId> order = variables;
   std::ranges::sort(order, {},
                     [&](NodeId id) { return std::pair(!leads[id], leads[id] ? id : places[numbers[id]]); });
