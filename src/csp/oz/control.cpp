@@ -1,0 +1,262 @@
+#include "csp/oz/control.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "csp/semantics.hpp"
+#include "engine/explicit/digraph.hpp"
+#include "support/sorted.hpp"
+#include "support/text.hpp"
+
+namespace microtome::csp::oz {
+namespace {
+
+constexpr std::size_t most_control_points = 200'000;
+constexpr int deepest_control_state = 200;
+
+/// Marks the points on a loop of edges that are `silent`.
+template <class Silent>
+std::vector<bool> on_silent_loops(const Control& control, Silent&& silent) {
+  engine::Digraph graph;
+  for (const ControlPoint& point : control.points) {
+    for (const ControlEdge& edge : point.edges) {
+      if (silent(edge)) graph.targets.push_back(edge.target);
+    }
+    graph.end_node();
+  }
+  const engine::StrongComponents components = engine::strong_components(graph);
+  std::vector<bool> looping(control.points.size());
+  for (std::size_t point = 0; point < looping.size(); ++point)
+    looping[point] = components.cyclic[components.of[point]];
+  return looping;
+}
+
+class ControlBuilder {
+ public:
+  ControlBuilder(const ControlSource& source, const Budget& budget)
+      : source_(source), evaluator_(source.script, budget), semantics_(evaluator_), values_(evaluator_.values()) {}
+
+  Control build() {
+    point_of(evaluator_.process(source_.main));
+    std::vector<std::vector<std::vector<Occurrence>>> offers;
+    for (PointId point = 0; point < states_.size(); ++point) {
+      evaluator_.budget().poll({"control points built", point});
+      const Value state = states_[point];
+      ControlPoint& built = control_.points.emplace_back(ControlPoint{abbreviate(evaluator_.text(state), 100)});
+      offers.emplace_back();
+      for (const Transition& step : semantics_.transitions(state)) {
+        const bool visible = step.event > tick;
+        built.edges.push_back({visible ? values_.parts(step.event)[0] : internal, point_of(step.target)});
+        offers.back().push_back(visible ? offering(state, step.event, built.edges.back().channel)
+                                        : std::vector<Occurrence>());
+        met_.insert(offers.back().back().begin(), offers.back().back().end());
+      }
+    }
+    control_.points.push_back({"DIV"});
+    number_occurrences(offers);
+    name_points();
+    const auto looping = on_silent_loops(control_, [](const ControlEdge& edge) { return edge.channel == internal; });
+    for (PointId point = 0; point < states_.size(); ++point) control_.points[point].diverges = looping[point];
+    return std::move(control_);
+  }
+
+ private:
+  PointId point_of(Value state) {
+    const auto [entry, is_new] = points_.emplace(state, static_cast<PointId>(states_.size()));
+    if (!is_new) return entry->second;
+    if (depth_of(state) > deepest_control_state || states_.size() == most_control_points) {
+      source_.main.place.fail(
+          "the CSP part has no end of control points, or more than " + grouped(most_control_points),
+          "a process may not call itself before ';' or inside a parallel operator; count in a state variable");
+    }
+    states_.push_back(state);
+    return entry->second;
+  }
+
+  /// The operands of a state that are running.
+  ValueSpan running(Value state) const {
+    const ValueSpan parts = values_.parts(state);
+    switch (values_.kind(state)) {
+      case Kind::ExternalChoice:
+      case Kind::Interrupt: return parts;
+      case Kind::Parallel: return parts.first(2);
+      case Kind::Then:
+      case Kind::Timeout:
+      case Kind::Exception:
+      case Kind::Hide:
+      case Kind::Rename: return parts.first(1);
+      default: return {};
+    }
+  }
+
+  int depth_of(Value state) {
+    if (const auto known = depths_.find(state); known != depths_.end()) return known->second;
+    int depth = 0;
+    for (const Value operand : running(state)) depth = std::max(depth, depth_of(operand));
+    return depths_[state] = depth + 1;
+  }
+
+  /// The occurrences by which `state` offers `event`, which the class as a whole performs on `channel`.
+  std::vector<Occurrence> offering(Value state, Event event, ChannelId channel) {
+    if (std::ranges::count(semantics_.transitions(state), event, &Transition::event) == 0) return {};
+    const ValueSpan parts = values_.parts(state);
+    const Kind kind = values_.kind(state);
+    if (kind == Kind::Prefix) return {{source_.prefixes.at(values_.parts(parts[1])[0]), channel}};
+    if (kind == Kind::Run || kind == Kind::Chaos) return {{source_.main_node, channel}};
+    std::vector<Occurrence> found;
+    if (kind == Kind::Rename) {
+      for (const Transition& step : semantics_.transitions(parts[0])) {
+        if (std::ranges::count(images(values_, parts[1], step.event), event) == 0) continue;
+        std::ranges::copy(offering(parts[0], step.event, channel), std::back_inserter(found));
+      }
+      return found;
+    }
+    const ValueSpan operands = running(state);
+    for (std::size_t side = 0; side < operands.size(); ++side) {
+      const Part part = kind == Kind::Parallel ? part_in(evaluator_, state, side, event) : Part::Alone;
+      if (part == Part::Blocked) continue;
+      const std::vector<Occurrence> own = offering(operands[side], event, channel);
+      for (const Occurrence& one : own) {
+        if (part != Part::Shared) break;
+        for (const Occurrence& other : found) partners_.emplace(std::min(one, other), std::max(one, other));
+      }
+      found.insert(found.end(), own.begin(), own.end());
+    }
+    return found;
+  }
+
+  void number_occurrences(const std::vector<std::vector<std::vector<Occurrence>>>& offers) {
+    control_.occurrences.assign(met_.begin(), met_.end());
+    const auto number = [&](const Occurrence& occurrence) {
+      return static_cast<OccurrenceId>(std::ranges::lower_bound(control_.occurrences, occurrence) -
+                                       control_.occurrences.begin());
+    };
+    for (std::size_t point = 0; point < offers.size(); ++point) {
+      for (std::size_t edge = 0; edge < offers[point].size(); ++edge) {
+        auto& numbers = control_.points[point].edges[edge].occurrences;
+        std::ranges::transform(offers[point][edge], std::back_inserter(numbers), number);
+        sort_unique(numbers);
+      }
+    }
+    for (const auto& [one, other] : partners_) {
+      if (one != other) control_.partners.emplace_back(number(one), number(other));
+    }
+  }
+
+  void name_points() {
+    for (const Expr* call : source_.calls) {
+      const auto found = points_.find(evaluator_.process(*call));
+      if (found == points_.end()) continue;
+      ControlPoint& point = control_.points[found->second];
+      if (point.names.empty()) point.text = call->name;
+      point.names.push_back(call->name);
+    }
+  }
+
+  const ControlSource& source_;
+  Evaluator evaluator_;
+  Semantics semantics_;
+  Values& values_;
+  Control control_;
+  std::vector<Value> states_;
+  std::unordered_map<Value, PointId> points_;
+  std::unordered_map<Value, int> depths_;
+  std::set<Occurrence> met_;
+  std::set<std::pair<Occurrence, Occurrence>> partners_;
+};
+
+/// A CSP part as an observer who sees some of its channels finds it after a trace.
+class Observed {
+ public:
+  using Points = std::vector<PointId>;
+  struct Outlook {
+    std::map<ChannelId, Points> after;
+    /// The least sets of channels that it may offer while it waits.
+    std::vector<std::vector<ChannelId>> acceptances;
+  };
+
+  /// Without `seen_as`, each channel is seen as itself.
+  Observed(const Control& control, const std::vector<ChannelId>* seen_as)
+      : control_(control),
+        seen_as_(seen_as),
+        diverges_(on_silent_loops(control, [&](const ControlEdge& edge) { return seen(edge) == internal; })) {}
+
+  Outlook outlook(Points points) const {
+    Outlook outlook;
+    std::set<PointId> met(points.begin(), points.end());
+    std::set<std::vector<ChannelId>> offers;
+    for (std::size_t next = 0; next < points.size(); ++next) {
+      std::vector<ChannelId> offer;
+      for (const ControlEdge& edge : control_.points[points[next]].edges) {
+        offer.push_back(seen(edge));
+        if (offer.back() != internal) {
+          outlook.after[offer.back()].push_back(edge.target);
+        } else if (met.insert(edge.target).second) {
+          points.push_back(edge.target);
+        }
+      }
+      sort_unique(offer);
+      if (diverges_[points[next]]) offer.clear();
+      if (offer.empty() || offer.back() != internal) offers.insert(offer);
+    }
+    for (auto& [channel, targets] : outlook.after) sort_unique(targets);
+    for (const auto& offer : offers) {
+      const auto is_less = [&](const auto& other) { return other != offer && std::ranges::includes(offer, other); };
+      if (std::ranges::none_of(offers, is_less)) outlook.acceptances.push_back(offer);
+    }
+    return outlook;
+  }
+
+ private:
+  ChannelId seen(const ControlEdge& edge) const {
+    return edge.channel == internal || seen_as_ == nullptr ? edge.channel : (*seen_as_)[edge.channel];
+  }
+
+  const Control& control_;
+  const std::vector<ChannelId>* seen_as_;
+  std::vector<bool> diverges_;
+};
+
+}  // namespace
+
+std::vector<PointId> Control::points_offering(OccurrenceId occurrence) const {
+  std::vector<PointId> found;
+  const auto offers = [&](const ControlEdge& edge) { return std::ranges::count(edge.occurrences, occurrence) > 0; };
+  for (PointId point = 0; point < points.size(); ++point) {
+    if (std::ranges::any_of(points[point].edges, offers)) found.push_back(point);
+  }
+  return found;
+}
+
+Control build_control(const ControlSource& source, const Budget& budget) {
+  try {
+    return ControlBuilder(source, budget).build();
+  } catch (const Fault& fault) {
+    source.main.place.fail(fault.what());
+  }
+}
+
+bool same_failures(const Control& full, const Control& sliced, const std::vector<ChannelId>& channel_in_sliced,
+                   const Budget& budget) {
+  const Observed one(full, &channel_in_sliced);
+  const Observed other(sliced, nullptr);
+  using Pair = std::pair<Observed::Points, Observed::Points>;
+  std::vector<Pair> pending{{{0}, {0}}};
+  std::set<Pair> met(pending.begin(), pending.end());
+  while (!pending.empty()) {
+    budget.check();
+    const Observed::Outlook left = one.outlook(pending.back().first);
+    const Observed::Outlook right = other.outlook(pending.back().second);
+    pending.pop_back();
+    if (left.acceptances != right.acceptances || left.after.size() != right.after.size()) return false;
+    for (const auto& [channel, targets] : left.after) {
+      if (!right.after.contains(channel) || met.size() > 1000 + 10 * full.points.size()) return false;
+      const auto [entry, is_new] = met.emplace(targets, right.after.at(channel));
+      if (is_new) pending.push_back(*entry);
+    }
+  }
+  return true;
+}
+
+}  // namespace microtome::csp::oz
