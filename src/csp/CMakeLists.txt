@@ -1,1 +1,1 @@
-microtome_module(csp IMPORTS logic engine)
+microtome_module(csp IMPORTS logic engine LIBRARIES system::z3)

@@ -15,7 +15,11 @@ constexpr int most_sampled_inputs = 100;
 class BlockingAnalysis {
  public:
   BlockingAnalysis(const Class& spec, const ProofOptions& options, const Budget& budget, Warnings& warnings)
-      : spec_(spec), options_(options), budget_(budget), warnings_(warnings), prover_(spec, budget, options.seconds) {
+      : spec_(spec),
+        options_(options),
+        budget_(budget),
+        warnings_(warnings),
+        prover_(spec, budget, options.seconds) {
     result_.findings.resize(spec.control.occurrences.size());
     for (const Operation& operation : spec.operations) {
       result_.may_block.emplace_back(operation.effects.size());
@@ -39,7 +43,8 @@ class BlockingAnalysis {
       for (engine::StateId id = 0; id < graph.size(); ++id) {
         const State state = system.unpack(graph.states[id]);
         for (const ControlEdge& edge : spec_.control.points[state.point].edges) {
-          const std::optional<Action> refused = edge.channel == internal ? std::nullopt : refusal(state, edge.channel);
+          const std::optional<Action> refused =
+              edge.channel == internal ? std::nullopt : refusal(state, edge.channel);
           for (const OccurrenceId occurrence : edge.occurrences) {
             Finding& finding = result_.findings[occurrence];
             if (!refused || finding.witness) continue;
@@ -64,7 +69,8 @@ class BlockingAnalysis {
     const Operation& operation = spec_.operations[channel];
     Stage inputs;
     for (std::size_t i = 0; i < operation.parameters.size(); ++i) {
-      if (operation.parameters[i].is_input()) inputs.unknowns.push_back(unknown_in(spec_, operation, spec_.parameter(i)));
+      if (operation.parameters[i].is_input())
+        inputs.unknowns.push_back(unknown_in(spec_, operation, spec_.parameter(i)));
     }
     std::vector<Number> frame = frame_before(spec_, operation, state.values);
     std::optional<Action> refused;
@@ -159,8 +165,9 @@ class BlockingAnalysis {
       if (proof.answer != Answer::No || prover_.prove(goal, given, condition).answer != Answer::No) break;
       fault = std::string("break the condition ") + name_of(condition);
     }
-    warnings_.push_back(place->diagnose("the invariants given for " + occurrence_name(spec_, occurrence) + " " + fault,
-                                        "they are set aside, and others are sought"));
+    warnings_.push_back(
+        place->diagnose("the invariants given for " + occurrence_name(spec_, occurrence) + " " + fault,
+                        "they are set aside, and others are sought"));
     return {};
   }
 
@@ -176,7 +183,8 @@ class BlockingAnalysis {
 
 }  // namespace
 
-Blocking analyse_blocking(const Class& spec, const ProofOptions& options, const Budget& budget, Warnings& warnings) {
+Blocking analyse_blocking(const Class& spec, const ProofOptions& options, const Budget& budget,
+                          Warnings& warnings) {
   return BlockingAnalysis(spec, options, budget, warnings).run();
 }
 
@@ -184,7 +192,8 @@ std::vector<ChannelId> never_blocking(const Class& spec, const Blocking& blockin
   std::vector<ChannelId> proved;
   std::vector<ChannelId> doubtful;
   for (OccurrenceId occurrence = 0; occurrence < blocking.findings.size(); ++occurrence) {
-    (blocking.findings[occurrence].may_block() ? doubtful : proved).push_back(spec.control.occurrences[occurrence].channel);
+    (blocking.findings[occurrence].may_block() ? doubtful : proved)
+        .push_back(spec.control.occurrences[occurrence].channel);
   }
   sort_unique(proved);
   std::erase_if(proved, [&](ChannelId channel) { return std::ranges::count(doubtful, channel) > 0; });

@@ -33,7 +33,8 @@ struct Blocking {
 };
 
 /// Warns of supplied invariants that do not prove their event, and then looks for others.
-Blocking analyse_blocking(const Class& spec, const ProofOptions& options, const Budget& budget, Warnings& warnings);
+Blocking analyse_blocking(const Class& spec, const ProofOptions& options, const Budget& budget,
+                          Warnings& warnings);
 
 /// The channels that occur, and can block nowhere.
 std::vector<ChannelId> never_blocking(const Class& spec, const Blocking& blocking);

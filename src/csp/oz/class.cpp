@@ -16,10 +16,25 @@ struct Spelling {
 };
 
 Spelling spelling_of(Op op) {
-  constexpr auto spellings = std::to_array<Spelling>(
-      {{"", 9},     {"", 9},     {"", 0},    {" -> ", 1}, {" | ", 2}, {" & ", 3},  {"!", 4},
-       {" == ", 5}, {" != ", 5}, {" < ", 5}, {" <= ", 5}, {" > ", 5}, {" >= ", 5}, {" + ", 6},
-       {" - ", 6},  {" * ", 7},  {" / ", 7}, {" % ", 7},  {"-", 8}});
+  constexpr auto spellings = std::to_array<Spelling>({{"", 9},
+                                                      {"", 9},
+                                                      {"", 0},
+                                                      {" -> ", 1},
+                                                      {" | ", 2},
+                                                      {" & ", 3},
+                                                      {"!", 4},
+                                                      {" == ", 5},
+                                                      {" != ", 5},
+                                                      {" < ", 5},
+                                                      {" <= ", 5},
+                                                      {" > ", 5},
+                                                      {" >= ", 5},
+                                                      {" + ", 6},
+                                                      {" - ", 6},
+                                                      {" * ", 7},
+                                                      {" / ", 7},
+                                                      {" % ", 7},
+                                                      {"-", 8}});
   return spellings[static_cast<std::size_t>(op)];
 }
 
@@ -49,7 +64,8 @@ std::vector<Effect> effects_of(const Class& spec, const Operation& operation) {
   };
   for (std::size_t i = 0; i < terms.size(); ++i) {
     for (const Slot slot : slots_of(terms[i])) {
-      if (slot >= spec.primed(0) && !spec.in_slot(slot, operation).is_input()) parent[root(slot)] = root(slots + i);
+      if (slot >= spec.primed(0) && !spec.in_slot(slot, operation).is_input())
+        parent[root(slot)] = root(slots + i);
     }
   }
   std::map<std::size_t, Effect> groups;
@@ -62,7 +78,8 @@ std::vector<Effect> effects_of(const Class& spec, const Operation& operation) {
     }
     effect.predicate = junction(Op::And, {std::move(effect.predicate), terms[i]});
   }
-  for (const VariableId variable : operation.changes) groups[root(spec.primed(variable))].writes.push_back(variable);
+  for (const VariableId variable : operation.changes)
+    groups[root(spec.primed(variable))].writes.push_back(variable);
   std::vector<Effect> effects;
   for (auto& [group, effect] : groups) {
     sort_unique(effect.reads);

@@ -56,7 +56,8 @@ class ControlBuilder {
     control_.points.push_back({"DIV"});
     number_occurrences(offers);
     name_points();
-    const auto looping = on_silent_loops(control_, [](const ControlEdge& edge) { return edge.channel == internal; });
+    const auto looping =
+        on_silent_loops(control_, [](const ControlEdge& edge) { return edge.channel == internal; });
     for (PointId point = 0; point < states_.size(); ++point) control_.points[point].diverges = looping[point];
     return std::move(control_);
   }
@@ -202,7 +203,9 @@ class Observed {
     }
     for (auto& [channel, targets] : outlook.after) sort_unique(targets);
     for (const auto& offer : offers) {
-      const auto is_less = [&](const auto& other) { return other != offer && std::ranges::includes(offer, other); };
+      const auto is_less = [&](const auto& other) {
+        return other != offer && std::ranges::includes(offer, other);
+      };
       if (std::ranges::none_of(offers, is_less)) outlook.acceptances.push_back(offer);
     }
     return outlook;
@@ -222,7 +225,9 @@ class Observed {
 
 std::vector<PointId> Control::points_offering(OccurrenceId occurrence) const {
   std::vector<PointId> found;
-  const auto offers = [&](const ControlEdge& edge) { return std::ranges::count(edge.occurrences, occurrence) > 0; };
+  const auto offers = [&](const ControlEdge& edge) {
+    return std::ranges::count(edge.occurrences, occurrence) > 0;
+  };
   for (PointId point = 0; point < points.size(); ++point) {
     if (std::ranges::any_of(points[point].edges, offers)) found.push_back(point);
   }

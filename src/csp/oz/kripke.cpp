@@ -166,7 +166,8 @@ std::optional<std::vector<Number>> some_initial_values(const Class& spec, Solver
   for (const Stage& stage : stages_of(spec, spec.init)) {
     solver.sampled.clear();
     const bool exhausted = solver.solve({&stage, 1}, frame, [&] {
-      for (const Stage::Unknown& unknown : stage.unknowns) values[unknown.slot - spec.primed(0)] = frame[unknown.slot];
+      for (const Stage::Unknown& unknown : stage.unknowns)
+        values[unknown.slot - spec.primed(0)] = frame[unknown.slot];
       return false;
     });
     if (exhausted && solver.sampled.empty()) fail_without_start(spec, solver);

@@ -181,8 +181,9 @@ class Prover::Session {
     const std::vector<bool> relevant = leading_to(goal, given);
     for (PointId point = 0; point < points.size(); ++point) {
       proof.invariants.push_back(given.contains(point) ? given.at(point)
-                                 : relevant[point] ? tidy(spec_, term_of(engine.get_cover_delta(-1, relations[point])))
-                                                   : truth(true));
+                                 : relevant[point]
+                                     ? tidy(spec_, term_of(engine.get_cover_delta(-1, relations[point])))
+                                     : truth(true));
     }
     return proof;
   }
@@ -325,7 +326,8 @@ class Prover::Session {
 
   /// Spacer gives up on a quantifier in a clause, so "some after-state exists" is eliminated first.
   z3::expr precondition(ChannelId channel, std::size_t index) {
-    if (const auto known = preconditions_.find({channel, index}); known != preconditions_.end()) return known->second;
+    if (const auto known = preconditions_.find({channel, index}); known != preconditions_.end())
+      return known->second;
     const Operation& operation = spec_.operations[channel];
     const Effect& effect = operation.effects[index];
     const Symbols& frame = step_of(channel).frame;
@@ -398,7 +400,8 @@ class Prover::Session {
 
   /// A formula about a step on `channel`, said of two moments.
   z3::expr moved(z3::expr formula, ChannelId channel, const Moment& now, const Moment& then) {
-    const Symbols frame = frame_of(now.values, then.values, channel == internal ? Symbols() : now.arguments[channel]);
+    const Symbols frame =
+        frame_of(now.values, then.values, channel == internal ? Symbols() : now.arguments[channel]);
     return formula.substitute(vector_of(step_of(channel).frame), vector_of(frame));
   }
 

@@ -39,7 +39,9 @@ bool is_initial(const Class& spec, const std::vector<Number>& values) {
 bool is_step(const Class& spec, const State& from, const Action& action, const State& to) {
   const ControlPoint& point = spec.control.points[from.point];
   const bool halts = point.diverges && action.channel == internal && to.point == spec.control.halt();
-  const auto fits = [&](const ControlEdge& edge) { return edge.channel == action.channel && edge.target == to.point; };
+  const auto fits = [&](const ControlEdge& edge) {
+    return edge.channel == action.channel && edge.target == to.point;
+  };
   if (!halts && std::ranges::none_of(point.edges, fits)) return false;
   if (action.channel == internal) return from.values == to.values;
   return schema_allows(spec, spec.operations[action.channel], from.values, action.arguments, to.values);
@@ -89,7 +91,8 @@ std::string values_text(const Class& spec, const State& state, const State* befo
   std::vector<std::string> texts;
   for (std::size_t i = 0; i < state.values.size(); ++i) {
     if (before != nullptr && before->values[i] == state.values[i]) continue;
-    texts.push_back(spec.variables[i].name + " = " + value_text(spec, state.values[i], spec.variables[i].type.sort));
+    texts.push_back(spec.variables[i].name + " = " +
+                    value_text(spec, state.values[i], spec.variables[i].type.sort));
   }
   return join(texts);
 }
