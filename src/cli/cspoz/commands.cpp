@@ -19,7 +19,7 @@ namespace oz = csp::oz;
 constexpr Option class_name{"--class", "NAME", "The class to use, if the file has several"};
 constexpr Option class_property{"--property", "FORMULA", "LTL over states and events, or a property's name", true};
 constexpr Option class_steps{"--steps", "N", "Perform N events (default 20)"};
-constexpr Option class_last{"--last", "", "Print only the final state"};
+constexpr Option class_last{"--last", "", "Print only the final state, and keep no history"};
 constexpr Option no_reduce{"--no-reduce", "", "Check the whole class, without slicing it first"};
 constexpr Option no_proofs{"--no-proofs", "", "Do not try to prove that events never block"};
 constexpr Option proof_time{"--proof-time", "SECONDS", "Give up on one proof after this long (default 5)"};

@@ -1,6 +1,7 @@
 #include "csp/oz/kripke.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/explicit/ltl.hpp"
 #include "support/text.hpp"

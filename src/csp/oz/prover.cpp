@@ -5,9 +5,11 @@
 
 #include <z3++.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "csp/oz/tidy.hpp"
 
