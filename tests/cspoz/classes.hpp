@@ -1,0 +1,18 @@
+#pragma once
+
+#include "slice/cspoz/class_check.hpp"
+
+namespace microtome::testing {
+
+namespace oz = csp::oz;
+
+oz::Class class_of(const std::string& text);
+slice::ClassSlicer slicer_of(const oz::Class& spec);
+std::string example_class(const std::string& name);
+/// `text` with every `from` replaced. Throws if there is none.
+std::string with_replaced(std::string text, const std::string& from, const std::string& to);
+
+/// A small class with four properties, and now and then parallel parts, deadlocks, termination and hiding.
+std::string random_class(std::uint64_t seed);
+
+}  // namespace microtome::testing
