@@ -41,7 +41,7 @@ class ControlBuilder {
     point_of(evaluator_.process(source_.main));
     std::vector<std::vector<std::vector<Occurrence>>> offers;
     for (PointId point = 0; point < states_.size(); ++point) {
-      evaluator_.budget().poll({"control points built", point});
+      evaluator_.budget().poll({"control points built", point + 1});
       const Value state = states_[point];
       ControlPoint& built = control_.points.emplace_back(ControlPoint{abbreviate(evaluator_.text(state), 100)});
       offers.emplace_back();

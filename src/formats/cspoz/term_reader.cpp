@@ -118,6 +118,10 @@ oz::Term TermReader::primary() {
     if (operand.op == oz::Op::Constant) return oz::constant(-operand.number);
     return oz::compound(oz::Op::Negate, {std::move(operand)});
   }
+  if (in_.accept("!")) {
+    const Scanner::Nesting nesting(in_);
+    return oz::compound(oz::Op::Not, {of_sort(oz::boolean_sort, &TermReader::primary)});
+  }
   if (in_.accept("(")) {
     Term inner = implication();
     in_.expect(")");

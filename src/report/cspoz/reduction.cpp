@@ -13,29 +13,42 @@ namespace {
 namespace oz = csp::oz;
 using FindingKind = oz::Finding::Kind;
 
-constexpr std::size_t most_printed_invariants = 6;
+constexpr std::size_t most_printed_invariants = 8;
 
-/// Invariants at named processes, as in the paper. If those are all true, the ones between them.
-std::vector<std::string> invariant_lines(const oz::Class& spec, const oz::Finding& finding) {
-  const auto& points = spec.control.points;
-  const auto lines = [&](bool named) {
-    std::vector<std::string> all;
-    for (oz::PointId point = 0; point < finding.invariants.size(); ++point) {
-      if (points[point].names.empty() == named || finding.invariants[point] == oz::truth(true)) continue;
-      all.push_back(fmt::format("at {}: {}", points[point].text, oz::term_text(spec, finding.invariants[point])));
-    }
-    return all;
-  };
-  const auto is_parallel = [](const oz::Node& node) { return node.kind == oz::Node::Kind::Parallel; };
-  std::vector<std::string> shown = lines(true);
-  if (shown.empty() || std::ranges::any_of(spec.nodes, is_parallel))
-    std::ranges::copy(lines(false), std::back_inserter(shown));
-  if (shown.size() > most_printed_invariants) {
-    const std::size_t rest = shown.size() - most_printed_invariants + 1;
-    shown.resize(most_printed_invariants);
-    shown.back() = fmt::format("and at {}, which --json lists", counted(rest, "more control point"));
+/// The control points that share an invariant, by the names of those that have one.
+std::string places_text(const oz::Control& control, const std::vector<oz::PointId>& points) {
+  std::vector<std::string> names;
+  for (const oz::PointId point : points) {
+    if (!control.points[point].names.empty()) names.push_back(control.points[point].text);
   }
-  return shown;
+  if (names.empty()) names.push_back(control.points[points[0]].text);
+  if (names.size() < points.size()) names.push_back(counted(points.size() - names.size(), "other point"));
+  return prose_list(names);
+}
+
+/// Invariants at named processes, as in the paper. Where those do not tell the story, the ones between them too.
+std::vector<std::string> invariant_lines(const oz::Class& spec, const oz::Finding& finding) {
+  std::vector<oz::PointId> points;
+  for (oz::PointId point = 0; point < finding.invariants.size(); ++point) {
+    if (finding.invariants[point] != oz::truth(true)) points.push_back(point);
+  }
+  const auto is_unnamed = [&](oz::PointId point) { return spec.control.points[point].names.empty(); };
+  const auto is_parallel = [](const oz::Node& node) { return node.kind == oz::Node::Kind::Parallel; };
+  if (!std::ranges::all_of(points, is_unnamed) && std::ranges::none_of(spec.nodes, is_parallel)) {
+    std::erase_if(points, is_unnamed);
+  }
+  std::vector<std::string> lines;
+  while (!points.empty() && lines.size() < most_printed_invariants) {
+    const oz::Term& invariant = finding.invariants[points[0]];
+    const auto rest = std::ranges::stable_partition(
+        points, [&](oz::PointId point) { return finding.invariants[point] == invariant; });
+    lines.push_back(fmt::format("at {}: {}", places_text(spec.control, {points.begin(), rest.begin()}),
+                                oz::term_text(spec, invariant)));
+    points.erase(points.begin(), rest.begin());
+  }
+  if (!points.empty())
+    lines.push_back(fmt::format("and at {}, which --json lists", counted(points.size(), "more point")));
+  return lines;
 }
 
 std::string finding_text(const oz::Class& spec, const oz::Finding& finding) {
