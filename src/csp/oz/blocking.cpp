@@ -118,6 +118,10 @@ class BlockingAnalysis {
   }
 
   Proof proof_of(const Goal& goal, const std::map<PointId, Term>& given = {}) {
+    if (std::vector<Term> guess = given.empty() ? prover_.conjecture(goal) : std::vector<Term>();
+        !guess.empty() && prover_.confirm(goal, guess) == Answer::Yes) {
+      return {Answer::Yes, std::move(guess)};
+    }
     Proof proof = prover_.prove(goal, given);
     return proof.answer == Answer::Yes && prover_.confirm(goal, proof.invariants) != Answer::Yes ? Proof{} : proof;
   }

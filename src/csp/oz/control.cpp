@@ -15,17 +15,22 @@ namespace {
 constexpr std::size_t most_control_points = 200'000;
 constexpr int deepest_control_state = 200;
 
-/// Marks the points on a loop of edges that are `silent`.
-template <class Silent>
-std::vector<bool> on_silent_loops(const Control& control, Silent&& silent) {
+template <class Wanted>
+engine::Digraph graph_of_edges(const Control& control, Wanted&& wanted) {
   engine::Digraph graph;
   for (const ControlPoint& point : control.points) {
     for (const ControlEdge& edge : point.edges) {
-      if (silent(edge)) graph.targets.push_back(edge.target);
+      if (wanted(edge)) graph.targets.push_back(edge.target);
     }
     graph.end_node();
   }
-  const engine::StrongComponents components = engine::strong_components(graph);
+  return graph;
+}
+
+/// Marks the points on a loop of edges that are `silent`.
+template <class Silent>
+std::vector<bool> on_silent_loops(const Control& control, Silent&& silent) {
+  const engine::StrongComponents components = engine::strong_components(graph_of_edges(control, silent));
   std::vector<bool> looping(control.points.size());
   for (std::size_t point = 0; point < looping.size(); ++point)
     looping[point] = components.cyclic[components.of[point]];
@@ -232,6 +237,13 @@ std::vector<PointId> Control::points_offering(OccurrenceId occurrence) const {
     if (std::ranges::any_of(points[point].edges, offers)) found.push_back(point);
   }
   return found;
+}
+
+std::vector<bool> Control::leading_to(const std::vector<PointId>& goals, const std::vector<bool>& barred) const {
+  std::vector<bool> marked(points.size());
+  for (const PointId point : goals) marked[point] = true;
+  const auto is_open = [&](const ControlEdge& edge) { return edge.channel == internal || !barred[edge.channel]; };
+  return engine::reachable_from(engine::reversed(graph_of_edges(*this, is_open)), std::move(marked));
 }
 
 Control build_control(const ControlSource& source, const Budget& budget) {

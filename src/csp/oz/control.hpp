@@ -77,6 +77,8 @@ struct Control {
 
   PointId halt() const { return static_cast<PointId>(points.size() - 1); }
   std::vector<PointId> points_offering(OccurrenceId occurrence) const;
+  /// The points with a path to one of `goals` that uses no `barred` channel.
+  std::vector<bool> leading_to(const std::vector<PointId>& goals, const std::vector<bool>& barred) const;
 };
 
 /// What ties a resolved script, whose symbols are the channels, to the nodes of its text.

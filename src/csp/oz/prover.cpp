@@ -6,12 +6,9 @@
 #include <z3++.h>
 
 #include <algorithm>
-#include <condition_variable>
-#include <mutex>
-#include <thread>
-#include <utility>
 
 #include "csp/oz/tidy.hpp"
+#include "csp/oz/watchdog.hpp"
 
 namespace microtome::csp::oz {
 namespace {
@@ -54,7 +51,8 @@ std::optional<Op> op_of(Z3_decl_kind kind) {
 Number number_of(const z3::expr& value) {
   if (value.is_true() || value.is_false()) return Number{value.is_true()};
   std::int64_t number = 0;
-  if (!value.is_numeral_i64(number) || number <= -infinity || number >= infinity) throw Untranslatable();
+  if (!value.is_numeral() || !value.is_numeral_i64(number) || number <= -infinity || number >= infinity)
+    throw Untranslatable();
   return number;
 }
 
@@ -75,38 +73,6 @@ Term term_of(const z3::expr& formula) {
   for (std::size_t i = 1; i < operands.size(); ++i) chain = compound(*op, {std::move(chain), operands[i]});
   return chain;
 }
-
-/// Interrupts Z3 when a question's time or the command's budget has run out.
-class Watchdog {
- public:
-  Watchdog(z3::context& context, const Budget& budget, double seconds, std::atomic<bool>& expired)
-      : thread_([this, &context, &budget, seconds, &expired] {
-          const auto start = std::chrono::steady_clock::now();
-          std::unique_lock lock(mutex_);
-          while (!wake_.wait_for(lock, std::chrono::milliseconds(10), [&] { return done_; })) {
-            const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-            if (spent.count() < seconds && !budget.exhausted()) continue;
-            expired = true;
-            Z3_interrupt(context);
-          }
-        }) {}
-  ~Watchdog() {
-    {
-      const std::lock_guard lock(mutex_);
-      done_ = true;
-    }
-    wake_.notify_one();
-    thread_.join();
-  }
-  Watchdog(const Watchdog&) = delete;
-  Watchdog& operator=(const Watchdog&) = delete;
-
- private:
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  bool done_ = false;
-  std::thread thread_;
-};
 
 }  // namespace
 
@@ -180,7 +146,9 @@ class Prover::Session {
     if (result != z3::unsat) return {result == z3::sat ? Answer::No : Answer::Unknown};
     Proof proof{Answer::Yes};
     if (last != Condition::Precond) return proof;
-    const std::vector<bool> relevant = leading_to(goal, given);
+    std::vector<PointId> asked = goal.points;
+    for (const auto& [point, predicate] : given) asked.push_back(point);
+    const std::vector<bool> relevant = spec_.control.leading_to(asked, std::vector<bool>(spec_.operations.size()));
     for (PointId point = 0; point < points.size(); ++point) {
       proof.invariants.push_back(given.contains(point) ? given.at(point)
                                  : relevant[point]
@@ -188,6 +156,26 @@ class Prover::Session {
                                      : truth(true));
     }
     return proof;
+  }
+
+  std::vector<Term> conjecture(const Goal& goal) {
+    z3::expr_vector bound(context);
+    for (unsigned i = 0; i < before_.size(); ++i)
+      bound.push_back({context, Z3_mk_bound(context, i, before_[i].get_sort())});
+    std::vector<Term> invariants(spec_.control.points.size());
+    for (const std::size_t effect : goal.effects) {
+      const Term needed = term_of(precondition(goal.channel, effect).substitute(vector_of(before_), bound));
+      for (const Term& conjunct : conjuncts_of(tidy(spec_, needed))) {
+        std::vector<bool> opaque;
+        for (ChannelId channel = 0; channel < spec_.operations.size(); ++channel)
+          opaque.push_back(establishes(channel, conjunct));
+        const std::vector<bool> holds = spec_.control.leading_to(goal.points, opaque);
+        for (PointId point = 0; point < holds.size(); ++point) {
+          if (holds[point]) invariants[point] = junction(Op::And, {invariants[point], conjunct});
+        }
+      }
+    }
+    return invariants;
   }
 
   Answer confirm(const Goal& goal, const std::vector<Term>& invariants) {
@@ -375,20 +363,15 @@ class Prover::Session {
     return result == z3::unsat ? Answer::Yes : result == z3::sat ? Answer::No : Answer::Unknown;
   }
 
-  /// The points whose invariants matter.
-  std::vector<bool> leading_to(const Goal& goal, const std::map<PointId, Term>& given) const {
-    const auto& points = spec_.control.points;
-    std::vector<bool> leads(points.size());
-    for (const PointId point : goal.points) leads[point] = true;
-    for (const auto& [point, predicate] : given) leads[point] = true;
-    for (bool grew = true; std::exchange(grew, false);) {
-      for (std::size_t point = points.size(); point-- > 0;) {
-        for (const ControlEdge& edge : points[point].edges) {
-          if (leads[edge.target] && !leads[point]) grew = leads[point] = true;
-        }
-      }
-    }
-    return leads;
+  /// Whether a predicate holds after the channel's operation, whatever held before.
+  bool establishes(ChannelId channel, const Term& predicate) {
+    const auto is_touched = [&](Slot slot) {
+      return std::ranges::any_of(spec_.operations[channel].effects, [&](const Effect& effect) {
+        return std::ranges::count(effect.reads, slot) + std::ranges::count(effect.writes, slot) > 0;
+      });
+    };
+    return std::ranges::any_of(slots_of(predicate), is_touched) &&
+           is_impossible(step_of(channel).relation && !encode(predicate, step_of(channel).next)) == Answer::Yes;
   }
 
   Moment moment(std::size_t index) {
@@ -467,7 +450,10 @@ Result Prover::ask(Result otherwise, Question&& question) {
   if (!session_) session_ = std::make_unique<Session>(spec_);
   std::optional<Result> result;
   try {
-    const Watchdog watchdog(session_->context, budget_, seconds_, session_->expired);
+    const Watchdog watchdog(budget_, seconds_, [&] {
+      session_->expired = true;
+      Z3_interrupt(session_->context);
+    });
     result.emplace(question(*session_));
   } catch (const z3::exception&) {
     session_->expired = true;
@@ -487,6 +473,10 @@ bool Prover::is_total(ChannelId channel, std::size_t effect) {
 
 Proof Prover::prove(const Goal& goal, const std::map<PointId, Term>& given, Condition last) {
   return ask(Proof{}, [&](Session& z3) { return z3.prove(goal, given, last); });
+}
+
+std::vector<Term> Prover::conjecture(const Goal& goal) {
+  return ask(std::vector<Term>(), [&](Session& z3) { return z3.conjecture(goal); });
 }
 
 Answer Prover::confirm(const Goal& goal, const std::vector<Term>& invariants) {

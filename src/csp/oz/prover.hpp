@@ -43,6 +43,9 @@ class Prover {
   /// Whether an effect is proved to be possible in every state, reachable or not.
   bool is_total(ChannelId channel, std::size_t effect);
 
+  /// A cheap guess at invariants, or nothing: each conjunct of the precondition holds from the goal's points back
+  /// to the events that establish it. It proves nothing until it is confirmed.
+  std::vector<Term> conjecture(const Goal& goal);
   /// Looks for invariants that meet the conditions up to `last`, with those of some points `given`.
   Proof prove(const Goal& goal, const std::map<PointId, Term>& given = {}, Condition last = Condition::Precond);
   /// Whether invariants meet all three conditions, by plain validity checks that owe nothing to `prove`.
