@@ -110,18 +110,21 @@ class BlockingAnalysis {
     }
     sort_unique(doubtful);
     // An event that blocks may still have conjuncts that never do, and those need not keep their variables.
+    // There are many such conjuncts and little to gain from most, so they get only the cheap attempt.
     for (const std::size_t effect : partial) {
       if (doubtful.empty() || may_block[effect]) continue;
-      may_block[effect] =
-          undecided || partial.size() == 1 || proof_of({channel, {effect}, doubtful}).answer != Answer::Yes;
+      may_block[effect] = undecided || partial.size() == 1 || !guessed_proof({channel, {effect}, doubtful});
     }
   }
 
+  std::optional<Proof> guessed_proof(const Goal& goal) {
+    std::vector<Term> guess = prover_.conjecture(goal);
+    if (guess.empty() || prover_.confirm(goal, guess) != Answer::Yes) return std::nullopt;
+    return Proof{Answer::Yes, std::move(guess)};
+  }
+
   Proof proof_of(const Goal& goal, const std::map<PointId, Term>& given = {}) {
-    if (std::vector<Term> guess = given.empty() ? prover_.conjecture(goal) : std::vector<Term>();
-        !guess.empty() && prover_.confirm(goal, guess) == Answer::Yes) {
-      return {Answer::Yes, std::move(guess)};
-    }
+    if (auto guessed = given.empty() ? guessed_proof(goal) : std::nullopt) return std::move(*guessed);
     Proof proof = prover_.prove(goal, given);
     return proof.answer == Answer::Yes && prover_.confirm(goal, proof.invariants) != Answer::Yes ? Proof{} : proof;
   }
