@@ -1,5 +1,6 @@
 // Every engine against plain search, on seeded random models and formulas.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "analysis/check/check.hpp"

@@ -1,5 +1,6 @@
 // `check`, `reduce` and `states` as a user meets them.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "formats/rs/phrases.hpp"
