@@ -162,6 +162,7 @@ oz::Term TermReader::named() {
   if (const auto known = constants_.find(name); known != constants_.end()) return known->second;
   std::vector<std::string> names = texts_of(spec_.variables, [](const oz::Variable& one) { return one.name; });
   for (const auto& [known, value] : constants_) names.push_back(known);
+  for (const oz::Property& property : spec_.properties) names.push_back(property.name);
   for (const oz::Variable& parameter :
        operation_ != nullptr ? operation_->parameters : std::vector<oz::Variable>())
     names.push_back(parameter.name);
