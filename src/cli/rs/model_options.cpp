@@ -1,7 +1,5 @@
 #include "cli/rs/model_options.hpp"
 
-#include <filesystem>
-
 #include "formats/rs/option_readers.hpp"
 #include "formats/rs/phrases.hpp"
 #include "formats/rs/readers.hpp"
@@ -30,10 +28,7 @@ void apply_context(Invocation& call, rs::Model& model, const std::string& file_o
   // A process has no dot or slash unless it also has a bracket, so such a text can only name a file.
   const bool looks_like_path =
       text.find_first_of("./") != std::string::npos && text.find_first_of("{[(<") == std::string::npos;
-  std::error_code unreadable;
-  const bool is_file = !is_defined && (call.merged() != nullptr ? call.merged()->job.files.contains(text)
-                                                                : text == "-" || looks_like_path ||
-                                                                      std::filesystem::exists(text, unreadable));
+  const bool is_file = !is_defined && (text == "-" || looks_like_path || call.has_file(text));
   formats::read_environment(model, is_file ? call.read(text) : Source(std::string(flag), text), is_file);
 }
 
