@@ -3,18 +3,11 @@
 //
 //   crn_bench [REBOP_DRIVER]
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <oneapi/tbb/global_control.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
-#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -23,56 +16,17 @@
 #include "crn/suite/study.hpp"
 #include "formats/crn/crn_reader.hpp"
 #include "formats/crn/suite_reader.hpp"
+#include "measure.hpp"
 
 namespace {
 
 using namespace microtome;
+using namespace microtome::bench;
 
 constexpr int rounds = 3;
 
 std::string example(const std::string& name) {
   return MICROTOME_ROOT "/examples/crn/" + name;
-}
-
-std::string scratch(const std::string& name) {
-  return std::filesystem::temp_directory_path() / fmt::format("crn_bench-{}-{}", getpid(), name);
-}
-
-template <class Work>
-double cpu_seconds(Work&& work) {
-  const std::clock_t start = std::clock();
-  work();
-  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-}
-
-struct Usage {
-  double seconds = 0;
-  double megabytes = 0;
-  std::string output;
-};
-
-Usage run_program(std::vector<std::string> words) {
-  const std::string output = scratch("output");
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-  pid_t child = 0;
-  int status = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  rusage usage{};
-  if (status != 0 || wait4(child, &status, 0, &usage) < 0 || !WIFEXITED(status) || WEXITSTATUS(status) > 1) {
-    throw std::runtime_error(words[0] + " failed");
-  }
-  const auto seconds = [](timeval time) {
-    return static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_usec);
-  };
-  Usage result{seconds(usage.ru_utime) + seconds(usage.ru_stime), static_cast<double>(usage.ru_maxrss) / 1024,
-               std::string(Source::read(output).text())};
-  std::filesystem::remove(output);
-  return result;
 }
 
 struct Workload {
@@ -130,7 +84,8 @@ void compare_speeds(const Workload& workload, const std::string& peer) {
   const crn::Plan plan = crn::plan_cases(suite, {&start, 1}, budget);
   const std::uint64_t fewer_runs = workload.runs / 4;
   const crn::Ensemble ensemble = crn::run_ensemble(suite.network, {suite.times, fewer_runs}, budget);
-  const std::string peer_input = scratch("network");
+  const Scratch peer_file("network");
+  const std::string& peer_input = peer_file.path();
   write_for_peer(peer_input, suite.network, workload.time, fewer_runs);
 
   double ours = 0;
@@ -159,7 +114,6 @@ void compare_speeds(const Workload& workload, const std::string& peer) {
                 }
               }));
   }
-  std::filesystem::remove(peer_input);
   fmt::print("| {} | {:.1f} | {:.2f} | {:.1f} | {} |\n", workload.name, ours, plain, ours / plain,
              peer.empty() ? "- | -" : fmt::format("{:.2f} | {:.1f}", rebop, ours / rebop));
   std::fflush(stdout);
@@ -172,7 +126,8 @@ std::string ring_network(int size) {
 }
 
 void measure_memory() {
-  const std::string tests = scratch("clock.tests");
+  const Scratch suite_file("clock.tests");
+  const std::string& tests = suite_file.path();
   std::ofstream(tests) << "test ticks: G(A > 500 -> F[0,30] R > 500) & G(R > 500 -> F A > 500 | FG GeneA < 2)\n";
   fmt::print("\n| Oscillator, 4 runs to time | CPU seconds | Peak memory, MB |\n|---|---|---|\n");
   for (const char* time : {"20", "200", "2000"}) {
@@ -180,7 +135,6 @@ void measure_memory() {
                                      example("oscillator.crn"), "--runs", "4", "--time", time, "--threads", "1"});
     fmt::print("| {} | {:.2f} | {:.1f} |\n", time, usage.seconds, usage.megabytes);
   }
-  std::filesystem::remove(tests);
 }
 
 void measure_studies() {

@@ -5,32 +5,25 @@
 
 #include <fmt/core.h>
 #include <oneapi/tbb/global_control.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cmath>
 #include <cstdio>
-#include <ctime>
 #include <filesystem>
 #include <fstream>
 
 #include "csp/checker.hpp"
 #include "formats/csp/cspm_reader.hpp"
+#include "measure.hpp"
 #include "support/deep_stack.hpp"
 
 namespace {
 
 using namespace microtome;
+using namespace microtome::bench;
 
 constexpr int rounds = 5;
 constexpr int explicit_philosophers = 14;
-
-template <class Work>
-double cpu_seconds(Work&& work) {
-  const std::clock_t start = std::clock();
-  work();
-  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-}
 
 struct Printed {
   std::string text;
@@ -46,19 +39,8 @@ struct Printed {
 };
 
 Printed run_shell(const std::string& command) {
-  const auto children_seconds = [] {
-    rusage usage{};
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           1e-6 * static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
-  };
-  Printed printed{.seconds = -children_seconds()};
-  FILE* const pipe = popen(fmt::format("({}) </dev/null 2>&1 | head -c 1000000", command).c_str(), "r");
-  if (pipe == nullptr) throw std::runtime_error("cannot start a shell");
-  for (int c = std::fgetc(pipe); c != EOF; c = std::fgetc(pipe)) printed.text += static_cast<char>(c);
-  pclose(pipe);
-  printed.seconds += children_seconds();
-  return printed;
+  const Usage usage = try_program({"sh", "-c", fmt::format("({}) 2>&1 | head -c 1000000", command)});
+  return {usage.output, usage.seconds};
 }
 
 /// An example script, with its constant N replaced if it has one.

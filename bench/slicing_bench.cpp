@@ -132,9 +132,10 @@ void measure_long_slices() {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  measure_long_slices();
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   measure_steps(argc > 1 ? argv[1] : nullptr);
   measure_explanations();
+  measure_long_slices();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;
