@@ -10,9 +10,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Designated initialisers leave fields to their defaults on purpose. GCC 12 reports overlapping copies
-# inside std::string's operator+ that do not exist (GCC bug 105329).
+# inside std::string's operator+ that do not exist (GCC bug 105329). Clang 19 objects to a deprecated
+# function that libstdc++ 12 itself calls in std::stable_sort.
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers
-                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)

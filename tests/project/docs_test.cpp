@@ -80,7 +80,9 @@ TEST_P(ManualPage, ShowsWhatItsCommandsPrint) {
   }
   for (const auto& [command, output] : shown_commands(page)) {
     const Outcome outcome = sandbox.shell("exec 2>&1; " + command);
-    const auto printed = lines_of(outcome.out);
+    auto printed = lines_of(outcome.out);
+    // A slow machine adds lines of progress.
+    std::erase_if(printed, ::testing::Matches(::testing::MatchesRegex("microtome: [0-9].*")));
     EXPECT_LE(outcome.exit, output.empty() ? 1 : 3) << command << "\n" << outcome.out;
     EXPECT_TRUE(output.empty() || output_matches(output, printed)) << "$ " << command << "\n" << outcome.out;
   }
