@@ -197,8 +197,9 @@ TEST_F(ScreenCommand, AListGivesACsvRowForEachLine) {
 TEST_F(ScreenCommand, RandomRunsGiveARateInsideItsInterval) {
   const std::string options = "--random-contexts 10000 --context 'rec X. any{s}.X' --steps 3 --json";
   const nlohmann::json row = screen(options).json()["results"][0];
-  EXPECT_LT(row["interval"][0], 0.75);
-  EXPECT_GT(row["interval"][1], 0.75);
+  EXPECT_NEAR(row["rate"].get<double>(), 0.75, 0.02);
+  EXPECT_NEAR(row["rate"].get<double>() - row["interval"][0].get<double>(), 0.0085, 0.0005);
+  EXPECT_NEAR(row["interval"][1].get<double>() - row["rate"].get<double>(), 0.0085, 0.0005);
   EXPECT_EQ(screen(options + " --threads 1").json()["results"][0], row);
 }
 
