@@ -11,6 +11,7 @@
 #include "formats/crn/tables.hpp"
 #include "formats/crn/tsl_reader.hpp"
 #include "formats/csp/cspm_reader.hpp"
+#include "formats/cspoz/class_reader.hpp"
 #include "formats/rs/phrases.hpp"
 #include "formats/rs/readers.hpp"
 #include "formats/shard.hpp"
@@ -72,6 +73,8 @@ const std::map<std::string, Parser>& parsers() {
       {"mutants", [](const Source& source,
                      Warnings& warnings) { formats::read_mutant_table(source, small_network(warnings)); }},
       {"csp", [](const Source& source, Warnings& warnings) { formats::read_cspm(source, warnings); }},
+      {"cspoz", [](const Source& source,
+                   Warnings& warnings) { formats::read_class(source, Budget({.seconds = 1}), warnings); }},
       {"shard", [](const Source& source, Warnings& /*warnings*/) { formats::read_shard(source); }},
       {"detect", [](const Source& source, Warnings& /*warnings*/) { formats::detect_format(source); }},
   };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/trials.hpp"
 #include "engine/circuit/cycles.hpp"
 #include "engine/circuit/lanes.hpp"
 #include "rs/circuit.hpp"
@@ -63,6 +64,7 @@ std::size_t find_attractors(const rs::Model& model, const AttractorOptions& opti
     for (const engine::Signal latch : form.pending[entity]) form.circuit.set_start(latch, engine::Start::Free);
   }
 
+  const auto levels = level_steps(model);
   const auto confirm = [&](const engine::Cycle& cycle) {
     Attractor attractor{.basin = cycle.basin};
     for (const engine::Bits& bits : cycle.states) attractor.states.push_back(state_of_latches(model, form, bits));
@@ -72,7 +74,13 @@ std::size_t find_attractors(const rs::Model& model, const AttractorOptions& opti
       ensure(rs::textbook::next_state(model, states[i], context) == states[(i + 1) % states.size()],
              "an attractor is a cycle");
     }
-    found(attractor);
+    // A node for a level without the one below stands for no state of the model, and would count in basins too.
+    const rs::Pool& first = states[0].result;
+    if (!levels.empty()) attractor.basin.reset();
+    const auto is_broken = [&](const auto& step) {
+      return first.contains(step.first) && !first.contains(step.second);
+    };
+    if (std::ranges::none_of(levels, is_broken)) found(attractor);
   };
   using Method = AttractorOptions::Method;
   const std::size_t bits = engine::free_latches(form.circuit).size();

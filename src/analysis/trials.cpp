@@ -29,6 +29,9 @@ std::vector<rs::Amount> random_start(const rs::Model& model, std::uint64_t seed,
     if (entity % word_bits == 0) coins = random.bits();
     if ((coins & 1) != 0) start.push_back({entity});
   }
+  for (const auto& [higher, lower] : level_steps(model)) {
+    if (std::ranges::count(start, rs::Amount{lower}) == 0) std::erase(start, rs::Amount{higher});
+  }
   return start;
 }
 
@@ -239,6 +242,17 @@ class SingleTrials {
 };
 
 }  // namespace
+
+std::vector<std::pair<rs::EntityId, rs::EntityId>> level_steps(const rs::Model& model) {
+  std::vector<std::pair<rs::EntityId, rs::EntityId>> steps;
+  for (const std::string& species : model.network ? model.network->multi_valued : std::vector<std::string>()) {
+    // A species' nodes are numbered in a row.
+    for (int level = 2; const auto node = model.entities.find(species + "_b" + std::to_string(level)); ++level) {
+      steps.emplace_back(*node, *node - 1);
+    }
+  }
+  return steps;
+}
 
 rs::Model changed(rs::Model model, const Changes& changes) {
   for (const Change& change : changes) {

@@ -152,8 +152,8 @@ struct Assertion {
 /// A CSPM script. Its expressions point at each other, so it can be moved and not copied.
 struct Script {
   Script() = default;
-  Script(Script&&) = default;
-  Script& operator=(Script&&) = default;
+  Script(Script&&) noexcept = default;
+  Script& operator=(Script&&) noexcept = default;
   Script(const Script&) = delete;
   Script& operator=(const Script&) = delete;
   ~Script() = default;

@@ -88,6 +88,11 @@ TEST(Attractors, BothPublishedTablesMatchSlow) {
   }
 }
 
+TEST(Attractors, AMultiValuedModelHasOnlyItsOwnStates) {
+  REQUIRE_CASES();
+  EXPECT_EQ(attractors_by(model_in(case_path("boolean/dialects/35_multivalued.sbml")), {}).size(), 3U);
+}
+
 TEST(Attractors, ALimitMarksThemIncomplete) {
   const Sandbox sandbox;
   std::string inputs = "x, x";
@@ -194,6 +199,7 @@ TEST(Compare, ExplainsTheFirstDivergence) {
   EXPECT_EQ(sandbox.shell("microtome compare old.rxs --knockout b --json").json()["differences"].dump(),
             R"([{"entity":"c","first":2,"levels":[1,0],"steps":2}])");
   EXPECT_EQ(sandbox.shell("microtome compare old.rxs new.rxs --on b").exit, 0);
+  EXPECT_EQ(sandbox.shell("microtome compare old.rxs --knockout c").exit, 1);
 }
 
 TEST(Compare, TellsAnEarlyChoiceFromALateOne) {

@@ -184,6 +184,15 @@ TEST(BooleanNetwork, InputsAreSetHeldOrScheduled) {
   EXPECT_EQ(results("--init A=1,B=0"), "A B\nA B\n");
   EXPECT_EQ(results("--init A --knockout A"), ".\n.\n");
   EXPECT_EQ(results("--context '{A}.{}.0'"), "B\n.\n");
+  EXPECT_EQ(results("--init A --context " + sandbox.write("off.csv", "A\n0\n0\n")), "B\n.\n");
+  EXPECT_THAT(sandbox.shell("microtome intervene m.bnet --by context --reach B").out, HasSubstr("supply A"));
+  EXPECT_THAT(sandbox.shell("microtome intervene m.bnet --prevent B --all-contexts").out,
+              HasSubstr("knock out A"));
+  EXPECT_EQ(
+      sandbox.shell("microtome compare m.bnet --init A --context '{A}^3.0' --other-context '{}^3.0' --on B").exit,
+      0);
+  sandbox.write("m.bnet", "A, A\nB, A\n");
+  EXPECT_EQ(results("--context '{A}.{}.0'"), "B\n.\n");
 }
 
 }  // namespace

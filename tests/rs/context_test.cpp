@@ -98,7 +98,8 @@ TEST(ContextFile, HoldsLinesOrAProcess) {
 TEST(ContextFile, ComesFromAnySpreadsheet) {
   for (const char* text : {"a,b\n1,0\n0,1\n", "step;a;b\r\n0;TRUE;FALSE\r\n1;false;true\r\n", "a\tb\n1\t\n\t1\n",
                            "Feeding plan,,\nstep,a,b\n1,1,0\n2,0,1\n", "\"a\",\"b\"\n\"1\",\"0\"\n\"0\",\"1\"",
-                           "sep=;\na;b\n1,0;0\n0;1,0\n", "entity,t0,t1\na,1,0\nb,0,1\n", ",a,b\n0,1,0\n1,0,1\n"}) {
+                           "a,b,step\n1,0,1\n0,1,2\n,,\n", "sep=;\na;b\n1,0;0\n0;1,0\n",
+                           "entity,t0,t1\na,1,0\nb,0,1\n", ",a,b\n0,1,0\n1,0,1\n"}) {
     EXPECT_EQ(echoed_file(text), " / A / B") << text;
   }
   EXPECT_EQ(echoed_file("a\n1\n0\n"), " / A / ");
@@ -109,6 +110,8 @@ TEST(ContextFile, ABadTableIsLocated) {
               StartsWith("3:3: expected 0, 1, TRUE or FALSE"));
   EXPECT_THAT(error_of([] { echoed_file("a,b\n1,0,1\n"); }), StartsWith("2:5: this row has 3 cells"));
   EXPECT_THAT(error_of([] { echoed_file("1,0\n0,1\n"); }), HasSubstr("the first row must name the entities"));
+  EXPECT_THAT(error_of([] { echoed_file("time,a\n0,1\n5,0\n"); }), StartsWith("3:1: expected step 1"));
+  EXPECT_THAT(error_of([] { echoed_file("a,Remarks\n1,checked\n"); }), StartsWith("2:3: expected 0, 1"));
   EXPECT_THAT(error_of([] { echoed_file("a,a\n1,0\n"); }), HasSubstr("'a' has two columns"));
 }
 
@@ -116,7 +119,7 @@ TEST(ContextFile, ARunSavedAsCsvReplays) {
   const Sandbox sandbox;
   const std::string arguments = "microtome run examples/lac-operon.rxs --context ";
   sandbox.shell(arguments + "AnySugar --steps 20 --seed 5 --csv -o run.csv");
-  EXPECT_EQ(sandbox.shell(arguments + "run.csv --steps 20 --csv").out, sandbox.read("run.csv"));
+  EXPECT_EQ(sandbox.shell(arguments + "run.csv --csv").out, sandbox.read("run.csv"));
 }
 
 }  // namespace

@@ -43,6 +43,8 @@ Exit explain_in_attractor(Invocation& call, rs::Model& model, report::AttractorF
                        counted(length, "step"))};
   });
   if (!run && !feed.limit().empty()) throw LimitReached(feed.limit());
+  if (wanted > number)
+    throw InputError(fmt::format("there is no attractor {}: the model has {}", *wanted, number));
   if (!run)
     throw InputError(fmt::format("'{}' holds in no state of {}", text.text(),
                                  wanted ? fmt::format("attractor {}", *wanted) : "any attractor"));

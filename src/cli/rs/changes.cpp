@@ -1,9 +1,20 @@
 #include "cli/rs/changes.hpp"
 
 #include "formats/rs/phrases.hpp"
+#include "formats/rs/readers.hpp"
 #include "support/text.hpp"
 
 namespace microtome::cli {
+namespace {
+
+BitSet open_or_inputs(const rs::Model& model) {
+  BitSet open = rs::open_entities(model);
+  for (const rs::EntityId input : model.network ? model.network->inputs : std::vector<rs::EntityId>())
+    open.insert(input);
+  return open;
+}
+
+}  // namespace
 
 logic::Formula read_goal(rs::Model& model, const Arguments& arguments, const Option& option) {
   const Source text(std::string(option.flag), arguments.text(option).value_or(""));
@@ -26,7 +37,7 @@ analysis::Changes candidate_changes(const rs::Model& model, const Arguments& arg
   const std::vector<rs::EntityId> among = listed(rs_option::among);
   const std::vector<rs::EntityId> excluded = listed(rs_option::exclude);
   const BitSet supplied = rs::supplied_by(model, {model.contexts.environment});
-  const BitSet open = rs::open_entities(model);
+  const BitSet open = open_or_inputs(model);
   analysis::Changes changes;
   for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
     const bool is_allowed = (among.empty() || std::ranges::binary_search(among, entity)) &&
@@ -40,7 +51,8 @@ analysis::Changes candidate_changes(const rs::Model& model, const Arguments& arg
 
 void open_environment(rs::Model& model, Invocation& call) {
   if (model.contexts.has_choices() || call.has(rs_option::context)) return;
-  const std::vector<rs::EntityId> open = rs::open_entities(model).members();
+  const std::vector<rs::EntityId> open = open_or_inputs(model).members();
+  formats::release_inputs(model, open);
   model.contexts.environment = model.contexts.repeat({.optional = open});
   call.warn(fmt::format("the context has no choices, so any of the {} may come at any step",
                         counted(open.size(), "open entity", "open entities")),

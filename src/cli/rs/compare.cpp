@@ -53,19 +53,20 @@ Exit compare_two_runs(Invocation& call, const std::array<rs::Model, 2>& models,
   if (const auto text = option_source(call, on_entities)) {
     names = texts_of(formats::read_entities(models[0], *text),
                      [&](rs::EntityId entity) { return models[0].entities[entity]; });
-  } else {
-    // That a knocked-out entity is absent is the treatment, and no finding.
-    for (const auto* held : {&models[1].knocked_out, &models[1].forced}) {
-      for (const rs::EntityId entity : *held) std::erase(names, models[1].entities[entity]);
-    }
   }
   const auto run_of = [&](std::size_t side) {
     const rs::RunOptions options{.steps = steps_to_run(call, models[side]), .seed = call.seed()};
     return report::ComparedRun{titles[side], models[side], rs::run(models[side], options, call.budget()).trace};
   };
   std::array runs{run_of(0), run_of(1)};
-  const auto found =
+  auto found =
       analysis::divergences({models.data(), &models[1]}, {&runs[0].trace, &runs[1].trace}, names, call.budget());
+  // That a knocked-out entity is absent is the treatment itself, and worth saying only if nothing else differs.
+  const auto is_treatment = [&](const analysis::Divergence& one) {
+    const rs::EntityId entity = models[1].entities.find(one.name).value_or(0);
+    return std::ranges::count(models[1].knocked_out, entity) + std::ranges::count(models[1].forced, entity) > 0;
+  };
+  if (!std::ranges::all_of(found, is_treatment)) std::erase_if(found, is_treatment);
   for (std::size_t side = 0; side < 2 && !found.empty(); ++side) {
     std::vector<slice::Mark> marks;
     for (const analysis::Divergence& one : found) {
@@ -86,21 +87,19 @@ Exit compare_models(Invocation& call) {
   std::array<std::string, 2> titles{"untreated", "treated"};
   if (call.operands.empty()) {
     if (!call.has(rs_option::knockout) && !call.has(rs_option::force) && !call.has(other_context)) {
-      throw InputError("say what to compare it with",
-                       "name a second model, or give --knockout, --force or --other-context");
+      throw InputError(
+          "say what to compare it with",
+          "name a second model right after the first, or give --knockout, --force or --other-context");
     }
-    models[1] = models[0];
+    models[1] =
+        call.has(other_context) ? load_model(call, call.source(), call.format(), other_context) : models[0];
     models[0].knocked_out.clear();
     models[0].forced.clear();
   } else {
     const Source second = call.read(call.operands[0]);
-    models[1] =
-        load_model(call, second, call.has(option::format) ? call.format() : formats::detect_format(second));
+    models[1] = load_model(call, second, call.has(option::format) ? call.format() : formats::detect_format(second),
+                           call.has(other_context) ? other_context : rs_option::context);
     titles = {call.file, call.operands[0]};
-  }
-  if (const auto text = call.text(other_context)) {
-    apply_context(call, models[1], *text, other_context.flag);
-    formats::warn_of_idle_supplies(models[1], call.warnings());
   }
   share_names(models);
   call.flush_warnings();

@@ -113,6 +113,9 @@ MarkedRun run_to_facts(Invocation& call, const rs::Model& model, const std::vect
     ++options.steps;
     run = rs::run(model, options, call.budget());
   }
+  if (!at && !call.has(rs_option::steps) && run.ending == rs::Ending::Bound) {
+    call.warn(fmt::format("the run could go on, and this speaks only of step {}", step), "--at chooses the step");
+  }
   std::vector<slice::Mark> marks = marks_at(model, run.trace, step, facts);
   return {std::move(run.trace), std::move(marks), step,
           run.made_choices ? fmt::format("The context's choices were made at random, with --seed {}.", call.seed())

@@ -32,9 +32,9 @@ void apply_context(Invocation& call, rs::Model& model, const std::string& file_o
   formats::read_environment(model, is_file ? call.read(text) : Source(std::string(flag), text), is_file);
 }
 
-rs::Model load_model(Invocation& call, const Source& source, formats::Format format) {
+rs::Model load_model(Invocation& call, const Source& source, formats::Format format, const Option& context) {
   rs::Model model = formats::read_reaction_system(source, format, call.warnings(), call.budget());
-  if (const auto text = call.text(rs_option::context)) apply_context(call, model, *text, rs_option::context.flag);
+  if (const auto text = call.text(context)) apply_context(call, model, *text, context.flag);
   if (const auto text = option_source(call, rs_option::init)) {
     model.initial = formats::read_amounts(model, *text);
     model.uncertain_initial.clear();

@@ -23,7 +23,8 @@ std::vector<Option> with_model_options(std::vector<Option> own);
 /// The invocation's model, with those four options applied.
 rs::Model load_model(Invocation& call);
 /// Another model, with the same options applied.
-rs::Model load_model(Invocation& call, const Source& source, formats::Format format);
+rs::Model load_model(Invocation& call, const Source& source, formats::Format format,
+                     const Option& context = rs_option::context);
 
 /// The value of --steps. Without it, a context that can go on for ever gets `if_endless` steps.
 rs::Step steps_to_run(const Arguments& arguments, const rs::Model& model, rs::Step if_endless = 100);

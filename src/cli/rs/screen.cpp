@@ -56,6 +56,10 @@ void add_rows(Invocation& call, const rs::Model& model, analysis::Screen& screen
     call.exclude(set_sizes[kind], change_list);
     const std::uint64_t wanted = call.count(set_sizes[kind], 0, 16).value_or(0);
     const analysis::Changes candidates = candidate_changes(model, call, static_cast<Change::Kind>(kind));
+    if (wanted > candidates.size()) {
+      throw InputError(fmt::format("{} {} asks for more than the {} that it could change", set_sizes[kind].flag,
+                                   wanted, counted(candidates.size(), "entity", "entities")));
+    }
     double sets = 1;
     for (std::size_t size = 1; size <= wanted; ++size) {
       sets *= (static_cast<double>(candidates.size() + 1) - static_cast<double>(size)) / static_cast<double>(size);
@@ -84,6 +88,7 @@ Exit screen_model(Invocation& call) {
   constexpr std::uint64_t most_runs = 1'000'000'000;
   screen.runs = std::max(call.count(random_contexts, 1, most_runs).value_or(1),
                          call.count(random_starts, 1, most_runs).value_or(1));
+  call.exclude(random_starts, rs_option::init);
   if (call.has(random_contexts)) open_environment(model, call);
   screen.setting.steps = steps_to_run(call, model);
   add_rows(call, model, screen);

@@ -65,47 +65,79 @@ std::vector<CsvRow> step_rows(const rs::Model& model, const Source& source) {
   return entities_run_down ? transposed(rows) : rows;
 }
 
-/// The entity of each column, or nothing for one that holds no context.
-std::vector<std::optional<rs::EntityId>> column_entities(rs::Model& model, const Source& source,
-                                                         const CsvRow& header) {
-  constexpr std::array<std::string_view, 7> step_titles{"step", "steps", "time", "t", "entity", "index", "day"};
-  // `run --csv` writes the results first and the contexts after them.
-  constexpr std::string_view prefix = "context:";
-  const bool is_saved_run =
-      std::ranges::any_of(header, [&](const CsvCell& cell) { return cell.text.starts_with(prefix); });
+/// `run --csv` writes the results first, and then the contexts under this prefix.
+constexpr std::string_view saved_prefix = "context:";
+
+struct TableLayout {
+  /// By column; nothing for one that holds no context.
   std::vector<std::optional<rs::EntityId>> entities;
+  std::optional<std::size_t> step_column;
+  bool is_saved_run = false;
+};
+
+TableLayout layout_of(rs::Model& model, const Source& source, const CsvRow& header) {
+  constexpr std::array<std::string_view, 7> step_titles{"step", "steps", "time", "t", "entity", "index", "day"};
+  TableLayout layout{.is_saved_run = std::ranges::any_of(
+                         header, [](const CsvCell& cell) { return cell.text.starts_with(saved_prefix); })};
   std::set<rs::EntityId> seen;
   for (const CsvCell& cell : header) {
-    const bool counts_steps = entities.empty() && !model.entities.find(cell.text) &&
-                              std::ranges::count(step_titles, lower_case(cell.text)) > 0;
-    entities.emplace_back();
-    if (cell.text.empty() || counts_steps || (is_saved_run && !cell.text.starts_with(prefix))) continue;
-    const std::string name = cell.text.substr(is_saved_run ? prefix.size() : 0);
+    const bool counts_steps = !layout.step_column && !model.entities.find(cell.text) &&
+                              (std::ranges::count(step_titles, lower_case(cell.text)) > 0 ||
+                               (cell.text.empty() && layout.entities.empty()));
+    if (counts_steps) layout.step_column = layout.entities.size();
+    layout.entities.emplace_back();
+    if (counts_steps || (layout.is_saved_run && !cell.text.starts_with(saved_prefix))) continue;
+    const std::string name = cell.text.substr(layout.is_saved_run ? saved_prefix.size() : 0);
+    if (name.empty()) continue;
     const Place place{source, cell.span};
     if (level_in_cell(name) && !model.entities.find(name)) place.fail("the first row must name the entities");
     const rs::EntityId entity = model.network ? rs::entity_named(model, name, place) : model.entity(name, place);
     if (!seen.insert(entity).second) place.fail(fmt::format("'{}' has two columns", name));
-    entities.back() = entity;
+    layout.entities.back() = entity;
   }
-  return entities;
+  return layout;
+}
+
+/// Each row is one step, so numbers that skip or go back would be misread.
+void check_step_numbers(const Source& source, std::span<const CsvRow> rows, std::size_t column) {
+  for (std::size_t i = 1; i < rows.size(); ++i) {
+    const CsvCell& cell = rows[i][column];
+    const auto before = level_in_cell(rows[i - 1][column].text);
+    const auto number = level_in_cell(cell.text);
+    if (!before || !number || *number == *before + 1) continue;
+    source.fail(cell.span, fmt::format("expected step {}, found '{}'", *before + 1, cell.text),
+                "give every step a row, in order");
+  }
 }
 
 }  // namespace
 
 bool is_context_table(const rs::Model& model, const Source& source) {
   for (std::size_t number = 1; number <= source.line_count(); ++number) {
-    const std::string_view line = content_of_line(source, number);
-    const std::size_t end = line.find_last_not_of(",;\t\"") + 1;
-    const std::size_t start = line.substr(0, end).find_last_of(",;\t\"") + 1;
-    const std::string_view last_cell = trim(line.substr(start, end - start));
-    if (!last_cell.empty() && level_in_cell(last_cell) && !model.entities.find(last_cell)) return true;
+    for (std::string_view rest = content_of_line(source, number); !rest.empty();) {
+      const std::size_t end = std::min(rest.find_first_of(",;\t\""), rest.size());
+      const std::string_view cell = trim(rest.substr(0, end));
+      if (!cell.empty() && level_in_cell(cell) && !model.entities.find(cell)) return true;
+      rest.remove_prefix(std::min(end + 1, rest.size()));
+    }
   }
   return false;
 }
 
-std::vector<rs::OfferId> read_context_table(rs::Model& model, const Source& source) {
-  const std::vector<CsvRow> rows = step_rows(model, source);
-  const auto entities = column_entities(model, source, rows[0]);
+std::vector<rs::OfferId> read_context_table(rs::Model& model, const Source& source,
+                                            std::vector<rs::EntityId>& columns) {
+  std::vector<CsvRow> rows = step_rows(model, source);
+  const auto [entities, step_column, is_saved_run] = layout_of(model, source, rows[0]);
+  for (const std::optional<rs::EntityId> entity : entities) {
+    if (entity) columns.push_back(*entity);
+  }
+  if (step_column) {
+    std::erase_if(rows, [](const CsvRow& row) { return filled_cells(row) == 0; });
+    if (rows.empty()) return {};
+    check_step_numbers(source, std::span(rows).subspan(1), *step_column);
+  }
+  // The last state of a run has no context.
+  if (is_saved_run && rows.size() > 1) rows.pop_back();
   const bool has_levels = rs::is_linear(model);
   std::vector<rs::OfferId> offers;
   for (const CsvRow& row : std::span(rows).subspan(1)) {
@@ -120,7 +152,7 @@ std::vector<rs::OfferId> read_context_table(rs::Model& model, const Source& sour
       const auto level = level_in_cell(row[i].text);
       if (!level || (*level > 1 && !has_levels)) {
         source.fail(row[i].span, fmt::format("expected 0, 1, TRUE or FALSE, found '{}'", abbreviate(row[i].text)),
-                    i == 0 ? "if this column counts the steps, name it 'step'" : "");
+                    "every column but one named 'step' stands for an entity");
       }
       if (*level > 0) offer.supplied.push_back({*entity, *level});
     }

@@ -13,22 +13,26 @@ bool starts_as_process(const Source& source) {
   return in.peek() == '{' || in.peek() == '[' || in.peek() == '(' || (in.accept("<") && in.at_digit());
 }
 
-/// An input that the context schedules follows the schedule, and so must not keep its value.
-void release_inputs(rs::Model& model, const BitSet& scheduled) {
-  if (!model.network) return;
-  std::vector<rs::EntityId>& inputs = model.network->inputs;
-  const auto keeping = model.reactions.end() - std::ssize(inputs);
-  const auto is_released = [&](const rs::Reaction& reaction) {
-    return scheduled.contains(reaction.products[0].entity);
-  };
-  model.reactions.erase(std::remove_if(keeping, model.reactions.end(), is_released), model.reactions.end());
-  std::erase_if(inputs, [&](rs::EntityId input) { return scheduled.contains(input); });
-}
-
 }  // namespace
+
+void release_inputs(rs::Model& model, const std::vector<rs::EntityId>& scheduled) {
+  if (!model.network) return;
+  const auto producers = rs::producers_of(model);
+  BitSet released(model.entity_count());
+  for (const rs::EntityId entity : scheduled) {
+    if (producers[entity].size() != 1) continue;
+    const rs::Reaction& only = model.reactions[producers[entity][0]];
+    if (only.reactants == only.products && only.inhibitors.empty()) released.insert(entity);
+  }
+  std::erase_if(model.reactions,
+                [&](const rs::Reaction& one) { return released.contains(one.products[0].entity); });
+  std::erase_if(model.network->inputs, [&](rs::EntityId input) { return released.contains(input); });
+  std::erase_if(model.network->rules, [&](const auto& rule) { return released.contains(rule.first); });
+}
 
 void read_environment(rs::Model& model, const Source& source, bool is_file) {
   rs::Contexts& contexts = model.contexts;
+  std::vector<rs::EntityId> scheduled;
   if (!is_file || starts_as_process(source)) {
     Phrases phrases(model);
     Scanner in(source);
@@ -37,8 +41,8 @@ void read_environment(rs::Model& model, const Source& source, bool is_file) {
     phrases.finish();
     contexts.validate();
   } else {
-    const auto offers =
-        is_context_table(model, source) ? read_context_table(model, source) : read_context_lines(model, source, 1);
+    const auto offers = is_context_table(model, source) ? read_context_table(model, source, scheduled)
+                                                        : read_context_lines(model, source, 1);
     if (offers.empty()) {
       throw InputError(Diagnostic{.message = "the file holds no contexts",
                                   .hint = "write a line for each step, with '.' for an empty context",
@@ -46,7 +50,8 @@ void read_environment(rs::Model& model, const Source& source, bool is_file) {
     }
     contexts.environment = contexts.sequence(offers);
   }
-  release_inputs(model, rs::supplied_by(model, {contexts.environment}));
+  std::ranges::copy(rs::supplied_by(model, {contexts.environment}).members(), std::back_inserter(scheduled));
+  release_inputs(model, scheduled);
 }
 
 }  // namespace microtome::formats

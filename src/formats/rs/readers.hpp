@@ -24,6 +24,10 @@ rs::Model read_sbml_qual(const Source& source, Warnings& warnings, const Budget&
 /// or a line for each step.
 void read_environment(rs::Model& model, const Source& source, bool is_file);
 
+/// An input that a context schedules follows the schedule, and so stops keeping its value. So does a node whose
+/// rule is only itself.
+void release_inputs(rs::Model& model, const std::vector<rs::EntityId>& scheduled);
+
 /// Warns of each name that the environment supplies and no reaction mentions.
 void warn_of_idle_supplies(const rs::Model& model, Warnings& warnings);
 

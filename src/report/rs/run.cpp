@@ -50,6 +50,8 @@ void write_run_csv(std::ostream& out, const rs::Model& model, const rs::Run& run
   std::vector<std::string> row{"step"};
   for (const std::string& name : model.entities.names()) row.push_back(csv_text(name));
   for (const rs::EntityId entity : supplied) row.push_back(csv_text("context:" + model.entities[entity]));
+  // Even with no context the prefix is there, so that --context does not take the results for contexts.
+  if (supplied.empty()) row.emplace_back("context:");
   write_csv_row(out, row);
   rs::Pool result = run.last.result;
   rs::Pool context = rs::empty_pool(model);
@@ -60,6 +62,7 @@ void write_run_csv(std::ostream& out, const rs::Model& model, const rs::Run& run
     for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity)
       row.push_back(std::to_string(result.level(entity)));
     for (const rs::EntityId entity : supplied) row.push_back(std::to_string(context.level(entity)));
+    if (supplied.empty()) row.emplace_back();
     write_csv_row(out, row);
   }
 }
