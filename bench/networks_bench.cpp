@@ -19,12 +19,12 @@ namespace {
 using namespace microtome;
 using namespace microtome::bench;
 
-/// The CPU seconds of an R expression after `setup`, or nothing if it fails or takes a minute.
-std::optional<double> boolnet_seconds(const std::string& setup, const std::string& timed) {
-  const Usage usage =
-      try_program({"timeout", "60", "Rscript", "-e",
-                   fmt::format("library(BoolNet); {}; cat(sum(system.time({})[1:2]))", setup, timed)});
-  return usage.exit == 0 ? std::optional(std::stod(usage.output)) : std::nullopt;
+constexpr int boolnet_patience = 10;
+
+/// Prints the CPU seconds that loadNetwork took, unless it fails or is stopped.
+Usage load_in_boolnet(const std::string& path) {
+  return try_program({"prlimit", fmt::format("--cpu={}", boolnet_patience), "Rscript", "-e",
+                      fmt::format("library(BoolNet); cat(sum(system.time(loadNetwork('{}'))[1:2]))", path)});
 }
 
 double load_seconds(const std::string& path) {
@@ -48,15 +48,18 @@ void measure_loading() {
                megabytes / seconds);
   }
   int compared = 0;
-  constexpr std::size_t most_tried = 12;
+  constexpr std::size_t most_tried = 20;
   const auto paths = networks_by_size();
   for (std::size_t i = 0; i < most_tried && compared < 5; ++i) {
     const double ours = load_seconds(paths[i]);
-    const auto theirs = boolnet_seconds("0", fmt::format("loadNetwork('{}')", paths[i].string()));
-    fmt::print("  {}, {} bytes: {:.1f} ms; BoolNet {}\n", paths[i].filename().string(),
-               grouped(std::filesystem::file_size(paths[i])), 1e3 * ours,
-               theirs ? fmt::format("{:.2f} s, {:.0f} times ours", *theirs, *theirs / ours) : "gives no answer");
-    compared += theirs ? 1 : 0;
+    const Usage peer = load_in_boolnet(paths[i]);
+    fmt::print("  {}, {} bytes: {:.1f} ms; BoolNet ", paths[i].filename().string(), grouped(std::filesystem::file_size(paths[i])), 1e3 * ours);
+    if (peer.exit == 0) {
+      fmt::print("{:.2f} s, {:.0f} times ours\n", std::stod(peer.output), std::stod(peer.output) / ours);
+      ++compared;
+    } else {
+      fmt::print("{} after {:.0f} s\n", peer.exit < 0 ? "was stopped" : "failed", peer.seconds);
+    }
   }
 }
 
@@ -139,7 +142,7 @@ void measure_attractors() {
 }
 
 void measure_unsolved() {
-  constexpr double allowed_seconds = 5;
+  constexpr double allowed_seconds = 2;
   std::set<std::string> listed;
   for (const char* table : {"boolean/attractors.csv", "boolean/attractors-inputs-off.csv"}) {
     for (const CsvRow& row : read_csv(Source::read(case_path(table)))) listed.insert(row[0].text);
