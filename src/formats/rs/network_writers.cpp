@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 
 #include "formats/rs/network_builder.hpp"
 #include "formats/rs/writers.hpp"
@@ -115,12 +116,16 @@ void write_sbml_qual(const rs::Model& model, Conversion& conversion) {
   const rs::Pool initial = rs::initial_state(model).result;
   for (rs::EntityId entity = 0; entity < ids.size(); ++entity) {
     const bool has_own = model.network && model.network->display_names.contains(entity);
+    std::string name = has_own ? model.network->display_names.at(entity) : model.entities[entity];
+    // BoolNet goes by a species' name, not its id.
+    if (is_identifier(name) && !suits_boolnet(entity, name)) {
+      conversion.remarks.push_back(
+          fmt::format("the name '{}', which BoolNet reserves", std::exchange(name, ids[entity])));
+    }
     text += fmt::format(R"(      <qual:qualitativeSpecies qual:id="{}" qual:name="{}" qual:compartment="{}")"
                         R"( qual:constant="false" qual:maxLevel="1" qual:initialLevel="{}"/>)"
                         "\n",
-                        ids[entity],
-                        xml_text(has_own ? model.network->display_names.at(entity) : model.entities[entity]),
-                        compartment, initial.contains(entity) ? 1 : 0);
+                        ids[entity], xml_text(name), compartment, initial.contains(entity) ? 1 : 0);
   }
   text += "    </qual:listOfQualitativeSpecies>\n    <qual:listOfTransitions>\n";
   const auto producers = rs::producers_of(model);
