@@ -1,5 +1,6 @@
 // Screens and interventions against one textbook run for each set of changes.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <hwy/targets.h>
 

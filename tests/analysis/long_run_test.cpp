@@ -1,5 +1,6 @@
 // Attractors, conserved sets and comparisons against their definitions.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "analysis/attractors.hpp"

@@ -1,6 +1,7 @@
 // What users stored with a release, and the JSON that their scripts read, must keep working.
 // Each folder here holds the files of one format version, and is never edited after its release.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "helpers/program.hpp"

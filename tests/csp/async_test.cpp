@@ -1,5 +1,6 @@
 // Stochastic networks and asynchronous Boolean networks: saturation against the textbook semantics.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <set>

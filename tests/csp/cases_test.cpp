@@ -1,5 +1,6 @@
 // Scripts with known answers.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gmpxx.h>
 

@@ -1,6 +1,7 @@
 // Seeded random processes: the engines against each other, against the textbook semantics, and against the laws of
 // CSP.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "csp/scripts.hpp"

@@ -1,5 +1,6 @@
 // The library's interface, and the copy that a user installs.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <microtome/microtome.hpp>
