@@ -53,7 +53,8 @@ void measure_loading() {
   for (std::size_t i = 0; i < most_tried && compared < 5; ++i) {
     const double ours = load_seconds(paths[i]);
     const Usage peer = load_in_boolnet(paths[i]);
-    fmt::print("  {}, {} bytes: {:.1f} ms; BoolNet ", paths[i].filename().string(), grouped(std::filesystem::file_size(paths[i])), 1e3 * ours);
+    fmt::print("  {}, {} bytes: {:.1f} ms; BoolNet ", paths[i].filename().string(),
+               grouped(std::filesystem::file_size(paths[i])), 1e3 * ours);
     if (peer.exit == 0) {
       fmt::print("{:.2f} s, {:.0f} times ours\n", std::stod(peer.output), std::stod(peer.output) / ours);
       ++compared;
