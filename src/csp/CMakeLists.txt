@@ -1,1 +1,1 @@
-microtome_module(csp IMPORTS logic engine LIBRARIES system::z3)
+microtome_module(csp IMPORTS logic engine LIBRARIES system::z3 nlohmann_json::nlohmann_json)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -27,6 +29,9 @@ struct Limits {
   std::function<void(const Progress&)> on_progress;
 };
 
+/// 0 for a process that has ended.
+std::uint64_t resident_bytes(pid_t process);
+
 /// The time and memory that a piece of work may use. Every long loop polls one. Safe to share among threads.
 class Budget {
  public:
@@ -42,14 +47,20 @@ class Budget {
   bool exhausted() const noexcept;
   /// Throws LimitReached if taking `bytes` more would pass the memory limit.
   void reserve(std::uint64_t bytes) const;
+  /// Throws LimitReached only when a limit is so far behind that the work cannot be polling it.
+  void check_overrun() const;
   /// Starts the clock again, for a front end that answers one request after another.
   void restart();
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  double elapsed() const;
+  [[noreturn]] void fail_for_time() const;
+  [[noreturn]] void fail_for_memory() const;
+
   Limits limits_;
-  Clock::time_point start_ = Clock::now();
+  std::atomic<Clock::time_point> start_ = Clock::now();
   mutable std::atomic<double> next_memory_check_ = 0;
   mutable std::atomic<double> next_report_ = 1;
 };

@@ -84,9 +84,9 @@ oz::Class class_of(const std::string& text) {
   return formats::read_class(Source("model.cspoz", text), no_class_limits, warnings);
 }
 
-slice::ClassSlicer slicer_of(const oz::Class& spec) {
+slice::ClassSlicer slicer_of(const oz::Class& spec, double seconds_per_proof) {
   Warnings warnings;
-  return {spec, {.seconds = 20}, class_of, no_class_limits, warnings};
+  return {spec, {.seconds = seconds_per_proof}, class_of, no_class_limits, warnings};
 }
 
 std::string example_class(const std::string& name) {

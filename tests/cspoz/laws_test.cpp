@@ -101,7 +101,7 @@ TEST_P(RandomClasses, SlowTheSliceHasTheVerdictOfTheClass) {
     const std::string text = random_class(seed);
     SCOPED_TRACE(text);
     const oz::Class spec = class_of(text);
-    const slice::ClassSlicer slicer = slicer_of(spec);
+    const slice::ClassSlicer slicer = slicer_of(spec, 2);
     seen["proofs"] += expect_true_findings(spec, slicer.blocking());
     seen["open"] += std::ranges::count(slicer.blocking().findings, oz::Finding::Kind::Unknown, &oz::Finding::kind);
     for (const oz::Property& property : spec.properties) {

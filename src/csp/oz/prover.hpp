@@ -1,9 +1,9 @@
 #pragma once
 
 #include <map>
-#include <memory>
 
 #include "csp/oz/run.hpp"
+#include "support/worker.hpp"
 
 namespace microtome::csp::oz {
 
@@ -32,13 +32,13 @@ struct BlockedRun {
   Action refused;
 };
 
+struct Question;
+struct Reply;
+
 /// Asks Z3 about a class. A question that takes longer than `seconds` stays open.
 class Prover {
  public:
   Prover(const Class& spec, const Budget& budget, double seconds);
-  ~Prover();
-  Prover(const Prover&) = delete;
-  Prover& operator=(const Prover&) = delete;
 
   /// Whether an effect is proved to be possible in every state, reachable or not.
   bool is_total(ChannelId channel, std::size_t effect);
@@ -54,14 +54,11 @@ class Prover {
   std::optional<BlockedRun> refute(const Goal& goal);
 
  private:
-  class Session;
-  template <class Result, class Question>
-  Result ask(Result otherwise, Question&& question);
+  Reply ask(const Question& question);
 
-  const Class& spec_;
   const Budget& budget_;
   double seconds_;
-  std::unique_ptr<Session> session_;
+  Worker worker_;
 };
 
 }  // namespace microtome::csp::oz
