@@ -6,6 +6,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "cli/backstop.hpp"
 #include "cli/console.hpp"
 #include "cli/graphviz.hpp"
 #include "support/output_file.hpp"
@@ -116,6 +117,7 @@ void Invocation::write_output(const std::function<void(std::ostream&)>& write) {
   if (const auto path = text(option::output); path && *path != "-") {
     write_file(*path, write);
   } else {
+    Backstop::stand_down();
     write(std::cout);
     finish_standard_output();
   }
@@ -132,6 +134,7 @@ void Invocation::emit(const report::Report& report) {
 void Invocation::print(const report::Report& report) {
   flush_warnings();
   write_side_files(report);
+  Backstop::stand_down();
   write_main_form(std::cout, report, wants_colour(STDOUT_FILENO));
   finish_standard_output();
 }

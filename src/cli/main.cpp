@@ -3,6 +3,7 @@
 
 #include <iostream>
 
+#include "cli/backstop.hpp"
 #include "cli/console.hpp"
 #include "cli/invocation.hpp"
 
@@ -24,6 +25,7 @@ Exit dispatch(int argc, const char* const* argv) {
   if (!arguments) return Exit::Done;
 
   Budget budget(limits_of(*arguments));
+  const Backstop backstop(budget);
   std::optional<tbb::global_control> threads;
   if (const auto most = arguments->count(option::threads, 1, 4096)) {
     threads.emplace(tbb::global_control::max_allowed_parallelism, *most);

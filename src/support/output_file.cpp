@@ -1,5 +1,6 @@
 #include "support/output_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -14,7 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail_to_write(const std::string& path, const std::error_code& error) {
+[[noreturn]] void fail_to_write(const std::string& path) {
+  const std::error_code error(errno, std::generic_category());
   throw InputError(fmt::format("cannot write '{}': {}", path, error.message()));
 }
 
@@ -23,8 +25,46 @@ void write_through(const fs::path& file, const std::string& shown_path,
   std::ofstream out(file, std::ios::binary);
   if (out) write(out);
   if (out) out.close();
-  if (!out) fail_to_write(shown_path, {errno, std::generic_category()});
+  if (!out) fail_to_write(shown_path);
 }
+
+/// A file that has no name until it is whole, so that not even a killed program leaves it behind. On a file
+/// system without such files it has a hidden name from the start.
+class Draft {
+ public:
+  explicit Draft(const fs::path& folder)
+      : name_(folder / fmt::format(".microtome-{}.part", getpid())),
+        descriptor_(open((folder / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)),
+        path_(fmt::format("/proc/self/fd/{}", descriptor_)) {
+    if (descriptor_ >= 0 && access(path_.c_str(), W_OK) == 0) return;
+    if (descriptor_ >= 0) close(descriptor_);
+    path_ = name_;
+    descriptor_ = open(name_.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, 0666);
+  }
+  ~Draft() {
+    if (descriptor_ >= 0) close(descriptor_);
+    unlink(name_.c_str());
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+
+  const fs::path& path() const { return path_; }
+
+  /// False, with errno set, if it fails. Some file systems report a full disk only when they are synchronised.
+  bool replace(const fs::path& target) const {
+    if (fdatasync(descriptor_) != 0 && errno != EINVAL) return false;
+    if (path_ != name_) {
+      unlink(name_.c_str());
+      if (linkat(AT_FDCWD, path_.c_str(), AT_FDCWD, name_.c_str(), AT_SYMLINK_FOLLOW) != 0) return false;
+    }
+    return std::rename(name_.c_str(), target.c_str()) == 0;
+  }
+
+ private:
+  fs::path name_;
+  int descriptor_;
+  fs::path path_;
+};
 
 }  // namespace
 
@@ -37,16 +77,10 @@ void write_file(const std::string& path, const std::function<void(std::ostream&)
   }
   // The draft lies beside the file that a link leads to, so that the rename keeps the link.
   const fs::path target = fs::exists(old) ? fs::canonical(path, error) : fs::path(path);
-  const fs::path draft = target.parent_path() / fmt::format(".microtome-{}.part", getpid());
-  try {
-    write_through(draft, path, write);
-    if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
-    fs::rename(draft, target, error);
-    if (error) fail_to_write(path, error);
-  } catch (...) {
-    fs::remove(draft, error);
-    throw;
-  }
+  const Draft draft(target.parent_path());
+  write_through(draft.path(), path, write);
+  if (fs::exists(old)) fs::permissions(draft.path(), old.permissions(), error);
+  if (!draft.replace(target)) fail_to_write(path);
 }
 
 }  // namespace microtome

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <iostream>
 
+#include "cli/backstop.hpp"
 #include "cli/console.hpp"
 #include "cli/line_editor.hpp"
 #include "cli/rs/marked_run.hpp"
@@ -254,6 +255,7 @@ Exit step_through(Invocation& call) {
   rs::Model model = load_model(call);
   call.flush_warnings();
   StepConsole console(call, model);
+  Backstop::stand_down();
   const LineEditor editor(console.words());
   if (editor.is_interactive()) std::cout << "Type 'help' for the commands. Tab completes names.\n";
   console.show_state();
