@@ -195,5 +195,13 @@ TEST(BooleanNetwork, InputsAreSetHeldOrScheduled) {
   EXPECT_EQ(results("--context '{A}.{}.0'"), "B\n.\n");
 }
 
+TEST(NetworkReaders, WarnOfArithmeticThatIsReadAsAName) {
+  Warnings warnings;
+  model_of("A, 2 | B\nB, A-B | IL-2\n", "m.bnet", &warnings);
+  EXPECT_THAT(
+      texts_of(warnings, [](const Diagnostic& one) { return one.message; }),
+      ::testing::ElementsAre("'2' is read as the name of an input", "'A-B' is read as the name of an input"));
+}
+
 }  // namespace
 }  // namespace microtome::testing

@@ -102,5 +102,13 @@ TEST(BioResolveReader, EveryCaseRunsAndHasBioResolvesStates) {
   }
 }
 
+TEST(RxsReader, WarnsWhenTwoReactionsWouldBeShownAlike) {
+  Warnings warnings;
+  model_of("r2: a -> b\nb -> a\nr1: a -> a\n", "m.rxs", &warnings);
+  ASSERT_EQ(warnings.size(), 1U);
+  EXPECT_EQ(warnings[0].line, 2U);
+  EXPECT_EQ(warnings[0].message, "this reaction is shown as r2, which is also the name of the one on line 1");
+}
+
 }  // namespace
 }  // namespace microtome::testing

@@ -23,6 +23,8 @@ class NetworkBuilder {
   rs::Model finish();
 
  private:
+  void warn_if_arithmetic(rs::EntityId input);
+
   Source source_;
   Warnings& warnings_;
   const Budget& budget_;

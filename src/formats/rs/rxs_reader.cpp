@@ -20,6 +20,7 @@ class RxsReader {
 
   void read() {
     while (in_.next_statement()) statement();
+    warn_of_taken_numbers();
     phrases_.finish();
     model_.contexts.validate();
     sort_unique(model_.initial);
@@ -64,6 +65,20 @@ class RxsReader {
       reaction(false);
     }
     in_.expect_line_end();
+  }
+
+  /// Reports call the second reaction "r2" if it has no name.
+  void warn_of_taken_numbers() {
+    for (std::size_t i = 0; i < model_.reactions.size(); ++i) {
+      if (!model_.reactions[i].name.empty()) continue;
+      const auto taken = lines_.find(fmt::format("reaction r{}", i + 1));
+      if (taken == lines_.end()) continue;
+      warnings_.push_back(
+          model_.place_of_line(model_.reactions[i].line)
+              .diagnose(fmt::format("this reaction is shown as r{}, which is also the name of the one on line {}",
+                                    i + 1, taken->second),
+                        "give it a name of its own"));
+    }
   }
 
   /// Fails if something with the same key was defined before.

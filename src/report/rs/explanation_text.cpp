@@ -128,7 +128,7 @@ void write_explanation_text(Terminal& out, const Explained& explained, const Exp
   out.wrapped("", out.paint(Tone::Strong, opening(explained.model, explanation)));
   if (is_why) write_leads(out, explained);
   out.line();
-  if (is_why && explanation.at > 0)
+  if (is_why && !explanation.reasons.empty())
     out.line("{}", out.paint(Tone::Strong, "How it came about, latest step first"));
   if (style.whole) out.line("What is kept has a *.");
 
