@@ -59,7 +59,7 @@ std::size_t find_attractors(const rs::Model& model, const AttractorOptions& opti
   rs::ModelCircuit form = rs::to_circuit(steady, budget);
   ensure(form.circuit.inputs().empty(), "a constant context makes no choices");
   for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
-    if (std::ranges::count(model.knocked_out, entity) + std::ranges::count(options.fixed, entity) > 0) continue;
+    if (model.is_knocked_out(entity) || std::ranges::count(options.fixed, entity) > 0) continue;
     if (!form.result[entity].is_constant()) form.circuit.set_start(form.stored[entity], engine::Start::Free);
     for (const engine::Signal latch : form.pending[entity]) form.circuit.set_start(latch, engine::Start::Free);
   }

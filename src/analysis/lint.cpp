@@ -104,7 +104,7 @@ class Linter {
     }
     for (std::size_t i = 0; i < ready.size(); ++i) {
       for (const rs::Term& product : model_.reactions[ready[i]].products) {
-        if (given.contains(product.entity) || std::ranges::count(model_.knocked_out, product.entity) > 0) continue;
+        if (given.contains(product.entity) || model_.is_knocked_out(product.entity)) continue;
         given.insert(product.entity);
         std::ranges::copy_if(users[product.entity], std::back_inserter(ready),
                              [&](rs::ReactionId id) { return --missing[id] == 0; });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <string>
@@ -80,6 +81,9 @@ struct Model {
   bool stays_when_stopped = true;
 
   std::size_t entity_count() const { return entities.size(); }
+  bool is_knocked_out(EntityId entity) const { return std::ranges::count(knocked_out, entity) > 0; }
+  /// Whether it is knocked out or forced.
+  bool is_held(EntityId entity) const { return is_knocked_out(entity) || std::ranges::count(forced, entity) > 0; }
   /// The entity with this name, which is added if it is new.
   EntityId entity(std::string_view name, const Place& place = {});
   logic::AtomId add_atom(Atom atom);

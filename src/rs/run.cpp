@@ -72,8 +72,11 @@ bool ContextStream::next(const Pool& result, Pool& context) {
 }
 
 Run run(const Model& model, const RunOptions& options, const Budget& budget) {
-  Simulator simulator(model);
-  ContextStream stream(model, Random(options.seed));
+  return run(Simulator(model), options, budget);
+}
+
+Run run(Simulator simulator, const RunOptions& options, const Budget& budget) {
+  ContextStream stream(simulator.model(), Random(options.seed));
   RepetitionWatch watch;
   Run outcome{Trace(simulator.result())};
   Pool context = simulator.result();

@@ -62,5 +62,7 @@ struct Run {
 
 /// Runs the model under its environment.
 Run run(const Model& model, const RunOptions& options, const Budget& budget);
+/// The same from a copy of a fresh simulator, which spares a second run the building of its tables.
+Run run(Simulator simulator, const RunOptions& options, const Budget& budget);
 
 }  // namespace microtome::rs

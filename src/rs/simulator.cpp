@@ -56,7 +56,7 @@ void Simulator::step(const Pool& context) {
     const Reaction& reaction = model_->reactions[id];
     const Level x = available_.levels().empty() ? 0 : *textbook::multiplicity(reaction, available_);
     for (const Term& product : reaction.products) {
-      if (std::ranges::count(model_->knocked_out, product.entity) > 0) continue;
+      if (model_->is_knocked_out(product.entity)) continue;
       const Amount amount = textbook::instantiate(*model_, reaction, product, x);
       if (reaction.timing.is_immediate()) {
         result_.add(amount);

@@ -62,7 +62,7 @@ State next_state(const Model& model, const State& state, const Pool& context) {
     const auto x = multiplicity(reaction, available);
     if (!x) continue;
     for (const Term& product : reaction.products) {
-      if (std::ranges::count(model.knocked_out, product.entity) > 0) continue;
+      if (model.is_knocked_out(product.entity)) continue;
       coming.push_back(
           {instantiate(model, reaction, product, *x), reaction.timing.first(), reaction.timing.last()});
     }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "engine/explicit/ltl.hpp"
-#include "rs/step_view.hpp"
 
 namespace microtome::rs {
 namespace {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/explicit/search.hpp"
-#include "logic/monitor.hpp"
 #include "rs/moves.hpp"
 #include "rs/simulator.hpp"
 #include "rs/trace.hpp"

@@ -45,16 +45,20 @@ void Layers::load(Step step, std::vector<ReasonId>& reasons) const {
   }
 }
 
+FactSet held_facts(const rs::Model& model) {
+  FactSet held(model.entity_count());
+  for (const EntityId entity : model.forced) held.add({entity, 1, true});
+  for (const EntityId entity : model.knocked_out) held.add({entity, 1, false});
+  return held;
+}
+
 StepReader::StepReader(const rs::Model& model, const rs::Trace& trace, const Explanation& explanation)
     : trace_(trace),
       explanation_(explanation),
       open_(rs::open_entities(model)),
-      held_(model.entity_count()),
-      conditions_(held_),
-      kept_{.result = held_, .context = held_} {
-  for (const EntityId entity : model.forced) held_.add({entity, 1, true});
-  for (const EntityId entity : model.knocked_out) held_.add({entity, 1, false});
-}
+      held_(held_facts(model)),
+      conditions_(model.entity_count()),
+      kept_{.result = conditions_, .context = conditions_} {}
 
 void StepReader::locate(const Fact& fact) {
   if (is_held(fact)) {

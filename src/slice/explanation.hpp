@@ -11,6 +11,9 @@ namespace microtome::slice {
 
 using ReasonId = std::uint32_t;
 
+/// What knock-outs and forcing make true of every result. Such a fact needs no reason.
+FactSet held_facts(const rs::Model& model);
+
 /// Why one step made an entity, or did not. A long run uses the same few reasons again and again.
 struct Reason {
   /// It holds of the results that `timing` reaches, as far as reactions with that timing go.

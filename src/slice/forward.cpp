@@ -28,7 +28,7 @@ class ForwardSlicer {
     }
     for (auto& own : targets_) {
       sort_unique(own);
-      std::erase_if(own, [&](EntityId entity) { return std::ranges::count(model.knocked_out, entity) > 0; });
+      std::erase_if(own, [&](EntityId entity) { return model.is_knocked_out(entity); });
     }
   }
 

@@ -8,12 +8,9 @@ ReasonChooser::ReasonChooser(const rs::Model& model, Explanation& explanation, b
     : deciders_(model),
       reasons_(explanation),
       explains_presence_(explains_presence),
-      held_(model.entity_count()),
+      held_(held_facts(model)),
       open_(rs::open_entities(model)),
-      needed_(held_) {
-  for (const EntityId entity : model.forced) held_.add({entity, 1, true});
-  for (const EntityId entity : model.knocked_out) held_.add({entity, 1, false});
-}
+      needed_(model.entity_count()) {}
 
 const std::vector<ReasonId>& ReasonChooser::candidates(const Decider& decider, const rs::Pool& available) {
   decider.read_pattern(available, pattern_);

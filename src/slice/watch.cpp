@@ -156,9 +156,10 @@ Watch watch_only_run(const rs::Model& model, const logic::Monitor& monitor, Step
     return violated = violates(step, result, context);
   };
   if (violated) options.steps = 0;
-  rs::Run run = rs::run(model, options, budget);
+  const rs::Simulator start(model);
+  rs::Run run = rs::run(start, options, budget);
   if (violated) {
-    return {Watch::Verdict::Violated, rs::run(model, {.steps = run.steps}, budget).trace};
+    return {Watch::Verdict::Violated, rs::run(start, {.steps = run.steps}, budget).trace};
   }
   const bool would_violate =
       run.ending == rs::Ending::Stopped && violates(0, run.last.result, rs::empty_pool(model));

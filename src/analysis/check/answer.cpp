@@ -19,11 +19,8 @@ std::vector<UncertainPart> uncertain_parts(const rs::Model& model) {
     if (model.reactions[id].uncertain) parts.push_back({true, id});
   }
   for (const rs::EntityId entity : model.uncertain_initial) {
-    const auto is_listed = [&](const std::vector<rs::EntityId>& held) {
-      return std::ranges::count(held, entity) > 0;
-    };
-    const bool is_settled = is_listed(model.knocked_out) || is_listed(model.forced) ||
-                            std::ranges::count(model.initial, entity, &rs::Amount::entity) > 0;
+    const bool is_settled =
+        model.is_held(entity) || std::ranges::count(model.initial, entity, &rs::Amount::entity) > 0;
     if (!is_settled) parts.push_back({false, entity});
   }
   return parts;

@@ -65,21 +65,21 @@ Answer Checker::find_witness(const RunQuery& query, const Assumptions& assumptio
   };
 
   std::optional<engine::SatSearch> sat;
-  const auto by_sat = [&](Effort effort) {
+  const auto by_sat = [&](Allowance allowance) {
     if (!sat) {
       auto [circuit, goal] = symbolic().observed(query, assumptions);
       sat.emplace(std::move(circuit), std::move(goal), budget_);
     }
     engine::SatSearch::Status status{};
     try {
-      status = sat->advance(effort.sat_work(), most_positions);
+      status = sat->advance(allowance.sat_work(), most_positions);
     } catch (const LimitReached&) {
       clear(sat->cleared());
       sat.reset();
       throw;
     }
     clear(sat->cleared());
-    if (!sat->is_finished(most_positions)) throw engine::EffortSpent();
+    if (!sat->is_finished(most_positions)) throw engine::OutOfEffort();
     if (status == engine::SatSearch::Status::Unreachable) {
       answer.proof = "an inductive invariant of " + counted(sat->clauses(), "clause");
     } else if (status == engine::SatSearch::Status::Reachable) {
@@ -87,18 +87,18 @@ Answer Checker::find_witness(const RunQuery& query, const Assumptions& assumptio
       if (!assumptions.empty()) answer.sufficient = symbolic().sufficient_for(*sat);
     }
   };
-  const auto by_search = [&](Effort effort) {
+  const auto by_search = [&](Allowance allowance) {
     ExplicitSearch found =
-        search_explicitly(settled(assumptions), query, most_positions, effort, established_.states, budget_);
+        search_explicitly(settled(assumptions), query, most_positions, allowance, established_.states, budget_);
     answer.witness = std::move(found.witness);
     if (answer.witness) answer.witness->completion = assumptions;
     if (!answer.witness && found.complete) answer.proof = "a search of " + counted(found.states, "state");
   };
-  const auto by_bdds = [&](Effort effort) {
+  const auto by_bdds = [&](Allowance allowance) {
     const auto [circuit, goal] = symbolic().observed(query, assumptions);
     engine::SymbolicSystem system(circuit, goal.signals(),
                                   {symbolic().form().position, symbolic().form().assumable}, budget_,
-                                  effort.bdd_nodes());
+                                  allowance.bdd_nodes());
     try {
       auto run = engine::find_run(system, goal, [&](std::size_t positions) {
         clear(positions);
@@ -111,7 +111,7 @@ Answer Checker::find_witness(const RunQuery& query, const Assumptions& assumptio
     }
   };
   answer.engine = take_turns({{Engine::Sat, by_sat}, {Engine::Explicit, by_search}, {Engine::Dd, by_bdds}},
-                             options_.engine, most_effort_, budget_);
+                             options_.engine, most_allowed_, budget_);
   return answer;
 }
 
@@ -141,9 +141,9 @@ Answer Checker::label(const Formula& formula, const Assumptions& completion) {
   Answer answer;
   const Engine engine = take_turns(
       {{Engine::Explicit,
-        [&](Effort effort) { answer = label_explicitly(settled(completion), formula, effort, budget_); }},
-       {Engine::Dd, [&](Effort effort) { answer = symbolic().label(formula, completion, effort); }}},
-      options_.engine, most_effort_, budget_);
+        [&](Allowance allowance) { answer = label_explicitly(settled(completion), formula, allowance, budget_); }},
+       {Engine::Dd, [&](Allowance allowance) { answer = symbolic().label(formula, completion, allowance); }}},
+      options_.engine, most_allowed_, budget_);
   answer.engine = engine;
   answer.sufficient = completion;
   if (answer.witness) {

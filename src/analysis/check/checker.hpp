@@ -33,7 +33,7 @@ class Checker {
 
   const rs::Model& model() const { return model_; }
   const Established& established() const { return established_; }
-  void limit_effort(Effort most) { most_effort_ = most; }
+  void limit_effort(Allowance most) { most_allowed_ = most; }
 
   /// A run of some completion that agrees with the assumptions. The verdict is that of the query's property.
   Answer search(const RunQuery& query, const Assumptions& assumptions);
@@ -51,7 +51,7 @@ class Checker {
   const rs::Model& model_;
   CheckOptions options_;
   const Budget& budget_;
-  Effort most_effort_;
+  Allowance most_allowed_;
   Established established_;
   std::optional<SymbolicModel> symbolic_;
   std::optional<std::pair<Assumptions, rs::Model>> settled_;

@@ -17,14 +17,14 @@ using engine::StepLabel;
 /// The model with a limit on its transitions, and with the step in hand open to conditions.
 class ObservedSystem : public engine::TransitionSystem {
  public:
-  ObservedSystem(const rs::Model& model, Effort effort, const Budget& budget)
-      : model_(model), system_(model, budget), effort_(effort) {}
+  ObservedSystem(const rs::Model& model, Allowance allowance, const Budget& budget)
+      : model_(model), system_(model, budget), allowance_(allowance) {}
 
   const rs::ModelSystem& plain() const { return system_; }
   void initial_states(const std::function<void(PackedState)>& visit) override { system_.initial_states(visit); }
   void successors(PackedState state, const Visit& visit) override {
     system_.transitions(state, [&](const rs::ModelSystem::Transition& step) {
-      if (++transitions_ > effort_.transitions()) throw engine::EffortSpent();
+      if (++transitions_ > allowance_.transitions()) throw engine::OutOfEffort();
       const Position position(model_, step.result, step.context, true);
       in_hand_ = &position;
       const bool goes_on = visit(step.label, step.target);
@@ -34,9 +34,9 @@ class ObservedSystem : public engine::TransitionSystem {
   }
   /// Twins would count the same work differently from run to run.
   std::unique_ptr<TransitionSystem> fork() override {
-    return effort_.is_limited() ? nullptr : std::make_unique<ObservedSystem>(*this);
+    return allowance_.is_limited() ? nullptr : std::make_unique<ObservedSystem>(*this);
   }
-  bool can_fork() const { return !effort_.is_limited(); }
+  bool can_fork() const { return !allowance_.is_limited(); }
 
   bool holds(PackedState source, StepLabel label, const Condition& condition) const {
     if (in_hand_ != nullptr) return in_hand_->holds(condition);
@@ -47,7 +47,7 @@ class ObservedSystem : public engine::TransitionSystem {
  private:
   const rs::Model& model_;
   rs::ModelSystem system_;
-  Effort effort_;
+  Allowance allowance_;
   std::uint64_t transitions_ = 0;
   const Position* in_hand_ = nullptr;
 };
@@ -141,8 +141,8 @@ void append_position(const rs::ProcessState& position, std::vector<std::uint32_t
 }  // namespace
 
 ExplicitSearch search_explicitly(const rs::Model& model, const RunQuery& query, std::uint64_t most_positions,
-                                 Effort effort, std::uint64_t& searched, const Budget& budget) {
-  ObservedSystem system(model, effort, budget);
+                                 Allowance allowance, std::uint64_t& searched, const Budget& budget) {
+  ObservedSystem system(model, allowance, budget);
   if (!query.is_finite()) {
     const auto value_of = [&](PackedState source, StepLabel label, logic::AtomId id) {
       return system.holds(source, label, query.conditions[id]);
@@ -167,9 +167,9 @@ ExplicitSearch search_explicitly(const rs::Model& model, const RunQuery& query, 
   return {witness_of_path(system.plain(), *result.path, std::nullopt)};
 }
 
-Answer label_explicitly(const rs::Model& model, const logic::Formula& formula, Effort effort,
+Answer label_explicitly(const rs::Model& model, const logic::Formula& formula, Allowance allowance,
                         const Budget& budget) {
-  ObservedSystem system(model, effort, budget);
+  ObservedSystem system(model, allowance, budget);
   const engine::StateGraph graph = engine::explore(system, budget);
   const auto result_of = [&](PackedState state) { return system.plain().unpack(state).state.result; };
   const auto view = [&](PackedState state, std::uint32_t agent) {
@@ -195,8 +195,8 @@ Answer label_explicitly(const rs::Model& model, const logic::Formula& formula, E
   return answer;
 }
 
-engine::StateCount count_explicitly(const rs::Model& model, Effort effort, const Budget& budget) {
-  ObservedSystem system(model, effort, budget);
+engine::StateCount count_explicitly(const rs::Model& model, Allowance allowance, const Budget& budget) {
+  ObservedSystem system(model, allowance, budget);
   return engine::count_states(system, budget);
 }
 

@@ -15,12 +15,12 @@ struct ExplicitSearch {
 
 /// `searched` counts the states as they are met, for a report on a search that hits a limit.
 ExplicitSearch search_explicitly(const rs::Model& model, const RunQuery& query, std::uint64_t most_positions,
-                                 Effort effort, std::uint64_t& searched, const Budget& budget);
+                                 Allowance allowance, std::uint64_t& searched, const Budget& budget);
 
 /// Decides any CTL formula on the whole state graph.
-Answer label_explicitly(const rs::Model& model, const logic::Formula& formula, Effort effort,
+Answer label_explicitly(const rs::Model& model, const logic::Formula& formula, Allowance allowance,
                         const Budget& budget);
 
-engine::StateCount count_explicitly(const rs::Model& model, Effort effort, const Budget& budget);
+engine::StateCount count_explicitly(const rs::Model& model, Allowance allowance, const Budget& budget);
 
 }  // namespace microtome::analysis

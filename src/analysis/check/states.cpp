@@ -8,19 +8,19 @@ namespace microtome::analysis {
 
 StateCounts count_reachable(const rs::Model& model, Engine wanted, const Budget& budget) {
   StateCounts counts;
-  const auto by_search = [&](Effort effort) {
-    const engine::StateCount count = count_explicitly(model, effort, budget);
+  const auto by_search = [&](Allowance allowance) {
+    const engine::StateCount count = count_explicitly(model, allowance, budget);
     counts = {.states = std::to_string(count.states),
               .deadlocks = std::to_string(count.deadlocks),
               .transitions = std::to_string(count.transitions)};
   };
   std::optional<rs::ModelCircuit> form;
-  const auto by_bdds = [&](Effort effort) {
+  const auto by_bdds = [&](Allowance allowance) {
     if (!form) form = rs::to_circuit(model, budget);
     std::vector<engine::Signal> roots{form->moves};
     for (const engine::Circuit::Latch& latch : form->circuit.latches()) roots.push_back(latch.value);
     engine::SymbolicSystem system(form->circuit, roots, {form->position, form->assumable}, budget,
-                                  effort.bdd_nodes());
+                                  allowance.bdd_nodes());
     const engine::Bdd& reachable = system.reachable();
     counts = {.states = system.count(reachable),
               .deadlocks = system.count(reachable - system.function(form->moves))};

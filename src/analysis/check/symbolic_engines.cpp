@@ -81,7 +81,7 @@ Assumptions SymbolicModel::sufficient_for(const engine::SatSearch& search) const
   return needed;
 }
 
-Answer SymbolicModel::label(const logic::Formula& formula, const Assumptions& completion, Effort effort) {
+Answer SymbolicModel::label(const logic::Formula& formula, const Assumptions& completion, Allowance allowance) {
   const bool ends = !model_.stays_when_stopped;
   engine::SymbolicSpace::Meaning meaning{{{nullptr, signal_of({.needs_move = ends})}}};
   meaning.returning = changing_latches(form_.circuit);
@@ -105,7 +105,7 @@ Answer SymbolicModel::label(const logic::Formula& formula, const Assumptions& co
 
   const engine::Circuit circuit = circuit_under(completion);
   engine::SymbolicSpace space(circuit, std::move(meaning), {form_.position, form_.assumable}, budget_,
-                              effort.bdd_nodes());
+                              allowance.bdd_nodes());
   Answer answer = label_states(
       space, formula, [&] { return witness_of(space.stimulus()); },
       [&](const engine::Bdd& states) {

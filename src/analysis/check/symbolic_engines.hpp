@@ -20,7 +20,7 @@ class SymbolicModel {
   Assumptions sufficient_for(const engine::SatSearch& search) const;
 
   /// Decides any CTL formula with BDDs. No part is left open.
-  Answer label(const logic::Formula& formula, const Assumptions& completion, Effort effort);
+  Answer label(const logic::Formula& formula, const Assumptions& completion, Allowance allowance);
 
  private:
   engine::Signal signal_of(const Condition& condition);

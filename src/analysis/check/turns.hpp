@@ -1,5 +1,5 @@
 // No engine is best on every model, and which one is cannot be told beforehand, so `auto` lets them take turns
-// with growing effort. Effort is counted in work and not in time, so the same engine wins on every run and every
+// with growing effort. It is counted in work and not in time, so the same engine wins on every run and every
 // machine.
 #pragma once
 
@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "analysis/check/answer.hpp"
-#include "engine/circuit/bdd.hpp"
+#include "engine/effort.hpp"
 
 namespace microtome::analysis {
 
-/// A unit is some ten milliseconds of work.
-struct Effort {
+/// The work that an engine may do in one turn. A unit is some ten milliseconds of work.
+struct Allowance {
   static constexpr std::uint64_t unlimited = UINT64_MAX;
   std::uint64_t units = unlimited;
 
@@ -23,13 +23,13 @@ struct Effort {
   std::uint64_t sat_work() const { return is_limited() ? units * 500'000 : unlimited; }
 };
 
-/// It returns when it has the answer. It throws EffortSpent to ask for another turn, and LimitReached to give up.
+/// It returns when it has the answer. It throws OutOfEffort to ask for another turn, and LimitReached to give up.
 struct Contestant {
   Engine engine;
-  std::function<void(Effort)> attempt;
+  std::function<void(Allowance)> attempt;
 };
 
 /// Returns the engine that finished. If `wanted` is not Auto, only that one is tried.
-Engine take_turns(std::vector<Contestant> contestants, Engine wanted, Effort most, const Budget& budget);
+Engine take_turns(std::vector<Contestant> contestants, Engine wanted, Allowance most, const Budget& budget);
 
 }  // namespace microtome::analysis

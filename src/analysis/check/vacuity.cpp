@@ -8,7 +8,7 @@ namespace {
 using logic::Formula;
 using logic::Op;
 
-constexpr Effort vacuity_effort{4};
+constexpr Allowance vacuity_allowance{4};
 constexpr std::size_t most_premises = 16;
 
 /// A of `never A`.
@@ -79,7 +79,7 @@ void collect_caveats(Checker& checker, const Formula& property, const Budget& bu
 
 std::vector<Caveat> caveats_of(Checker& checker, const Formula& property, const Budget& budget) {
   std::vector<Caveat> caveats;
-  checker.limit_effort(vacuity_effort);
+  checker.limit_effort(vacuity_allowance);
   try {
     collect_caveats(checker, property, budget, caveats);
   } catch (const LimitReached&) {

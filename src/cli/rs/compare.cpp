@@ -63,8 +63,7 @@ Exit compare_two_runs(Invocation& call, const std::array<rs::Model, 2>& models,
       analysis::divergences({models.data(), &models[1]}, {&runs[0].trace, &runs[1].trace}, names, call.budget());
   // That a knocked-out entity is absent is the treatment itself, and worth saying only if nothing else differs.
   const auto is_treatment = [&](const analysis::Divergence& one) {
-    const rs::EntityId entity = models[1].entities.find(one.name).value_or(0);
-    return std::ranges::count(models[1].knocked_out, entity) + std::ranges::count(models[1].forced, entity) > 0;
+    return models[1].is_held(models[1].entities.find(one.name).value_or(0));
   };
   if (!std::ranges::all_of(found, is_treatment)) std::erase_if(found, is_treatment);
   for (std::size_t side = 0; side < 2 && !found.empty(); ++side) {

@@ -9,7 +9,7 @@ constexpr Option all_findings{"--all", "", "List every finding, and sum up none"
 constexpr Option strict{"--strict", "", "Exit with 1 if there is a finding"};
 
 Exit lint_model(Invocation& call) {
-  const rs::Model model = load_model(call);
+  const rs::Model model = read_model(call, call.source(), call.format());
   const std::vector<analysis::Finding> findings = analysis::lint(model, call.budget());
   call.emit(report::lint_report(model, findings, call.has(all_findings)));
   return call.has(strict) && !findings.empty() ? Exit::Violated : Exit::Done;

@@ -35,7 +35,8 @@ std::string fact_argument(const rs::Model& model, const slice::Fact& fact, bool 
                                    : "");
 }
 
-rs::Step first_step_with(Invocation& call, const rs::Model& model, const std::vector<slice::Fact>& facts) {
+rs::Step first_step_with(Invocation& call, const rs::Simulator& start, const std::vector<slice::Fact>& facts) {
+  const rs::Model& model = start.model();
   const auto producers = rs::producers_of(model);
   // An entity that reactions make is marked where they make it. Failing that, the context's will do.
   std::optional<rs::Step> found;
@@ -52,7 +53,7 @@ rs::Step first_step_with(Invocation& call, const rs::Model& model, const std::ve
     return all_made;
   };
   const rs::Run run =
-      rs::run(model,
+      rs::run(start,
               {.steps = steps_to_run(call, model, endless_search),
                .seed = call.seed(),
                .keeps_history = false,
@@ -98,11 +99,12 @@ std::vector<slice::Mark> marks_at(const rs::Model& model, const rs::Trace& trace
 MarkedRun run_to_facts(Invocation& call, const rs::Model& model, const std::vector<slice::Fact>& facts,
                        std::optional<rs::Step> at) {
   call.flush_warnings();
-  if (!at && std::ranges::any_of(facts, &slice::Fact::present)) at = first_step_with(call, model, facts);
+  const rs::Simulator start(model);
+  if (!at && std::ranges::any_of(facts, &slice::Fact::present)) at = first_step_with(call, start, facts);
   rs::RunOptions options{
       .steps = at ? std::min(*at, steps_to_run(call, model, UINT64_MAX)) : steps_to_run(call, model),
       .seed = call.seed()};
-  rs::Run run = rs::run(model, options, call.budget());
+  rs::Run run = rs::run(start, options, call.budget());
   if (at && run.steps < *at) {
     throw InputError(fmt::format("there is no step {}: the run ends at step {}", *at, run.steps),
                      run.ending == rs::Ending::Bound ? "raise --steps" : "give more contexts with --context");
@@ -111,7 +113,7 @@ MarkedRun run_to_facts(Invocation& call, const rs::Model& model, const std::vect
   if (std::ranges::any_of(facts, [&](const slice::Fact& fact) { return !fact.holds_in(run.last.result); })) {
     // The step's own context may supply it.
     ++options.steps;
-    run = rs::run(model, options, call.budget());
+    run = rs::run(start, options, call.budget());
   }
   if (!at && !call.has(rs_option::steps) && run.ending == rs::Ending::Bound) {
     call.warn(fmt::format("the run could go on, and this speaks only of step {}", step), "--at chooses the step");

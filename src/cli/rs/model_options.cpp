@@ -6,6 +6,20 @@
 #include "support/text.hpp"
 
 namespace microtome::cli {
+namespace {
+
+void apply_context(Invocation& call, rs::Model& model, const std::string& file_or_expression,
+                   std::string_view flag) {
+  const std::string& text = file_or_expression;
+  const bool is_defined = std::ranges::count(model.contexts.definitions, text, &rs::Definition::name) > 0;
+  // A process has no dot or slash unless it also has a bracket, so such a text can only name a file.
+  const bool looks_like_path =
+      text.find_first_of("./") != std::string::npos && text.find_first_of("{[(<") == std::string::npos;
+  const bool is_file = !is_defined && (text == "-" || looks_like_path || call.has_file(text));
+  formats::read_environment(model, is_file ? call.read(text) : Source(std::string(flag), text), is_file);
+}
+
+}  // namespace
 
 std::vector<Option> with_model_options(std::vector<Option> own) {
   own.insert(own.end(), {rs_option::context, rs_option::init, rs_option::knockout, rs_option::force});
@@ -21,18 +35,7 @@ rs::Step steps_to_run(const Arguments& arguments, const rs::Model& model, rs::St
   return arguments.count(rs_option::steps).value_or(model.contexts.is_endless() ? if_endless : UINT64_MAX);
 }
 
-void apply_context(Invocation& call, rs::Model& model, const std::string& file_or_expression,
-                   std::string_view flag) {
-  const std::string& text = file_or_expression;
-  const bool is_defined = std::ranges::count(model.contexts.definitions, text, &rs::Definition::name) > 0;
-  // A process has no dot or slash unless it also has a bracket, so such a text can only name a file.
-  const bool looks_like_path =
-      text.find_first_of("./") != std::string::npos && text.find_first_of("{[(<") == std::string::npos;
-  const bool is_file = !is_defined && (text == "-" || looks_like_path || call.has_file(text));
-  formats::read_environment(model, is_file ? call.read(text) : Source(std::string(flag), text), is_file);
-}
-
-rs::Model load_model(Invocation& call, const Source& source, formats::Format format, const Option& context) {
+rs::Model read_model(Invocation& call, const Source& source, formats::Format format, const Option& context) {
   rs::Model model = formats::read_reaction_system(source, format, call.warnings(), call.budget());
   if (const auto text = call.text(context)) apply_context(call, model, *text, context.flag);
   if (const auto text = option_source(call, rs_option::init)) {
@@ -40,8 +43,12 @@ rs::Model load_model(Invocation& call, const Source& source, formats::Format for
     model.uncertain_initial.clear();
   }
   formats::read_holds(model, option_source(call, rs_option::knockout), option_source(call, rs_option::force));
-  // For lint these are findings.
-  if (call.command != "lint") formats::warn_of_idle_supplies(model, call.warnings());
+  return model;
+}
+
+rs::Model load_model(Invocation& call, const Source& source, formats::Format format, const Option& context) {
+  rs::Model model = read_model(call, source, format, context);
+  formats::warn_of_idle_supplies(model, call.warnings());
   return model;
 }
 

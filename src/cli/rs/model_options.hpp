@@ -25,13 +25,12 @@ rs::Model load_model(Invocation& call);
 /// Another model, with the same options applied.
 rs::Model load_model(Invocation& call, const Source& source, formats::Format format,
                      const Option& context = rs_option::context);
+/// As load_model, without its warnings of supplies that nothing uses.
+rs::Model read_model(Invocation& call, const Source& source, formats::Format format,
+                     const Option& context = rs_option::context);
 
 /// The value of --steps. Without it, a context that can go on for ever gets `if_endless` steps.
 rs::Step steps_to_run(const Arguments& arguments, const rs::Model& model, rs::Step if_endless = 100);
-
-/// Gives the model the environment that a value of --context names.
-void apply_context(Invocation& call, rs::Model& model, const std::string& file_or_expression,
-                   std::string_view flag);
 
 /// The option's values as one text, joined by commas and named after the flag so that errors point into it.
 std::optional<Source> option_source(const Arguments& arguments, const Option& option);

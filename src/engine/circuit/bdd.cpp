@@ -48,7 +48,7 @@ void check_limits() {
   bdd_stats(&statistics);
   const auto made = static_cast<std::uint64_t>(statistics.produced);
   session.budget->check({"BDD nodes made", made});
-  if (made + session.operations > session.most_nodes) throw EffortSpent();
+  if (made + session.operations > session.most_nodes) throw OutOfEffort();
 }
 
 // These two throw through BuDDy's frames, which own nothing. A collection is its only pause in a long operation.

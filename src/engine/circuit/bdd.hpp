@@ -8,8 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "support/budget.hpp"
-#include "support/error.hpp"
+#include "engine/effort.hpp"
 
 namespace microtome::engine {
 
@@ -67,12 +66,6 @@ class Bdd {
   explicit Bdd(int node);
 
   int node_ = 0;
-};
-
-/// Work that was given an allowance has used it up.
-class EffortSpent : public LimitReached {
- public:
-  EffortSpent() : LimitReached("the allowed effort was spent") {}
 };
 
 /// Holds the library for as long as it lives; a manager on another thread waits. An operation throws when the

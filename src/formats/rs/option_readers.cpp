@@ -26,7 +26,7 @@ void read_holds(rs::Model& model, const std::optional<Source>& knocked_out, cons
   add(knocked_out, model.knocked_out);
   add(forced, model.forced);
   for (const rs::EntityId entity : model.forced) {
-    if (!std::ranges::binary_search(model.knocked_out, entity)) continue;
+    if (!model.is_knocked_out(entity)) continue;
     throw InputError(fmt::format("'{}' is both knocked out and forced", model.entities[entity]));
   }
 }

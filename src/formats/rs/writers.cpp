@@ -16,7 +16,7 @@ bool is_ascii_word_character(char c) {
 }
 
 void build_in_holds(rs::Model& model) {
-  const auto is_out = [&](rs::EntityId entity) { return std::ranges::count(model.knocked_out, entity) > 0; };
+  const auto is_out = [&](rs::EntityId entity) { return model.is_knocked_out(entity); };
   for (rs::Reaction& reaction : model.reactions) {
     std::erase_if(reaction.products, [&](const rs::Term& term) { return is_out(term.entity); });
   }

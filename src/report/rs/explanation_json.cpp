@@ -78,7 +78,7 @@ void write_whole_run_json(JsonWriter& json, const rs::Model& model, const rs::Tr
           json.key("name").value(model.entities[entity]);
           if (model.network) json.key("shown").value(shown_name(model, entity));
           if (std::ranges::count(model.forced, entity) > 0) json.key("held").value("forced");
-          if (std::ranges::count(model.knocked_out, entity) > 0) json.key("held").value("knocked out");
+          if (model.is_knocked_out(entity)) json.key("held").value("knocked out");
         });
       }
     });
