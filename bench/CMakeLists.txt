@@ -1,5 +1,3 @@
-find_package(benchmark REQUIRED)
-
 # Each <name>_bench.cpp is the program build/<name>_bench.
 add_custom_target(benchmarks DEPENDS microtome)
 file(GLOB sources CONFIGURE_DEPENDS *_bench.cpp)
@@ -8,6 +6,6 @@ foreach(source IN LISTS sources)
   add_executable(${name} ${source})
   target_compile_definitions(${name} PRIVATE MICROTOME_PROGRAM="$<TARGET_FILE:microtome>"
                                              MICROTOME_ROOT="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${name} PRIVATE microtome_formats microtome_report benchmark::benchmark)
+  target_link_libraries(${name} PRIVATE microtome_formats microtome_report)
   add_dependencies(benchmarks ${name})
 endforeach()

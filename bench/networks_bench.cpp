@@ -1,7 +1,7 @@
 // Loading, screens and attractors, against BoolNet where R has it. docs/performance/reaction-systems.md has the
 // method.
 //
-//   networks_bench [load | screen | attractors | unsolved | tenfold]...
+//   networks_bench [load | screen | attractors | unsolved]...
 
 #include <oneapi/tbb/global_control.h>
 
@@ -112,33 +112,44 @@ void measure_attractors() {
   for (const bool inputs_off : {false, true}) {
     const std::string table = inputs_off ? "attractors-inputs-off.csv" : "attractors.csv";
     const auto rows = read_csv(Source::read(case_path("boolean/" + table)));
-    double ours = 0;
-    double listed = 0;
-    std::string script = "total <- 0\n";
+    std::vector<double> own_times;
+    std::string script;
     for (const CsvRow& row : std::span(rows).subspan(1)) {
       const rs::Model model = load(Source::read(network_path(row[0].text)));
-      ours += cpu_seconds([&] {
+      own_times.push_back(cpu_seconds([&] {
         ensure(count_attractors(model, inputs_off, Budget()) == std::stoull(row[3].text), "the table agrees");
-      });
-      listed += std::stod(row[5].text);
+      }));
       const auto inputs =
           texts_of(inputs_off && model.network ? model.network->inputs : std::vector<rs::EntityId>(),
                    [&](rs::EntityId input) { return "'" + model.entities[input] + "'"; });
       // BoolNet gets the faster of its two exact methods.
       script += fmt::format("net <- loadNetwork('{}')\n{}", network_path(row[0].text),
                             inputs.empty() ? "" : fmt::format("net <- fixGenes(net, c({}), 0)\n", join(inputs)));
-      script += fmt::format("total <- total + min(cost(net, 'sat.exhaustive'), {})\n",
+      script += fmt::format("cat(tryCatch(min(cost(net, 'sat.exhaustive'), {}), error = function(e) -1), '')\n",
                             model.entity_count() <= 22 ? "cost(net, 'exhaustive')" : "Inf");
     }
     const Scratch file(
         "attractors.R",
         "library(BoolNet)\ncost <- function(net, method) sum(system.time(getAttractors(net, method = method, "
         "returnTable = FALSE))[1:2])\n" +
-            script + "cat(total)\n");
-    const Usage peer = try_program({"timeout", "1200", "Rscript", file.path()});
-    const double theirs = peer.exit == 0 ? std::stod(peer.output) : listed;
-    fmt::print("{}, {} networks: {:.2f} s; BoolNet {:.1f} s{}, {:.1f} times ours\n", table, rows.size() - 1, ours,
-               theirs, peer.exit == 0 ? "" : " (as the table lists it)", theirs / ours);
+            script);
+    std::istringstream peer(try_program({"timeout", "1200", "Rscript", file.path()}).output);
+    double all = 0;
+    double ours = 0;
+    double theirs = 0;
+    int compared = 0;
+    for (const double own : own_times) {
+      all += own;
+      double seconds = 0;
+      if (!(peer >> seconds) || seconds < 0) continue;
+      ours += own;
+      theirs += seconds;
+      ++compared;
+    }
+    fmt::print("{}, {} networks: {:.2f} s\n", table, own_times.size(), all);
+    if (compared == 0) continue;
+    fmt::print("  on the {} that BoolNet answers: {:.2f} s; BoolNet {:.1f} s, {:.1f} times ours\n", compared, ours,
+               theirs, theirs / ours);
   }
 }
 
@@ -167,36 +178,10 @@ void measure_unsolved() {
              tried, allowed_seconds, solved[0], solved[1]);
 }
 
-void measure_tenfold() {
-  const Scratch tenfold("tenfold.rsy", tenfold_erbb());
-  const std::vector<std::vector<std::string>> commands{{"run", "--last"},
-                                                       {"slice", "--monitor", "never " + lysosome},
-                                                       {"why", lysosome},
-                                                       {"why", lysosome, "--minimal"},
-                                                       {"lint"},
-                                                       {"convert", "--to", "rxs"},
-                                                       {"check", "--property", "AG !" + lysosome},
-                                                       {"screen", "--knockouts", "1", "--target", lysosome},
-                                                       {"intervene", "--prevent", lysosome},
-                                                       {"compare", "--knockout", "Src"}};
-  fmt::print("| Command | ErbB | Ten times ErbB |\n|---|---|---|\n");
-  for (const std::vector<std::string>& command : commands) {
-    fmt::print("| `{}{}` |", command[0], command.back() == "--minimal" ? " --minimal" : "");
-    for (const std::string& path : {erbb_path(), tenfold.path()}) {
-      std::vector<std::string> words{MICROTOME_PROGRAM, command[0], path};
-      words.insert(words.end(), command.begin() + 1, command.end());
-      const Usage usage = run_program(words);
-      fmt::print(" {:.0f} ms, {:.0f} MB |", 1e3 * usage.seconds, usage.megabytes);
-    }
-    fmt::print("\n");
-  }
-}
-
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const std::vector<std::pair<std::string, void (*)()>> parts{{"tenfold", measure_tenfold},
-                                                              {"load", measure_loading},
+  const std::vector<std::pair<std::string, void (*)()>> parts{{"load", measure_loading},
                                                               {"screen", measure_screen},
                                                               {"attractors", measure_attractors},
                                                               {"unsolved", measure_unsolved}};
