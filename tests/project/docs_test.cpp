@@ -94,6 +94,48 @@ INSTANTIATE_TEST_SUITE_P(Docs, ManualPage, ::testing::ValuesIn(manual_pages()), 
   return name;
 });
 
+TEST(Docs, NoCommandIsShownWhereNoTestRunsIt) {
+  const auto is_command = ::testing::Matches(
+      ::testing::ContainsRegex("^ *(\\$ )?(microtome |build/|scripts/|cmake |cpack|snakemake )"));
+  for (const std::string& page : manual_pages()) {
+    // This page is the help, whose examples the next test runs.
+    if (page == "docs/commands.md") continue;
+    std::string fence;
+    for (const std::string& line : lines_of(read_whole(project_root() / page))) {
+      if (line.starts_with("```")) fence = fence.empty() ? line : "";
+      const bool is_run = fence == "```console" || (fence == "```sh" && page == "README.md");
+      EXPECT_TRUE(is_run || !is_command(line)) << page << ": " << line;
+    }
+  }
+}
+
+/// The scripts work on the checkout's own folder `build`, so these tests run alone, and only from there.
+class Scripts : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    if (MICROTOME_PROGRAM != project_root() / "build/microtome") GTEST_SKIP() << "needs the preset `release`";
+  }
+  static Outcome in_checkout(const std::string& command) {
+    return Sandbox().shell("cd " + shell_word(project_root()) + " && " + command);
+  }
+};
+
+TEST_F(Scripts, TheReadmeBuildsAndSlicesThenRunsTheseTests) {
+  const auto readme = lines_of(read_whole(project_root() / "README.md"));
+  const std::span block(std::ranges::find(readme, "```sh"), readme.end());
+  ASSERT_GT(block.size(), 3U);
+  const Outcome outcome = in_checkout(block[1]);
+  EXPECT_THAT(outcome.out, ::testing::EndsWith("Kept 8 of 72 reaction firings.\n")) << outcome.err;
+  EXPECT_THAT(read_whole(project_root() / ".ci/run"), ::testing::HasSubstr("\n" + block[2] + " "));
+  EXPECT_EQ(block[3], "```");
+}
+
+TEST_F(Scripts, BenchBuildsAndRunsABenchmark) {
+  const Outcome outcome = in_checkout("scripts/bench cspoz");
+  EXPECT_EQ(outcome.exit, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, ::testing::HasSubstr("| bioreactor | 1440001 | 205 |"));
+}
+
 TEST(Docs, EveryExampleInTheHelpRuns) {
   const Sandbox sandbox;
   int examples = 0;
