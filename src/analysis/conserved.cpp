@@ -6,6 +6,7 @@
 
 #include "engine/circuit/lanes.hpp"
 #include "rs/circuit.hpp"
+#include "support/disjoint_sets.hpp"
 #include "support/sorted.hpp"
 
 namespace microtome::analysis {
@@ -15,20 +16,15 @@ constexpr std::size_t largest_support = 26;
 
 /// For each set, the union of the sets in its weakly connected component.
 std::vector<std::uint32_t> component_covers(const std::vector<std::uint32_t>& successors, const Budget& budget) {
-  std::vector<std::uint32_t> parent(successors.size());
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](std::uint32_t set) {
-    while (parent[set] != set) set = parent[set] = parent[parent[set]];
-    return set;
-  };
-  for (std::uint32_t set = 0; set < parent.size(); ++set) {
-    budget.poll({"sets joined", set, parent.size()});
-    const std::uint32_t other = root(successors[set]);
-    parent[root(set)] = other;
+  const std::size_t count = successors.size();
+  DisjointSets components(count);
+  for (std::uint32_t set = 0; set < count; ++set) {
+    budget.poll({"sets joined", set, count});
+    components.join(set, successors[set]);
   }
-  std::vector<std::uint32_t> covers(parent.size());
-  for (std::uint32_t set = 0; set < parent.size(); ++set) covers[root(set)] |= set;
-  for (std::uint32_t set = 0; set < parent.size(); ++set) covers[set] = covers[root(set)];
+  std::vector<std::uint32_t> covers(count);
+  for (std::uint32_t set = 0; set < count; ++set) covers[components.root(set)] |= set;
+  for (std::uint32_t set = 0; set < count; ++set) covers[set] = covers[components.root(set)];
   return covers;
 }
 

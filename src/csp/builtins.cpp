@@ -61,6 +61,8 @@ Value Evaluator::as_event_set(Value value) {
   if (!values_.is_set(value)) refuse(value, "a set of events");
   if (values_.kind(value) == Kind::Set) {
     for (const Value element : values_.parts(value)) require_event(element);
+  } else if (values_.kind(value) == Kind::Union) {
+    for (const Value part : values_.parts(value)) as_event_set(part);
   }
   return value;
 }
@@ -75,6 +77,11 @@ Value Evaluator::all_events() {
 
 Value Evaluator::builtin(Builtin which, ValueSpan arguments) {
   const auto set = [&](std::size_t index) { return as_set(arguments[index]); };
+  // For the functions that tell items apart.
+  const auto exact = [&](std::size_t index) { return sets_.with_items_listed(arguments[index]); };
+  const auto sought = [&] {
+    return values_.is_set(arguments[0]) ? sets_.with_items_listed(sets_.listed(arguments[0])) : exact(0);
+  };
   const auto count = [&](ValueSpan items) { return values_.integer(static_cast<std::int32_t>(items.size())); };
   const auto some = [&](ValueSpan items, std::string_view message) {
     if (items.empty()) throw Fault(std::string(message));
@@ -89,8 +96,8 @@ Value Evaluator::builtin(Builtin which, ValueSpan arguments) {
     case Builtin::Int: return values_.make(Kind::Range, {values_.integer(INT32_MIN), values_.integer(INT32_MAX)});
     case Builtin::Bool: return values_.set({values_.boolean(false), values_.boolean(true)});
     case Builtin::Union: return sets_.unite(std::array{set(0), set(1)});
-    case Builtin::Inter: return sets_.intersect(set(0), set(1));
-    case Builtin::Diff: return sets_.subtract(set(0), set(1));
+    case Builtin::Inter: return sets_.intersect(as_set(exact(0)), as_set(exact(1)));
+    case Builtin::Diff: return sets_.subtract(as_set(exact(0)), as_set(exact(1)));
     case Builtin::UnionOfAll:
       for (const Value member : sets_.elements(set(0))) items.push_back(as_set(member));
       return sets_.unite(items);
@@ -100,13 +107,13 @@ Value Evaluator::builtin(Builtin which, ValueSpan arguments) {
       for (const Value member : members.subspan(1)) common = sets_.intersect(common, as_set(member));
       return common;
     }
-    case Builtin::Member: return values_.boolean(sets_.contains(set(1), arguments[0]));
-    case Builtin::Card: return count(sets_.elements(set(0)));
+    case Builtin::Member: return values_.boolean(sets_.contains(as_set(exact(1)), sought()));
+    case Builtin::Card: return count(sets_.elements(as_set(exact(0))));
     case Builtin::Empty: return values_.boolean(sets_.elements(set(0)).empty());
     case Builtin::SetOf: return values_.set({as_sequence(arguments[0]).begin(), as_sequence(arguments[0]).end()});
     case Builtin::Subsets: return sets_.described(Kind::Subsets, std::array{sets_.as_type(arguments[0])});
     case Builtin::Sequences: return sets_.described(Kind::Sequences, std::array{sets_.as_type(arguments[0])});
-    case Builtin::SequenceOf: return values_.make(Kind::Sequence, sets_.elements(set(0)));
+    case Builtin::SequenceOf: return values_.make(Kind::Sequence, sets_.elements(as_set(exact(0))));
     case Builtin::Length: return count(as_sequence(arguments[0]));
     case Builtin::Null: return values_.boolean(as_sequence(arguments[0]).empty());
     case Builtin::Head: return some(as_sequence(arguments[0]), "head of the empty sequence")[0];
@@ -121,7 +128,7 @@ Value Evaluator::builtin(Builtin which, ValueSpan arguments) {
       }
       if (items.size() > 1 << 24) throw Fault("this sequence has more than 16 million elements");
       return values_.make(Kind::Sequence, items);
-    case Builtin::Elem: return values_.boolean(std::ranges::count(as_sequence(arguments[1]), arguments[0]) > 0);
+    case Builtin::Elem: return values_.boolean(std::ranges::count(as_sequence(exact(1)), sought()) > 0);
     case Builtin::Productions: return sets_.completions(as_prefix(arguments[0]));
     case Builtin::Extensions:
       items = sets_.extensions(as_prefix(arguments[0]));

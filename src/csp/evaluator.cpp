@@ -127,6 +127,7 @@ Value Evaluator::collection(const Expr& expr, Environment& environment) {
     return sets_.described(Kind::Range, ends);
   }
   std::vector<Value> items = evaluate_all(expr.operands, environment);
+  if (expr.form == Form::Set || expr.form == Form::Sequence || expr.form == Form::Tuple) sets_.note_items(items);
   switch (expr.form) {
     case Form::Dot: return values_.dotted(items);
     case Form::Tuple: return values_.make(Kind::Tuple, items);
@@ -169,6 +170,10 @@ bool Evaluator::compare(Form form, Value left, Value right) {
   };
   const Kind kind = family(left);
   if (kind != family(right)) throw Fault(fmt::format("{} and {} are of different types", text(left), text(right)));
+  if (left != right) {
+    left = sets_.with_items_listed(left);
+    right = sets_.with_items_listed(right);
+  }
   if (form == Form::Equal || form == Form::NotEqual) {
     const bool same = left == right || (kind == Kind::Set && sets_.listed(left) == sets_.listed(right));
     return same == (form == Form::Equal);

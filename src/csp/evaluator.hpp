@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -129,6 +130,7 @@ class Evaluator {
   std::unordered_map<Value, Value> names_;
   std::vector<bool> known_events_;
   std::uint64_t steps_ = 0;
+  std::map<std::pair<Value, Value>, Value> composed_relations_;
 };
 
 /// Looks `key` up in `table`, or computes and stores it. Gives `none` if it is asked for during its own

@@ -102,6 +102,10 @@ void Semantics::derive_sequential(Value state, std::vector<Transition>& out) {
   const auto with = [&](std::size_t operand, Value target) {
     std::vector<Value> changed(parts.begin(), parts.end());
     changed[operand] = target;
+    // The same exception twice is that exception once, which keeps a recursion through it finite.
+    if (kind == Kind::Exception && values_.kind(target) == kind &&
+        std::ranges::equal(values_.parts(target).subspan(1), parts.subspan(1)))
+      return target;
     return values_.make(kind, changed);
   };
   for (Transition step : transitions(parts[0])) {

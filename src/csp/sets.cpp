@@ -14,10 +14,6 @@ constexpr double most_eagerly_listed = 1 << 16;
 constexpr double most_listed = 1 << 24;
 constexpr double endless = std::numeric_limits<double>::infinity();
 
-bool begins_with(ValueSpan atoms, ValueSpan start) {
-  return atoms.size() >= start.size() && std::ranges::equal(atoms.first(start.size()), start);
-}
-
 void refuse_deep_value() {
   if (stack_is_low()) throw Fault("this value is nested too deeply");
 }
@@ -239,6 +235,20 @@ Value Sets::listed(Value set) {
   refuse_deep_value();
   const Value listing = values_.set(enumerate(set));
   return listed_[set] = listing;
+}
+
+void Sets::note_items(ValueSpan items) {
+  for (const Value item : items) has_described_items_ |= values_.is_set(item) && values_.kind(item) != Kind::Set;
+}
+
+Value Sets::with_items_listed(Value value) {
+  const Kind kind = values_.kind(value);
+  if (!has_described_items_ || (kind != Kind::Set && kind != Kind::Sequence && kind != Kind::Tuple)) return value;
+  refuse_deep_value();
+  std::vector<Value> items;
+  for (const Value item : values_.parts(value))
+    items.push_back(with_items_listed(values_.is_set(item) ? listed(item) : item));
+  return kind == Kind::Set ? values_.set(std::move(items)) : values_.make(kind, items);
 }
 
 std::vector<Value> Sets::enumerate(Value set) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <unordered_map>
@@ -8,6 +9,10 @@
 #include "support/budget.hpp"
 
 namespace microtome::csp {
+
+inline bool begins_with(ValueSpan atoms, ValueSpan start) {
+  return atoms.size() >= start.size() && std::ranges::equal(atoms.first(start.size()), start);
+}
 
 /// Sets, and the types of channels and constructors. A small set is always listed, so that equal sets are one
 /// value. A large or infinite one stays a description until someone needs its elements.
@@ -33,6 +38,10 @@ class Sets {
   /// In order. Throws Fault if there are too many.
   ValueSpan elements(Value set) { return values_.parts(listed(set)); }
   Value listed(Value set);
+  /// To be told of the items that go into a set, sequence or tuple.
+  void note_items(ValueSpan items);
+  /// With every set inside it listed, so that equal values are one value.
+  Value with_items_listed(Value value);
 
   /// How many of `atoms` make the first whole value, which is more than one for a constructor with fields.
   /// More than there are, if it is unfinished.
@@ -68,6 +77,8 @@ class Sets {
   Values& values_;
   FieldsOf fields_of_;
   const Budget& budget_;
+  /// Until a description has gone into another value, there is nothing to list.
+  bool has_described_items_ = false;
   std::unordered_map<Value, Value> listed_;
   std::unordered_map<Value, double> sizes_;
   std::unordered_map<Value, std::size_t> widths_;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "csp/evaluator.hpp"
+#include "csp/semantics.hpp"
 #include "support/sorted.hpp"
 
 namespace microtome::csp {
@@ -258,10 +258,25 @@ Value Evaluator::hide(Value process, Value events) {
                       {inner[0], inner[1] == events ? events : sets_.unite(std::array{inner[1], events})});
 }
 
+/// Renamings are composed, which keeps a recursion through renaming finite.
 Value Evaluator::rename(Value process, Value relation) {
-  return process <= divergence || values_.parts(relation).empty()
-             ? process
-             : values_.make(Kind::Rename, {process, relation});
+  if (process <= divergence || values_.parts(relation).empty()) return process;
+  if (values_.kind(process) != Kind::Rename) return values_.make(Kind::Rename, {process, relation});
+  const ValueSpan inner = values_.parts(process);
+  const auto [known, is_new] = composed_relations_.try_emplace({inner[1], relation});
+  if (is_new) {
+    std::vector<std::pair<Event, Event>> pairs;
+    for (const Value one : {inner[1], relation}) {
+      const ValueSpan flat = values_.parts(one);
+      for (std::size_t i = 0; i < flat.size(); i += 2) {
+        for (const Event between : images(values_, inner[1], flat[i])) {
+          for (const Event image : images(values_, relation, between)) pairs.emplace_back(flat[i], image);
+        }
+      }
+    }
+    known->second = relation_of(std::move(pairs));
+  }
+  return values_.make(Kind::Rename, {inner[0], known->second});
 }
 
 }  // namespace microtome::csp

@@ -83,6 +83,11 @@ Logic logic_of(const Formula& formula) {
   return Logic::Assertion;
 }
 
+void renumber_atoms(Formula& formula, const std::function<AtomId(AtomId)>& new_number) {
+  if (formula.op == Op::Atom) formula.atom = new_number(formula.atom);
+  for (Formula& operand : formula.operands) renumber_atoms(operand, new_number);
+}
+
 std::vector<AtomId> atoms_of(const Formula& formula) {
   std::vector<AtomId> atoms;
   collect_atoms(formula, atoms);

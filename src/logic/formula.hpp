@@ -70,6 +70,7 @@ Logic logic_of(const Formula& formula);
 bool uses(const Formula& formula, Op op);
 /// Each atom once, in rising order. Marks are not included.
 std::vector<AtomId> atoms_of(const Formula& formula);
+void renumber_atoms(Formula& formula, const std::function<AtomId(AtomId)>& new_number);
 
 using Valuation = std::function<bool(AtomId)>;
 /// The value of an assertion.

@@ -243,6 +243,15 @@ Formula parse_temporal(Scanner& scanner, const Vocabulary& vocabulary) {
   return formula;
 }
 
+Formula parse_ltl(Scanner& scanner, const Vocabulary& vocabulary,
+                  const std::function<bool(std::string_view)>& is_name) {
+  const std::string_view word = scanner.peek_word();
+  if ((word != "never" && word != "always") || is_name(word)) return parse_temporal(scanner, vocabulary);
+  scanner.word();
+  Formula operand = parse_temporal(scanner, vocabulary);
+  return unary(Op::Globally, word == "never" ? negation(std::move(operand)) : std::move(operand));
+}
+
 Formula parse_shml(Scanner& scanner, const Vocabulary& vocabulary) {
   return FormulaParser(scanner, vocabulary, false).shml();
 }

@@ -26,6 +26,9 @@ struct Vocabulary {
 Formula parse_assertion(Scanner& scanner, const Vocabulary& vocabulary);
 /// An assertion, LTL or CTL. An operator's letter is read as a name when no operand follows it.
 Formula parse_temporal(Scanner& scanner, const Vocabulary& vocabulary);
+/// As parse_temporal, but "never p" is G !p and "always p" is G p, unless `is_name` claims the word.
+Formula parse_ltl(Scanner& scanner, const Vocabulary& vocabulary,
+                  const std::function<bool(std::string_view)>& is_name);
 /// sHML, closed and with each variable under a box.
 Formula parse_shml(Scanner& scanner, const Vocabulary& vocabulary);
 /// sHML if the text starts as only sHML does, and otherwise as parse_temporal.

@@ -37,6 +37,15 @@ std::vector<std::string_view> split_words(std::string_view text) {
   return words;
 }
 
+std::string single_spaced(std::string_view text) {
+  std::string spaced;
+  for (const char c : text) {
+    const bool blank = c == ' ' || (c >= '\t' && c <= '\r');
+    if (!blank || !spaced.ends_with(' ')) spaced += blank ? ' ' : c;
+  }
+  return spaced;
+}
+
 std::string lower_case(std::string_view text) {
   std::string lowered(text);
   for (char& c : lowered) {

@@ -13,6 +13,8 @@ std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 /// The pieces between blanks.
 std::vector<std::string_view> split_words(std::string_view text);
+/// With one space for each run of blanks and line ends.
+std::string single_spaced(std::string_view text);
 /// Lower case for ASCII letters; other scripts stay as they are.
 std::string lower_case(std::string_view text);
 /// At most about `most` bytes of `text`, with "..." for the rest.

@@ -45,7 +45,7 @@ TEST(Cspm, EvaluatesExpressions) {
   CspScript script(declarations);
   for (const auto& [expression, value] : TextPairs{
            {"1 + 2 * 3 - -4", "11"},
-           {"(7 / 2, -7 / 2, -1 % 5)", "(3, -4, 4)"},
+           {"(7 / 2, (-7) / 2, (-1) % 5)", "(3, -4, 4)"},
            {"not 1 < 2 or true and false", "false"},
            {"false and head(<>)", "false"},
            {"{3, 1, 2, 1}", "{1, 2, 3}"},
@@ -180,6 +180,41 @@ TEST(Cspm, IncludesFilesRelativeToTheScriptAndOnlyOnce) {
   CspScript script(Source::read(sandbox.path("main.csp")));
   ASSERT_EQ(script.assertions().size(), 1);
   EXPECT_EQ(script.check(script.assertions()[0]).verdict, csp::Verdict::Holds);
+}
+
+TEST(Cspm, ReadsOperatorsAsFdrDoes) {
+  CspScript script("x = 1\nf :: (Eq a) =>\n  (a) -> a\nf(y) = y");
+  EXPECT_EQ(script.value("(-x % 3, -7 / 2, (-7) / 2, -x + 3, f(-2147483648))"), "(-1, -3, -4, 2, -2147483648)");
+  EXPECT_FALSE(script.holds("not false and false"));
+  EXPECT_TRUE(script.holds("not false"));
+}
+
+TEST(Cspm, ALargeSetIsItselfHoweverItIsMade) {
+  CspScript script("A = {0..70000}\nB = {x | x <- A}\nchannel c : {0, 1}\nchannel big : {0..300}.{0..300}");
+  EXPECT_EQ(script.value("(card({A, B}), member(A, {B}), elem(B, <A>), (A, 1) == (B, 1), card(diff({A}, {B})))"),
+            "(1, true, true, true, 0)");
+  EXPECT_THAT(error_of([&] { script.check("(c.0 -> STOP) [| union({| big |}, {c}) |] STOP :[deadlock free]"); }),
+              HasSubstr("not a whole event"));
+}
+
+TEST(Cspm, RecursionThroughRenamingOrExceptionIsFinite) {
+  CspScript script(
+      "channel a, b\nSwap = a -> Swap[[a <- b, b <- a]]\nAB = a -> b -> AB\nOnce = (a -> Once)[[a <- b]]\nCatch = "
+      "(a -> Catch) [| {b} |> STOP");
+  for (const csp::Engine engine : both_csp_engines) {
+    for (const char* assertion : {"AB [FD= Swap", "Swap [FD= AB", "RUN({b}) [FD= Once", "RUN({a}) [FD= Catch",
+                                  "Catch |= LTL: \"never b\""})
+      EXPECT_TRUE(script.holds(assertion, engine)) << assertion;
+  }
+}
+
+TEST(Cspm, AnErrorKeepsTheVerdictsBeforeIt) {
+  const Sandbox sandbox;
+  const Outcome outcome =
+      sandbox.run({"check", sandbox.write("m.csp", "assert STOP [T= STOP\nassert 1 / 0 == 1\n")});
+  EXPECT_EQ(outcome.exit, 2);
+  EXPECT_THAT(outcome.out, HasSubstr("holds"));
+  EXPECT_THAT(outcome.err, HasSubstr("division by zero"));
 }
 
 }  // namespace

@@ -207,5 +207,30 @@ TEST_F(ClassCommands, AClassWithoutAnInitialStateIsAnError) {
   }
 }
 
+TEST_F(ClassCommands, TheLayoutOfAnEquationDoesNotChangeItsSlice) {
+  for (const std::string equations :
+       {"main = a -> main -- the usual case\n  [] b -> STOP", "main = b -> -- first\n {- then -} b -> main",
+        "main = let\n  P = b -> Q\n  (Q) = b -> P\n within P", "main = (let\n  P = b -> P\n within P)",
+        "main = (\\ x @ b -> main)(1)"}) {
+    const std::string text = "class C\nchan a, b\n" + equations + "\nproperty q = G (b -> F a)\nend\n";
+    EXPECT_EQ(on(text, {"check", "--no-reduce"}).exit, 1) << equations;
+    EXPECT_EQ(on(text, {"check"}).exit, 1) << equations;
+  }
+}
+
+TEST_F(ClassCommands, ATrialSliceWithoutEndIsGivenUp) {
+  const std::string text =
+      "class C\nchan a, b, c, d\nmain = P ||| Q\nP = (a -> P [> b -> P) [> (STOP [> d -> P)\n"
+      "Q = (c -> Q [> d -> Q) [> d -> STOP\nproperty p = G (a -> F c)\nend\n";
+  EXPECT_EQ(on(text, {"check", "--memory-limit", "900M"}).exit, 1);
+}
+
+TEST_F(ClassCommands, ALengthSignIsNotSilentlyAComment) {
+  const std::string text =
+      "class C\nchan a, b\nmain = P(<1>)\nP(s) =\n  #s > 0 & a -> STOP []\n  b -> STOP # a comment\nend\n";
+  EXPECT_THAT(on(text, {"states"}).err,
+              ::testing::AllOf(HasSubstr("5:3: warning"), HasSubstr("length(s)"), Not(HasSubstr("6:"))));
+}
+
 }  // namespace
 }  // namespace microtome::testing

@@ -86,7 +86,11 @@ oz::Class class_of(const std::string& text) {
 
 slice::ClassSlicer slicer_of(const oz::Class& spec, double seconds_per_proof) {
   Warnings warnings;
-  return {spec, {.seconds = seconds_per_proof}, class_of, no_class_limits, warnings};
+  const auto read = [](const std::string& text, std::size_t most_points) {
+    Warnings repeated;
+    return formats::read_class(Source("slice", text), no_class_limits, repeated, {.most_points = most_points});
+  };
+  return {spec, {.seconds = seconds_per_proof}, read, no_class_limits, warnings};
 }
 
 std::string example_class(const std::string& name) {

@@ -39,9 +39,18 @@ Exit check_script(Invocation& invocation, LoadedScript& loaded) {
   results.reserve(properties.size());
   for (const std::string& text : properties) results.push_back(check_given_property(text, loaded, checker));
   const auto line = invocation.count(csp_line, 1);
-  for (const csp::Assertion& assertion : loaded.script().assertions) {
-    if (properties.empty() && (!line || assertion.place.line() == *line))
-      results.push_back(checker.check(assertion));
+  try {
+    for (const csp::Assertion& assertion : loaded.script().assertions) {
+      if (properties.empty() && (!line || assertion.place.line() == *line))
+        results.push_back(checker.check(assertion));
+    }
+  } catch (const InputError&) {
+    // A person still wants the verdicts so far. A program or a file might take them for all.
+    if (!results.empty() && !invocation.has(option::json) && !invocation.has(option::output) &&
+        !invocation.has(option::html))
+      invocation.emit(report::assertions_report(std::move(results), witness_detail(invocation), {},
+                                                "The next assertion has an error."));
+    throw;
   }
   if (results.empty()) {
     throw InputError(Diagnostic{

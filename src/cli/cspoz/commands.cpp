@@ -46,12 +46,13 @@ void require_properties(const Invocation& call, const oz::Class& spec) {
                               .file = call.file});
 }
 
-slice::ClassSlicer slicer_for(Invocation& call, const oz::Class& spec, bool with_runs) {
-  oz::ProofOptions options{.invariants = !call.has(no_proofs), .runs = with_runs};
+slice::ClassSlicer slicer_for(Invocation& call, const oz::Class& spec, bool is_for_reading) {
+  oz::ProofOptions options{
+      .invariants = !call.has(no_proofs), .runs = is_for_reading, .is_thorough = is_for_reading};
   options.seconds = call.real(proof_time).value_or(options.seconds);
-  const auto read = [&call](const std::string& text) {
+  const auto read = [&call](const std::string& text, std::size_t most_points) {
     Warnings repeated;
-    return formats::read_class(Source("the slice", text), call.budget(), repeated);
+    return formats::read_class(Source("the slice", text), call.budget(), repeated, {.most_points = most_points});
   };
   return {spec, options, read, call.budget(), call.warnings()};
 }

@@ -52,6 +52,8 @@ class BlockingAnalysis {
           }
         }
       }
+      system.require_every_choice();
+      is_small_ = graph.complete;
     } catch (const LimitReached&) {
       // Numbers that overflow here are no obstacle to the prover.
       budget_.check();
@@ -125,6 +127,7 @@ class BlockingAnalysis {
 
   Proof proof_of(const Goal& goal, const std::map<PointId, Term>& given = {}) {
     if (auto guessed = given.empty() ? guessed_proof(goal) : std::nullopt) return std::move(*guessed);
+    if (is_small_ && given.empty() && !options_.is_thorough) return {};
     Proof proof = prover_.prove(goal, given);
     return proof.answer == Answer::Yes && prover_.confirm(goal, proof.invariants) != Answer::Yes ? Proof{} : proof;
   }
@@ -185,6 +188,8 @@ class BlockingAnalysis {
   Prover prover_;
   /// By channel and effect.
   std::vector<std::vector<Stage>> stages_;
+  /// Whether the sample held every state.
+  bool is_small_ = false;
   Blocking result_;
 };
 

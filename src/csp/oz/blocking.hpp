@@ -9,6 +9,8 @@ struct ProofOptions {
   bool invariants = true;
   /// Whether an event that is known to block needs a run to show it.
   bool runs = true;
+  /// Whether a class that is searched in an instant is still worth the prover's slow method.
+  bool is_thorough = true;
   /// For each question to the prover.
   double seconds = 5;
 };

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <numeric>
 
+#include "support/disjoint_sets.hpp"
 #include "support/sorted.hpp"
 
 namespace microtome::csp::oz {
@@ -54,23 +54,17 @@ std::vector<Effect> effects_of(const Class& spec, const Operation& operation) {
     Term restored = primed_term(spec, invariant, operation.changes);
     if (restored != invariant || &operation == &spec.init) terms.push_back(std::move(restored));
   }
-  // A union-find structure over the slots, and then the terms.
+  // Its items are the slots, and then the terms.
   const std::size_t slots = spec.parameter(operation.parameters.size());
-  std::vector<std::size_t> parent(slots + terms.size());
-  std::iota(parent.begin(), parent.end(), 0);
-  const auto root = [&](std::size_t item) {
-    while (parent[item] != item) item = parent[item] = parent[parent[item]];
-    return item;
-  };
+  DisjointSets linked(slots + terms.size());
   for (std::size_t i = 0; i < terms.size(); ++i) {
     for (const Slot slot : slots_of(terms[i])) {
-      if (slot >= spec.primed(0) && !spec.in_slot(slot, operation).is_input())
-        parent[root(slot)] = root(slots + i);
+      if (slot >= spec.primed(0) && !spec.in_slot(slot, operation).is_input()) linked.join(slot, slots + i);
     }
   }
   std::map<std::size_t, Effect> groups;
   for (std::size_t i = 0; i < terms.size(); ++i) {
-    Effect& effect = groups[root(slots + i)];
+    Effect& effect = groups[linked.root(slots + i)];
     if (i < operation.conjuncts.size()) effect.conjuncts.push_back(i);
     for (const Slot slot : slots_of(terms[i])) {
       if (slot < spec.primed(0)) effect.reads.push_back(slot);
@@ -79,7 +73,7 @@ std::vector<Effect> effects_of(const Class& spec, const Operation& operation) {
     effect.predicate = junction(Op::And, {std::move(effect.predicate), terms[i]});
   }
   for (const VariableId variable : operation.changes)
-    groups[root(spec.primed(variable))].writes.push_back(variable);
+    groups[linked.root(spec.primed(variable))].writes.push_back(variable);
   std::vector<Effect> effects;
   for (auto& [group, effect] : groups) {
     sort_unique(effect.reads);

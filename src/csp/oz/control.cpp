@@ -12,7 +12,6 @@
 namespace microtome::csp::oz {
 namespace {
 
-constexpr std::size_t most_control_points = 200'000;
 constexpr int deepest_control_state = 200;
 
 template <class Wanted>
@@ -25,16 +24,6 @@ engine::Digraph graph_of_edges(const Control& control, Wanted&& wanted) {
     graph.end_node();
   }
   return graph;
-}
-
-/// Marks the points on a loop of edges that are `silent`.
-template <class Silent>
-std::vector<bool> on_silent_loops(const Control& control, Silent&& silent) {
-  const engine::StrongComponents components = engine::strong_components(graph_of_edges(control, silent));
-  std::vector<bool> looping(control.points.size());
-  for (std::size_t point = 0; point < looping.size(); ++point)
-    looping[point] = components.cyclic[components.of[point]];
-  return looping;
 }
 
 class ControlBuilder {
@@ -62,7 +51,7 @@ class ControlBuilder {
     number_occurrences(offers);
     name_points();
     const auto looping =
-        on_silent_loops(control_, [](const ControlEdge& edge) { return edge.channel == internal; });
+        control_.on_silent_loops([](const ControlEdge& edge) { return edge.channel == internal; });
     for (PointId point = 0; point < states_.size(); ++point) control_.points[point].diverges = looping[point];
     return std::move(control_);
   }
@@ -71,9 +60,9 @@ class ControlBuilder {
   PointId point_of(Value state) {
     const auto [entry, is_new] = points_.emplace(state, static_cast<PointId>(states_.size()));
     if (!is_new) return entry->second;
-    if (depth_of(state) > deepest_control_state || states_.size() == most_control_points) {
+    if (depth_of(state) > deepest_control_state || states_.size() == source_.most_points) {
       source_.main.place.fail(
-          "the CSP part has no end of control points, or more than " + grouped(most_control_points),
+          "the CSP part has no end of control points, or more than " + grouped(source_.most_points),
           "a process may not call itself before ';' or inside a parallel operator; count in a state variable");
     }
     states_.push_back(state);
@@ -172,60 +161,6 @@ class ControlBuilder {
   std::set<std::pair<Occurrence, Occurrence>> partners_;
 };
 
-/// A CSP part as an observer who sees some of its channels finds it after a trace.
-class Observed {
- public:
-  using Points = std::vector<PointId>;
-  struct Outlook {
-    std::map<ChannelId, Points> after;
-    /// The least sets of channels that it may offer while it waits.
-    std::vector<std::vector<ChannelId>> acceptances;
-  };
-
-  /// Without `seen_as`, each channel is seen as itself.
-  Observed(const Control& control, const std::vector<ChannelId>* seen_as)
-      : control_(control),
-        seen_as_(seen_as),
-        diverges_(on_silent_loops(control, [&](const ControlEdge& edge) { return seen(edge) == internal; })) {}
-
-  Outlook outlook(Points points) const {
-    Outlook outlook;
-    std::set<PointId> met(points.begin(), points.end());
-    std::set<std::vector<ChannelId>> offers;
-    for (std::size_t next = 0; next < points.size(); ++next) {
-      std::vector<ChannelId> offer;
-      for (const ControlEdge& edge : control_.points[points[next]].edges) {
-        offer.push_back(seen(edge));
-        if (offer.back() != internal) {
-          outlook.after[offer.back()].push_back(edge.target);
-        } else if (met.insert(edge.target).second) {
-          points.push_back(edge.target);
-        }
-      }
-      sort_unique(offer);
-      if (diverges_[points[next]]) offer.clear();
-      if (offer.empty() || offer.back() != internal) offers.insert(offer);
-    }
-    for (auto& [channel, targets] : outlook.after) sort_unique(targets);
-    for (const auto& offer : offers) {
-      const auto is_less = [&](const auto& other) {
-        return other != offer && std::ranges::includes(offer, other);
-      };
-      if (std::ranges::none_of(offers, is_less)) outlook.acceptances.push_back(offer);
-    }
-    return outlook;
-  }
-
- private:
-  ChannelId seen(const ControlEdge& edge) const {
-    return edge.channel == internal || seen_as_ == nullptr ? edge.channel : (*seen_as_)[edge.channel];
-  }
-
-  const Control& control_;
-  const std::vector<ChannelId>* seen_as_;
-  std::vector<bool> diverges_;
-};
-
 }  // namespace
 
 std::vector<PointId> Control::points_offering(OccurrenceId occurrence) const {
@@ -246,34 +181,20 @@ std::vector<bool> Control::leading_to(const std::vector<PointId>& goals, const s
   return engine::reachable_from(engine::reversed(graph_of_edges(*this, is_open)), std::move(marked));
 }
 
+std::vector<bool> Control::on_silent_loops(const std::function<bool(const ControlEdge&)>& silent) const {
+  const engine::StrongComponents components = engine::strong_components(graph_of_edges(*this, silent));
+  std::vector<bool> looping(points.size());
+  for (std::size_t point = 0; point < looping.size(); ++point)
+    looping[point] = components.cyclic[components.of[point]];
+  return looping;
+}
+
 Control build_control(const ControlSource& source, const Budget& budget) {
   try {
     return ControlBuilder(source, budget).build();
   } catch (const Fault& fault) {
     source.main.place.fail(fault.what());
   }
-}
-
-bool same_failures(const Control& full, const Control& sliced, const std::vector<ChannelId>& channel_in_sliced,
-                   const Budget& budget) {
-  const Observed one(full, &channel_in_sliced);
-  const Observed other(sliced, nullptr);
-  using Pair = std::pair<Observed::Points, Observed::Points>;
-  std::vector<Pair> pending{{{0}, {0}}};
-  std::set<Pair> met(pending.begin(), pending.end());
-  while (!pending.empty()) {
-    budget.check();
-    const Observed::Outlook left = one.outlook(pending.back().first);
-    const Observed::Outlook right = other.outlook(pending.back().second);
-    pending.pop_back();
-    if (left.acceptances != right.acceptances || left.after.size() != right.after.size()) return false;
-    for (const auto& [channel, targets] : left.after) {
-      if (!right.after.contains(channel) || met.size() > 1000 + 10 * full.points.size()) return false;
-      const auto [entry, is_new] = met.emplace(targets, right.after.at(channel));
-      if (is_new) pending.push_back(*entry);
-    }
-  }
-  return true;
 }
 
 }  // namespace microtome::csp::oz

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -21,6 +22,7 @@ using OccurrenceId = std::uint32_t;
 using NodeId = std::uint32_t;
 /// The channel of a step that the CSP part takes alone.
 inline constexpr ChannelId internal = UINT32_MAX;
+inline constexpr std::size_t most_control_points = 200'000;
 
 /// A piece of the CSP part as it was written. Its text is `gaps[0]`, the first operand, `gaps[1]`, and so on.
 struct Node {
@@ -79,6 +81,8 @@ struct Control {
   std::vector<PointId> points_offering(OccurrenceId occurrence) const;
   /// The points with a path to one of `goals` that uses no `barred` channel.
   std::vector<bool> leading_to(const std::vector<PointId>& goals, const std::vector<bool>& barred) const;
+  /// The points on a loop of edges that are `silent`.
+  std::vector<bool> on_silent_loops(const std::function<bool(const ControlEdge&)>& silent) const;
 };
 
 /// What ties a resolved script, whose symbols are the channels, to the nodes of its text.
@@ -90,15 +94,10 @@ struct ControlSource {
   std::vector<const Expr*> calls;
   /// The node of each prefix, by the id of the expression after its arrow.
   std::unordered_map<std::uint32_t, NodeId> prefixes;
+  std::size_t most_points = most_control_points;
 };
 
 /// Throws InputError if the process has no finite transition system.
 Control build_control(const ControlSource& source, const Budget& budget);
-
-/// Whether two CSP parts allow the same events and can stop in the same ways, beside any Object-Z part: stable
-/// failures equivalence, with divergence counted as stopping. `channel_in_sliced` gives each channel of `full` its
-/// number in `sliced`, or `internal` to hide it. Also false if that would take too long to establish.
-bool same_failures(const Control& full, const Control& sliced, const std::vector<ChannelId>& channel_in_sliced,
-                   const Budget& budget);
 
 }  // namespace microtome::csp::oz

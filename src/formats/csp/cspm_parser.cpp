@@ -54,7 +54,6 @@ constexpr auto infixes = std::to_array<Infix>({
 constexpr auto refused_symbols = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"[+", "synchronising external choice is"},
     {"/+", "synchronising interrupt is"},
-
     {"::", "modules, and type annotations inside an expression, are"},
     {"[V=", "the revivals model is"},
     {"[VD=", "the revivals model is"},
@@ -126,7 +125,7 @@ bool CspmParser::skip_annotation() {
   for (bool unfinished = true; !at_end() && (unfinished || depth > 0 || !peek().starts_line || at("->"));) {
     const std::string_view text = take().text;
     depth += static_cast<int>(text == "(") - static_cast<int>(text == ")");
-    unfinished = text == "->";
+    unfinished = text == "->" || (text == ">" && tokens_[at_ - 2].text == "=");
   }
   return true;
 }
@@ -193,7 +192,7 @@ csp::Expr* CspmParser::continued(std::size_t start, Expr* left, int level) {
 csp::Expr* CspmParser::bracketed_operator(std::size_t start, Expr* left) {
   if (accept("[|")) {
     Expr* events = expression();
-    if (accept("|>")) return make(Form::Exception, start, {left, binding(Throwing + 1), events});
+    if (accept("|>")) return make(Form::Exception, start, {left, binding(Synchronising + 1), events});
     expect("|]");
     return make(Form::Parallel, start, {events, left, binding(Synchronising + 1)});
   }
@@ -360,7 +359,10 @@ csp::Expr* CspmParser::primary() {
   if (at("{|")) return collection(Form::Productions, "|}");
   if (at("<")) return collection(Form::Sequence, ">");
   if (accept("-")) {
-    return peek().kind == TokenKind::Number ? number(true) : make(Form::Negate, start, {binding(Measuring)});
+    // As in FDR's grammar, -x % 3 is -(x % 3).
+    const auto* const next = std::ranges::find(infixes, peek(1).text, &Infix::symbol);
+    const bool is_literal = peek().kind == TokenKind::Number && (next == infixes.end() || next->level != Product);
+    return is_literal ? number(true) : make(Form::Negate, start, {binding(Product)});
   }
   if (accept("#")) return make(Form::Length, start, {binding(Measuring)});
   if (accept("not")) return make(Form::Not, start, {binding(Negation)});

@@ -29,6 +29,7 @@ class CspmParser {
   void expect(std::string_view text, std::string hint = {});
   Expr* name(std::string_view what);
   std::size_t position() const { return at_; }
+  void rewind(std::size_t position) { at_ = position; }
   Place place_from(std::size_t position) const;
   /// The tokens from `position` on, with one blank wherever the source has blanks or comments.
   std::string text_from(std::size_t position) const;
@@ -40,7 +41,6 @@ class CspmParser {
     Hiding,
     Interleaving,
     Synchronising,
-    Throwing,
     Choosing,
     Offering,
     Interrupting,
@@ -56,7 +56,6 @@ class CspmParser {
     Product,
     Measuring,
     Joining,
-    Applying,
   };
 
  private:

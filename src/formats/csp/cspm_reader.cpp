@@ -99,6 +99,11 @@ Assertion read_assertion(CspmParser& in) {
       assertion.claim->place.fail("expected one formula in double quotes");
   } else {
     assertion.kind = Assertion::Kind::Boolean;
+    // Here 'not' is the operator, which binds more tightly than 'and'.
+    if (std::exchange(assertion.negated, false)) {
+      in.rewind(start);
+      assertion.subject = in.expression();
+    }
   }
   assertion.text = in.text_from(start);
   assertion.place = in.place_from(start);

@@ -63,14 +63,18 @@ std::vector<Statement> statements_of(const Source& source) {
     } else {
       statements.back().span.length = span.offset + span.length - statements.back().span.offset;
     }
-    for (const std::string_view one : split_words(line)) in_let = one == "let" || (in_let && one != "within");
+    for (Scanner in(source, span, {}); !in.at_end() && !in.looking_at("--");) {
+      const std::string_view one = in.peek_word().empty() ? in.take(1) : in.word();
+      in_let = one == "let" || (in_let && one != "within");
+    }
   }
   return statements;
 }
 
 class ClassReader {
  public:
-  ClassReader(const Source& source, Warnings& warnings) : source_(without_comments(source)), warnings_(warnings) {}
+  ClassReader(const Source& source, Warnings& warnings)
+      : written_(source), source_(without_comments(source)), warnings_(warnings) {}
 
   oz::Class read(const ClassChoice& choice, const Budget& budget) {
     choose_class(choice.name);
@@ -89,7 +93,8 @@ class ClassReader {
     for (const Statement& statement : statements_) {
       if (statement.keyword.empty()) equations.push_back(statement.span);
     }
-    read_control(spec_, source_, equations, constants_, budget);
+    for (const Span equation : equations) warn_of_length_signs(equation);
+    read_control(spec_, source_, equations, constants_, choice.most_points, budget);
     warn_of_idle_operations();
     each({"cli"}, &ClassReader::supplied_invariant);
     each({"property"}, &ClassReader::property);
@@ -98,6 +103,18 @@ class ClassReader {
   }
 
  private:
+  void warn_of_length_signs(Span equation) {
+    for (std::size_t number = written_.line_of(equation.offset);
+         number <= written_.line_of(equation.offset + equation.length - 1); ++number) {
+      const std::string_view line = written_.line(number);
+      const std::string_view comment = line.substr(std::min(line.find('#'), line.size()));
+      if (comment.size() < 2 || (!is_word_character(comment[1]) && comment[1] != '(' && comment[1] != '<'))
+        continue;
+      warnings_.push_back(written_.diagnose(written_.span_of(comment), "this is read as a comment",
+                                            "in a class, CSPM's #s is written length(s)"));
+    }
+  }
+
   void choose_class(const std::optional<std::string>& wanted) {
     const std::vector<Statement> all = statements_of(source_);
     std::vector<std::string> names;
@@ -342,6 +359,7 @@ class ClassReader {
     spec_.properties = std::move(chosen);
   }
 
+  Source written_;
   Source source_;
   Warnings& warnings_;
   std::vector<Statement> statements_;

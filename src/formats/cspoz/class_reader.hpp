@@ -9,6 +9,8 @@ struct ClassChoice {
   std::optional<std::string> name;
   /// Replace the file's properties. Each is the name of one of those, or a formula.
   std::vector<Source> properties;
+  /// A CSP part with more control points is refused.
+  std::size_t most_points = csp::oz::most_control_points;
 };
 
 /// Reads a class from a .cspoz file, and builds the transition system of its CSP part.

@@ -21,10 +21,15 @@ const Expr& head_of(const Expr& expr) {
 
 class ControlReader {
  public:
-  ControlReader(oz::Class& spec, const Source& source) : spec_(spec), source_(source) {}
+  ControlReader(oz::Class& spec, const Source& source) : spec_(spec), source_(source), plain_(source.text()) {
+    std::ranges::replace_if(plain_, [](char c) { return c != '\n'; }, ' ');
+  }
 
-  void read(std::span<const Span> parts, const ClassConstants& constants, const Budget& budget) {
+  void read(std::span<const Span> parts, const ClassConstants& constants, std::size_t most_points,
+            const Budget& budget) {
     for (const Span part : parts) {
+      for (const CspmToken& token : cspm_tokens(source_, part))
+        plain_.replace(token.span.offset, token.text.size(), token.text);
       CspmParser in(script_, source_, part);
       in.clause(script_.clauses);
       if (!in.at_end()) in.fail_expected("the end of the equation");
@@ -56,7 +61,8 @@ class ControlReader {
     csp::resolve_names(script_, none);
     for (Expr* call : calls) csp::resolve_names(script_, *call);
     spec_.control = oz::build_control(
-        {script_, *calls[0], spec_.equations[*main].body, {calls.begin(), calls.end()}, prefixes_}, budget);
+        {script_, *calls[0], spec_.equations[*main].body, {calls.begin(), calls.end()}, prefixes_, most_points},
+        budget);
   }
 
  private:
@@ -66,7 +72,15 @@ class ControlReader {
     return call;
   }
 
-  std::string text_of(Span span) const { return single_spaced(source_.text().substr(span.offset, span.length)); }
+  /// In a `let`, only a line break tells the start of "(x, y) = e" from an application.
+  std::string text_of(Span span, bool keeps_lines = false) const {
+    const std::string_view text = std::string_view(plain_).substr(span.offset, span.length);
+    const std::size_t line_end = keeps_lines ? text.find('\n') : std::string_view::npos;
+    if (line_end == std::string_view::npos) return single_spaced(text);
+    const std::size_t next = std::min(text.find_first_not_of(" \n", line_end), text.size());
+    return single_spaced(text.substr(0, line_end)) + "\n    " +
+           text_of({span.offset + next, span.length - next}, true);
+  }
 
   /// An equation may also define a number or a set.
   void find_processes() {
@@ -98,7 +112,8 @@ class ControlReader {
     const auto visit = [&](const Expr* inner) {
       is_process(*inner) || is_event_list(*inner) ? found.push_back(inner) : gather(*inner, found);
     };
-    std::ranges::for_each(std::span(expr.operands).subspan(expr.form == Form::Apply ? 1 : 0), visit);
+    const bool calls_name = expr.form == Form::Apply && head_of(expr).form == Form::Name;
+    std::ranges::for_each(std::span(expr.operands).subspan(calls_name ? 1 : 0), visit);
     std::ranges::for_each(expr.qualifiers, visit);
     for (const csp::Clause& clause : expr.clauses) visit(clause.body);
   }
@@ -139,9 +154,11 @@ class ControlReader {
                        "its inputs and outputs belong to its 'op'");
     }
     if (const auto channel = index_named(spec_.operations, event.name)) return *channel;
+    const std::string near =
+        did_you_mean(event.name, texts_of(spec_.operations, [](const auto& one) { return one.name; }));
     event.place.fail(
         "'" + event.name + "' is not a channel",
-        did_you_mean(event.name, texts_of(spec_.operations, [](const auto& one) { return one.name; })));
+        near.empty() ? "declare it with 'chan'; in a class, no variable can stand for an event" : near);
   }
 
   oz::NodeId add_node(const Expr& expr, int depth = 0) {
@@ -164,7 +181,7 @@ class ControlReader {
     std::size_t at = expr.place.span.offset;
     for (const Expr* operand : inner) {
       const Span span = operand->place.span;
-      node.gaps.push_back(text_of({at, span.offset - at}));
+      node.gaps.push_back(text_of({at, span.offset - at}, expr.form == Form::Let));
       node.operands.push_back(add_node(*operand, depth + 1));
       at = span.offset + span.length;
     }
@@ -175,6 +192,8 @@ class ControlReader {
 
   oz::Class& spec_;
   const Source& source_;
+  /// The source with blanks for all but the tokens of its equations, so that joined lines hold no comment.
+  std::string plain_;
   csp::Script script_;
   std::set<std::string> processes_{"SKIP", "STOP", "DIV", "RUN", "CHAOS"};
   std::unordered_map<std::uint32_t, oz::NodeId> prefixes_;
@@ -183,8 +202,8 @@ class ControlReader {
 }  // namespace
 
 void read_control(csp::oz::Class& spec, const Source& source, std::span<const Span> parts,
-                  const ClassConstants& constants, const Budget& budget) {
-  ControlReader(spec, source).read(parts, constants, budget);
+                  const ClassConstants& constants, std::size_t most_points, const Budget& budget) {
+  ControlReader(spec, source).read(parts, constants, most_points, budget);
 }
 
 }  // namespace microtome::formats

@@ -7,6 +7,6 @@ namespace microtome::formats {
 /// Reads the process equations at `parts` of the source as CSPM, in which each channel of `spec` is a plain event.
 /// Fills the class's nodes, equations and control.
 void read_control(csp::oz::Class& spec, const Source& source, std::span<const Span> parts,
-                  const ClassConstants& constants, const Budget& budget);
+                  const ClassConstants& constants, std::size_t most_points, const Budget& budget);
 
 }  // namespace microtome::formats

@@ -196,29 +196,15 @@ oz::Property read_class_formula(Scanner& scanner, const oz::Class& spec, const C
     }
   };
   const std::size_t start = scanner.offset();
-  const auto is_free = [&](std::string_view word) {
-    return !index_named(spec.variables, word) && !index_named(spec.operations, word) && scanner.accept_word(word);
-  };
-  const bool never = is_free("never");
-  const bool always = never || is_free("always");
-  property.formula = logic::parse_temporal(scanner, {read_atom});
-  if (never) property.formula = logic::negation(std::move(property.formula));
-  if (always) property.formula = logic::unary(logic::Op::Globally, std::move(property.formula));
+  property.formula = logic::parse_ltl(scanner, {read_atom}, [&](std::string_view word) {
+    return index_named(spec.variables, word) || index_named(spec.operations, word);
+  });
   property.place = scanner.place_from(start);
   scanner.expect_end();
   if (logic::logic_of(property.formula) == logic::Logic::Ctl)
     property.place.fail("a class's property is LTL, without E or A");
   property.text = single_spaced(scanner.source().text().substr(start, property.place.span.length));
   return property;
-}
-
-std::string single_spaced(std::string_view text) {
-  std::string spaced;
-  for (const char c : text) {
-    const bool blank = c == ' ' || (c >= '\t' && c <= '\r');
-    if (!blank || !spaced.ends_with(' ')) spaced += blank ? ' ' : c;
-  }
-  return spaced;
 }
 
 }  // namespace microtome::formats

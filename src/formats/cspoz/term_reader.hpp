@@ -52,9 +52,6 @@ class TermReader {
 csp::oz::Property read_class_formula(Scanner& scanner, const csp::oz::Class& spec,
                                      const ClassConstants& constants);
 
-/// The text with one blank for each run of blanks and line ends.
-std::string single_spaced(std::string_view text);
-
 /// The place of the item with this name.
 template <class Item>
 std::optional<std::uint32_t> index_named(const std::vector<Item>& items, std::string_view name) {

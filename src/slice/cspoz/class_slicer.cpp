@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "csp/oz/failures.hpp"
 #include "slice/cspoz/class_writer.hpp"
 
 namespace microtome::slice {
@@ -19,16 +20,17 @@ bool ClassSlicer::try_removing(const std::vector<bool>& removed, std::span<const
   std::string text = sliced_text(spec_, slice.kept, removed, properties);
   oz::Class sliced;
   try {
-    sliced = read_(text);
+    sliced = read_(text, std::min(oz::most_control_points, 100 + 10 * spec_.control.points.size()));
   } catch (const InputError&) {
-    // The cut left a recursion unguarded, or a channel that a renaming names undeclared.
+    // The cut left a recursion unguarded or without end, or a channel that a renaming names undeclared.
     return false;
   }
   std::vector<oz::ChannelId> numbers;
   numbers.reserve(removed.size());
   oz::ChannelId next = 0;
   for (const bool goes : removed) numbers.push_back(goes ? oz::internal : next++);
-  if (next < removed.size() && !oz::same_failures(spec_.control, sliced.control, numbers, budget_)) return false;
+  const bool is_copy = next == removed.size() && sliced.control.points.size() == spec_.control.points.size();
+  if (!is_copy && !oz::same_failures(spec_.control, sliced.control, numbers, budget_)) return false;
   slice.removed = removed;
   slice.text = std::move(text);
   slice.sliced = std::move(sliced);

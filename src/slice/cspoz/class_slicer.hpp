@@ -6,7 +6,7 @@ namespace microtome::slice {
 
 /// Reads a .cspoz text. A slice is read back from the file that is written for it, so what is checked is that
 /// file.
-using ClassReader = std::function<oz::Class(const std::string& text)>;
+using ClassReader = std::function<oz::Class(const std::string& text, std::size_t most_points)>;
 
 struct ClassSlice {
   Selection kept;
