@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/sorted.hpp"
+
 namespace microtome::crn {
 namespace {
 
@@ -130,8 +132,7 @@ double evaluate(const Expression& expression, State state, double time) {
 std::vector<std::uint32_t> variables_of(const Expression& expression) {
   std::vector<std::uint32_t> found;
   collect_variables(expression, found);
-  std::ranges::sort(found);
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  sort_unique(found);
   return found;
 }
 

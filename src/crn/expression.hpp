@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -74,6 +75,10 @@ inline bool holds(const Expression& condition, State state, double time = 0) {
 
 /// Each variable once, in rising order.
 std::vector<std::uint32_t> variables_of(const Expression& expression);
+template <class Test>
+bool reads_any(const Expression& expression, Test test) {
+  return std::ranges::any_of(variables_of(expression), test);
+}
 bool reads_time(const Expression& expression);
 Expression substitute(const Expression& expression, const std::function<Expression(std::uint32_t)>& replacement);
 /// The parts that And joins.

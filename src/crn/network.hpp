@@ -13,7 +13,8 @@ using SpeciesId = std::uint32_t;
 
 /// Far enough below 2^53 that a count stays exact through any run.
 inline constexpr std::uint64_t largest_count = 1'000'000'000'000'000;
-inline constexpr std::uint32_t most_reactant_copies = 1000;
+/// Its factorial, which mass action may multiply or divide by, is well within a double.
+inline constexpr std::uint32_t most_reactant_copies = 100;
 inline constexpr std::uint32_t most_product_copies = 1'000'000;
 
 struct Species {

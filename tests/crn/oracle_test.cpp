@@ -52,23 +52,20 @@ TEST(Oracle, AgreesWithTheTextbookMeaningOfLtlOnEveryPrefix) {
   }
 }
 
-/// The definition, for a run that has letters[n] from time n to n + 1 and then keeps the last. It gives the value
-/// inside each of those stretches, or if `outermost` the value at their very start.
-std::vector<bool> values_by_definition(const Formula& formula, const std::vector<crn::Letter>& letters,
-                                       bool outermost) {
-  const std::size_t last = letters.size() - 1;
+/// The definition, for a run that has letters[n] from time n to n + 1 and then keeps the last. Cell 2n is the
+/// instant n, and cell 2n + 1 the open stretch after it.
+std::vector<bool> values_by_definition(const Formula& formula, const std::vector<crn::Letter>& letters) {
+  const std::size_t last = 2 * letters.size() - 1;
   std::vector<std::vector<bool>> parts;
   parts.reserve(formula.operands.size());
-  for (const Formula& operand : formula.operands) {
-    parts.push_back(values_by_definition(operand, letters, outermost && formula.op < Op::Next));
-  }
+  for (const Formula& operand : formula.operands) parts.push_back(values_by_definition(operand, letters));
   const auto until = [&](std::size_t now, auto keeps, auto reaches) {
-    const std::size_t from = now + (formula.window ? static_cast<std::size_t>(formula.window->from) : 0);
-    const std::size_t to = formula.window ? now + static_cast<std::size_t>(formula.window->to) : last;
+    const std::size_t from = now + (formula.window ? 2 * static_cast<std::size_t>(formula.window->from) : 0);
+    const std::size_t to = formula.window ? now + 2 * static_cast<std::size_t>(formula.window->to) : last;
     for (std::size_t then = now; then <= to; ++then) {
       const std::size_t at = std::min(then, last);
-      // From inside a stretch, the window opens inside one too, and the first part of that must be kept.
-      if (then >= from && reaches(at) && (then > from || from == now || outermost || keeps(at))) return true;
+      // A moment inside a later stretch comes after a first part of it, which must be kept.
+      if (then >= from && reaches(at) && (then == now || then % 2 == 0 || keeps(at))) return true;
       if (!keeps(at)) return false;
     }
     return false;
@@ -77,10 +74,10 @@ std::vector<bool> values_by_definition(const Formula& formula, const std::vector
     return [&, part, value](std::size_t at) { return parts[part][at] == value; };
   };
   const auto anything = [](std::size_t /*at*/) { return true; };
-  std::vector<bool> values(letters.size());
+  std::vector<bool> values(last + 1);
   for (std::size_t now = 0; now <= last; ++now) {
     switch (formula.op) {
-      case Op::Atom: values[now] = ((letters[now] >> formula.atom) & 1) != 0; break;
+      case Op::Atom: values[now] = ((letters[now / 2] >> formula.atom) & 1) != 0; break;
       case Op::Not: values[now] = !parts[0][now]; break;
       case Op::And: values[now] = parts[0][now] && parts[1][now]; break;
       case Op::Or: values[now] = parts[0][now] || parts[1][now]; break;
@@ -107,7 +104,7 @@ TEST(Oracle, AgreesWithTheDefinitionOfTimeWindows) {
         letters.push_back(letters.back() ^ (1 << random.below(4)) % 8);
         oracle.observe(run, static_cast<double>(letters.size() - 1), letters.back());
       }
-      ASSERT_EQ(oracle.verdict(run, letters.back()), values_by_definition(formula, letters, true)[0])
+      ASSERT_EQ(oracle.verdict(run, letters.back()), values_by_definition(formula, letters)[0])
           << oracle_text(formula) << " on " << ::testing::PrintToString(letters);
     }
   }

@@ -180,5 +180,54 @@ TEST(SbmlNetwork, SlowPassesAll39StochasticCasesOfTheSbmlTestSuite) {
   }
 }
 
+/// A -> B, where A may be a source that never runs out.
+std::string conversion_model(const std::string& law, bool is_reversible, bool is_source = false) {
+  std::string text =
+      sbml_model("", std::string(R"(<listOfReactions><reaction id="r" fast="false" reversible=")") +
+                         (is_reversible ? "true" : "false") +
+                         R"("><listOfReactants><speciesReference species="A" constant="true"/></listOfReactants>
+<listOfProducts><speciesReference species="B" constant="true"/></listOfProducts><kineticLaw>)" +
+                         math(law) + "</kineticLaw></reaction></listOfReactions>");
+  if (is_source) text.replace(text.find("\"false\"", text.find("boundaryCondition")), 7, "\"true\"");
+  return text;
+}
+
+TEST(SbmlNetwork, ANetRateIsRefusedHoweverItIsWritten) {
+  for (const std::string law : {"<apply><times/><ci>A</ci><apply><minus/><ci>A</ci><ci>B</ci></apply></apply>",
+                                "<apply><plus/><ci>A</ci><apply><times/><cn>-1</cn><ci>B</ci></apply></apply>",
+                                "<apply><plus/><apply><minus/><ci>B</ci></apply><ci>A</ci></apply>"}) {
+    EXPECT_THAT(error_of([&] { sbml_network(conversion_model(law, true)); }), HasSubstr("net rate")) << law;
+  }
+  EXPECT_NO_THROW(sbml_network(
+      conversion_model("<apply><times/><ci>A</ci><apply><minus/><cn>9</cn><ci>A</ci></apply></apply>", true)));
+}
+
+TEST(SbmlNetwork, ASourceThatTheLawDoesNotReadIsNoFactorAndNeverRunsOut) {
+  const Sandbox sandbox;
+  sandbox.write("source.xml", conversion_model("<cn>2</cn>", false, true));
+  EXPECT_EQ(sandbox.run({"run", "source.xml", "--mass-action", "--json"}).json()["mean"],
+            sandbox.run({"run", "source.xml", "--json"}).json()["mean"]);
+  sandbox.write("source.tests", "model source.xml\ntest grows: F(B > 20)");
+  sandbox.write("mutants.csv", "name,operation,reaction,new\nmore,change,1,A -> 2 B\n");
+  EXPECT_EQ(sandbox.run({"mutate", "source.tests", "--init", "A=0", "--mutants", "mutants.csv", "--json"})
+                .json()["mutants"][0]["fate"],
+            "survived");
+}
+
+TEST(SbmlNetwork, StatesAreNotCountedUnderALawThatOverdraws) {
+  const Sandbox sandbox;
+  sandbox.write("dimer.xml", sbml_model("", dimer_reaction("<apply><times/><ci>A</ci><ci>A</ci></apply>")));
+  EXPECT_THAT(sandbox.run({"states", "dimer.xml"}).err, HasSubstr("--mass-action"));
+  EXPECT_EQ(sandbox.run({"states", "dimer.xml", "--mass-action", "--json"}).json()["states"], "2");
+}
+
+TEST(SbmlNetwork, ANestedWindowIsClosedAtAnEvent) {
+  const Sandbox sandbox;
+  sandbox.write("event.xml", sbml_model("", event_at_five("A", "<cn>0</cn>")));
+  sandbox.write("event.tests",
+                "model event.xml\ntest outer: A == 3 U[5,6] A == 0\ntest inner: F(A == 3 U[5,6] A == 0)");
+  EXPECT_EQ(sandbox.run({"test", "event.tests"}).exit, 0);
+}
+
 }  // namespace
 }  // namespace microtome::testing

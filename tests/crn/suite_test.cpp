@@ -193,5 +193,21 @@ TEST(Statistics, MatchesKnownWilsonIntervals) {
   EXPECT_LT(crn::confidence_interval(runs - 1, runs - 1, 0.999999).least, 0.99);
 }
 
+TEST(Partitions, SinglesAndErrorsGetOrdinaryPartners) {
+  const crn::Suite suite = two_input_suite();
+  const auto frames = [&](const std::string& text) {
+    const auto cases = crn::draw_frames(suite, formats::read_tsl(Source("p.tsl", text), suite), Budget());
+    return join(texts_of(cases, [](const crn::Case& one) { return one.frame; }), " ");
+  };
+  EXPECT_EQ(frames("X1:\n999. [error]\n1.\nX2:\n888. [error]\n2.\n"), "1/2 999/2 1/888");
+  EXPECT_EQ(frames("X1:\n1.\n2.\nX2:\n7. [single]\n"), "1 2 1/7");
+  EXPECT_EQ(frames("X1:\n1. [property p]\n2. [property p]\n3.\n4.\nX2:\n7. [if p] [single] [else]\n"),
+            "1 2 3/7 4/7 1/7");
+  EXPECT_EQ(frames("X1:\n1.\n2. [single] [property p]\nX2:\n5.\n7. [if p] [single]\n"), "1/5 2/5 2/7");
+  for (const char* text : {"X1:\nx. [value 1 5]\n", "X1:\nsmall large.\n", "X1:\nx. [value even odd]\n",
+                           "X1:\n1.\nX2:\n", "X2:\nX1:\n1.\n"})
+    EXPECT_THROW(frames(text), InputError) << text;
+}
+
 }  // namespace
 }  // namespace microtome::testing

@@ -205,5 +205,48 @@ TEST_F(TestCommand, SlowTheExamplesHoldAll41PropertiesOfThePaper) {
   EXPECT_EQ(properties, 41);
 }
 
+TEST_F(TestCommand, AComparisonThatHoldsOnlyThroughNoiseIsATie) {
+  const Outcome outcome = run(coin,
+                              "test a: #[F L == 1] >= 88\ntest b: #[F L == 1] >= 88 with ties fail\ntest c: #[F L "
+                              "== 1] >= 60 with ties fail");
+  EXPECT_THAT(verdicts(outcome), ::testing::ElementsAre("pass", "always", "pass"));
+  EXPECT_THAT(outcome.err, HasSubstr("ties"));
+}
+
+TEST_F(TestCommand, AnUnmetPremiseIsNoPassWhereverItStands) {
+  for (const std::string test :
+       {"X1[0] > 1000 & F(X1 == 0) -> F(Y == -1)", "X1 > 1000 & F(X1 == 0) -> F(Y == -1)",
+        "G(X1[0] > 1000 -> Y == -1)", "(X1[0] > 1000 -> F(Y == -1)) & (X1[0] > 2000 -> G(false))",
+        "X1[0] > 1000 & #[F X1 == 0] > 5 -> #[F Y == -1] > 5"}) {
+    EXPECT_THAT(run(subtraction, "inputs X1\ntest t: " + test).err, HasSubstr("has no cases")) << test;
+  }
+  for (const std::string test : {"G(X1 > 1000 -> Y == -1)", "(X1[0] > 1000 -> F(Y == -1)) & F(X1 == 0)",
+                                 "X1[0] > 1000 | F(Y == -1) -> false"})
+    EXPECT_EQ(run(subtraction, "inputs X1\nruns 2\ntest t: " + test).json()["tests"][0]["unmet"], 0) << test;
+  EXPECT_THAT(sandbox.run({"check", "net.crn", "--property", "X1[0] > 100 -> FG(Y == 77)"}).err,
+              HasSubstr("holds vacuously"));
+}
+
+TEST_F(TestCommand, AWindowSeesAStateThatIsTooBriefForTheClock) {
+  EXPECT_THAT(verdicts(run("A -> B\nB -> C @ 1e18\ninit A = 1", "test a: G(B == 0)\ntest b: G[0,100](B == 0)")),
+              ::testing::ElementsAre("always", "always"));
+}
+
+TEST_F(TestCommand, AMutantsFiringLimitAllowsForTheFollowUp) {
+  sandbox.write("mutants.csv", "name,operation,reaction,new\nsame,change,2,B -> C @ 1.0001\n");
+  sandbox.write("net.crn", "A -> B\nB -> C\ninit A = 1");
+  sandbox.write("net.tests",
+                "model net.crn\ninputs A\nruns 2\ntest t: A'[0] == 600000 * A[0] -> TIME(A == 0) < TIME(A' == 0)");
+  const Outcome outcome =
+      sandbox.run({"mutate", "net.tests", "--mutants", "mutants.csv", "--init", "A=1", "--json"});
+  EXPECT_EQ(outcome.json()["mutants"][0]["fate"], "survived");
+}
+
+TEST_F(TestCommand, MutationIsUndecidedIfTheOriginalIs) {
+  run(coin, "runs 10\ntest a: FG(L == 1) with probability 0.8");
+  EXPECT_EQ(sandbox.run({"mutate", "net.tests", "--random", "1"}).exit, 3);
+  EXPECT_THAT(sandbox.run({"run", "net.crn", "--init", "A=1,A=5"}).err, HasSubstr("given twice"));
+}
+
 }  // namespace
 }  // namespace microtome::testing

@@ -64,7 +64,16 @@ mdd::Event SpeciesCounts::event_of(const crn::Reaction& reaction) {
     least = factor.offset + 1;
   }
   for (const crn::Change& change : crn::changes_of(network_, reaction)) {
-    actions[change.species] = {std::max(actions[change.species].least, -change.amount), change.amount};
+    Action& action = actions[change.species];
+    if (action.least < -change.amount && law->constant > 0) {
+      throw InputError(Diagnostic{
+          .message = fmt::format("the law of '{}' does not vanish when '{}' runs short",
+                                 crn::equation_text(network_, reaction), network_.species[change.species].name),
+          .hint = "--mass-action reads k*A*A as k*A*(A-1)",
+          .file = network_.file,
+          .line = reaction.line});
+    }
+    action.change = change.amount;
   }
   // Every event has a part, even one that changes nothing.
   if (actions.empty()) actions[0] = {.least = -HUGE_VAL};

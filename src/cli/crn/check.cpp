@@ -1,7 +1,7 @@
 #include "analysis/async/species_counts.hpp"
 #include "cli/async.hpp"
 #include "cli/crn/network_options.hpp"
-#include "formats/crn/atom_reader.hpp"
+#include "formats/crn/premises.hpp"
 
 namespace microtome::cli {
 namespace {
@@ -9,18 +9,18 @@ namespace {
 constexpr Option network_property{"--property", "FORMULA", "Such as 'G(A + B == 10)' or 'FG(Y == 2 * X[0])'",
                                   true};
 
-void shift_atoms(logic::Formula& formula, logic::AtomId first) {
-  if (formula.op == logic::Op::Atom) formula.atom += first;
-  for (logic::Formula& operand : formula.operands) shift_atoms(operand, first);
-}
-
 /// Reads a formula as a suite's oracle is read, and gives its atoms to the model.
-logic::Formula read_network_property(const Source& text, const crn::Suite& suite, analysis::SpeciesCounts& model) {
+logic::Formula read_network_property(const Source& text, const crn::Suite& suite, analysis::SpeciesCounts& model,
+                                     Warnings& warnings) {
   Scanner in(text, formats::suite_syntax);
   const formats::Definitions no_definitions;
   formats::WrittenFormula written = formats::AtomReader(in, suite, no_definitions, nullptr).formula();
   in.expect_end();
   const crn::TestVariables variables = suite.variables();
+  if (!crn::holds(formats::precondition_of(written, variables), suite.valuation({}))) {
+    warnings.push_back(written.place.diagnose("this holds vacuously: the initial counts do not meet its premise",
+                                              "--init gives others"));
+  }
   logic::AtomId first = UINT32_MAX;
   for (crn::Atom& atom : written.atoms) {
     atom.condition = crn::substitute(atom.condition, [&](std::uint32_t variable) {
@@ -31,7 +31,7 @@ logic::Formula read_network_property(const Source& text, const crn::Suite& suite
     });
     first = std::min(first, model.add_atom(std::move(atom)));
   }
-  shift_atoms(written.formula, first);
+  logic::renumber_atoms(written.formula, [&](logic::AtomId id) { return id + first; });
   return analysis::branching_form(written.formula, written.place);
 }
 
@@ -45,7 +45,8 @@ Exit check_network(Invocation& invocation) {
   std::vector<AsyncProperty> properties;
   for (const std::string& text : invocation.texts(network_property)) {
     properties.push_back(
-        {.name = text, .formula = read_network_property(Source("--property", text), suite, model)});
+        {.name = text,
+         .formula = read_network_property(Source("--property", text), suite, model, invocation.warnings())});
   }
   return check_async_properties(invocation, model, properties);
 }

@@ -36,8 +36,14 @@ Exit run_mutation(Invocation& invocation) {
 
   crn::KillMatrix matrix = crn::kill_matrix(suite, mutants, *results);
   std::vector<std::string> failing;
+  std::vector<std::string> undecided;
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
     if (crn::is_failure(matrix.original[t].verdict)) failing.push_back(suite.tests[t].name);
+    if (matrix.original[t].verdict == crn::Verdict::Undecided) undecided.push_back(suite.tests[t].name);
+  }
+  if (!undecided.empty()) {
+    invocation.warn("on the original network the runs do not decide " + prose_list(undecided, "and", 12),
+                    "raise --runs, or mutants may survive for want of runs");
   }
   if (!failing.empty()) {
     invocation.warn(
@@ -46,7 +52,7 @@ Exit run_mutation(Invocation& invocation) {
   }
   const report::MutationResults mutated{suite, loaded.plan, std::move(*results), std::move(matrix), limit};
   invocation.emit(report::mutation_report(mutated));
-  return failing.empty() ? Exit::Done : Exit::Violated;
+  return !failing.empty() ? Exit::Violated : undecided.empty() ? Exit::Done : Exit::Undecided;
 }
 
 const Registration mutate_command({

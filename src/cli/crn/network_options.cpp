@@ -1,6 +1,6 @@
 #include "cli/crn/network_options.hpp"
 
-#include "formats/crn/crn_reader.hpp"
+#include "formats/crn/init_option.hpp"
 #include "formats/crn/network_reader.hpp"
 
 namespace microtome::cli {

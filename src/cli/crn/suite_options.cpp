@@ -5,6 +5,7 @@
 #include "cli/shards.hpp"
 #include "crn/suite/partition.hpp"
 #include "crn/suite/verdict.hpp"
+#include "formats/crn/init_option.hpp"
 #include "formats/crn/tables.hpp"
 #include "formats/crn/tsl_reader.hpp"
 #include "support/scanner.hpp"

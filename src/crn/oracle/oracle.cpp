@@ -155,7 +155,7 @@ void Oracle::observe(Run& run, double time, Letter letter) {
   if (windows_.empty()) {
     run.state = step(run.state, letter);
   } else {
-    run.recent.push_back({time, letter});
+    append_change(run.recent, time, letter);
     const double known = time - lookahead_;
     if (run.recent.size() < std::max(run.digest_at_size, shortest_digest) || known <= run.digested) return;
     digest(run.state, run, known);

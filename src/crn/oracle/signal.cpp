@@ -4,6 +4,7 @@
 #include "crn/oracle/signal.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "crn/sim/simulator.hpp"
 
@@ -46,13 +47,21 @@ Signal until(const Signal& kept, const Signal& goal, logic::TimeWindow window) {
     while (first != goal.end() && first->to <= keep.from) ++first;
     // The goal may begin at the very moment that the other ends.
     for (auto reach = first; reach != goal.end() && reach->from <= keep.to; ++reach) {
-      extend(result, {std::max(reach->from - window.to, keep.from), std::min(reach->to, keep.to) - window.from});
+      const double last = std::min(reach->to, keep.to) - window.from;
+      const bool includes_last = reach->to > keep.to && window.from > 0;
+      extend(result,
+             {std::max(reach->from - window.to, keep.from), includes_last ? std::nextafter(last, forever) : last});
     }
   }
   return window.from == 0 ? either(result, goal) : result;
 }
 
 }  // namespace
+
+void append_change(std::vector<LetterChange>& changes, double time, Letter letter) {
+  changes.push_back(
+      {changes.empty() ? time : std::max(time, std::nextafter(changes.back().time, forever)), letter});
+}
 
 Signal signal_of(const logic::Formula& formula, std::span<const LetterChange> changes) {
   using logic::Op;

@@ -17,6 +17,9 @@ struct LetterChange {
   Letter letter = 0;
 };
 
+/// A state that lasts for less than the clock can tell is given the shortest time that it can, so windows see it.
+void append_change(std::vector<LetterChange>& changes, double time, Letter letter);
+
 /// From `from` up to, but not including, `to`.
 struct Stretch {
   double from = 0;

@@ -24,7 +24,8 @@ struct ClaimJudge {
       return inner == Truth::Tie ? inner : as_truth(inner == Truth::False);
     }
     if (!claim.is_comparison() || !is_tie(claim)) return as_truth(holds(claim, values));
-    return claim.op == Op::Less ? Truth::Tie : as_truth(claim.op != Op::NotEqual);
+    if (claim.op == Op::NotEqual) return Truth::False;
+    return claim.op != Op::Less && holds(claim, values) ? Truth::True : Truth::Tie;
   }
 
   /// The error of the difference comes from moving each estimate by its own (the delta method). Estimates from

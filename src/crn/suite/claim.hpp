@@ -19,7 +19,8 @@ Estimate estimate_of(const Probe& probe, const Answers& answers, std::uint64_t r
 enum class Truth { False, Tie, True };
 
 /// The truth of a hyper test's claim, given Suite::valuation and an estimate for each probe. Sides that differ by
-/// no more than the test's noise count as equal; that makes < and > a Tie.
+/// no more than the test's noise count as equal; that makes < and > a Tie, and also <=, >= and == where the
+/// numbers themselves do not satisfy them.
 Truth judge_claim(const Test& test, std::vector<double> valuation, std::span<const Estimate> estimates);
 
 }  // namespace microtome::crn

@@ -27,7 +27,7 @@ class LossFinder : public Observer {
     const Letter letter = question_.letter(state);
     last_change = time;
     if (!run_.decided_at && has_windows() && changes_.size() < most_changes && letter != changes_.back().letter) {
-      changes_.push_back({time, letter});
+      append_change(changes_, time, letter);
     }
     oracle_.observe(run_, time, letter);
   }

@@ -43,7 +43,7 @@ class FrameDrawer {
     extend_frame();
     for (std::size_t category = 0; category < categories_.size(); ++category) {
       for (const Choice& choice : categories_[category].choices) {
-        if (!choice.single) continue;
+        if (!choice.single && !choice.single_otherwise) continue;
         single_ = {category, &choice};
         extend_frame();
       }
@@ -79,16 +79,23 @@ class FrameDrawer {
     const bool fixed = single_.second != nullptr && single_.first == frame_.size();
     bool offered = false;
     bool made = false;
-    for (const Choice& choice : categories_[frame_.size()].choices) {
-      const bool meets = logic::evaluate(choice.condition, has);
-      if (!meets && !choice.otherwise) continue;
-      offered = true;
-      if (fixed ? &choice != single_.second : choice.single && single_.second == nullptr) continue;
-      made = extend_with(&choice, meets ? choice.properties : *choice.otherwise) || made;
-      if (made && single_.second != nullptr) break;
-    }
-    // As in TSL, a category that offers nothing does not apply to this frame.
-    return offered || fixed ? made : extend_with(nullptr, {});
+    const auto try_choices = [&](bool singles) {
+      for (const Choice& choice : categories_[frame_.size()].choices) {
+        if (made && single_.second != nullptr) break;
+        const bool meets = logic::evaluate(choice.condition, has);
+        if ((!meets && !choice.otherwise) || (meets ? choice.single : choice.single_otherwise) != singles ||
+            (fixed && &choice != single_.second))
+          continue;
+        offered = true;
+        made = extend_with(&choice, meets ? choice.properties : *choice.otherwise) || made;
+      }
+    };
+    if (!fixed) try_choices(false);
+    // As in TSL, a category that offers nothing ordinary does not apply to this frame.
+    if (!fixed && !offered) made = extend_with(nullptr, {});
+    // One single choice joins another only for a property that the other needs.
+    if (single_.second != nullptr) try_choices(true);
+    return made;
   }
 
   bool extend_with(const Choice* choice, const std::vector<logic::AtomId>& properties) {

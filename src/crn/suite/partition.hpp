@@ -32,8 +32,9 @@ struct Partition {
     /// out.
     std::vector<logic::AtomId> properties;
     std::optional<std::vector<logic::AtomId>> otherwise;
-    /// Whether one frame with this choice is enough.
+    /// Whether one frame with this choice is enough, if the condition holds and otherwise.
     bool single = false;
+    bool single_otherwise = false;
   };
   struct Category {
     /// A place in Suite::inputs. Nothing for the category that gives the cap.

@@ -6,6 +6,9 @@
 #include <atomic>
 #include <bit>
 #include <numeric>
+#include <set>
+
+#include "crn/suite/shrink.hpp"
 
 namespace microtome::crn {
 namespace {
@@ -64,26 +67,31 @@ void Study::add_mutant(Network mutant, std::uint64_t most_firings) {
   runners_.emplace_back(suite_, std::move(mutant), most_firings, budget_);
 }
 
-/// One run for each of a few groups, from the smallest inputs to the largest.
+/// One run from each start of a few groups, from the smallest cases to the largest.
 std::uint64_t Study::longest_pilot_run(const Runner& runner) const {
   constexpr std::size_t most_pilots = 16;
   std::vector<std::pair<double, std::size_t>> by_size;
   for (std::size_t group = 0; group < plan_.groups.size(); ++group) {
-    const auto [test, index] = plan_.groups[group].front();
-    const std::vector<double>& inputs = plan_.cases[test][index].inputs;
-    by_size.emplace_back(std::accumulate(inputs.begin(), inputs.end(), 0.0), group);
+    double largest = 0;
+    for (const auto& [test, index] : plan_.groups[group])
+      largest = std::max(largest, size_of(plan_.cases[test][index]));
+    by_size.emplace_back(largest, group);
   }
   std::ranges::sort(by_size);
   const std::size_t pilots = std::min(most_pilots, by_size.size());
+  std::set<std::uint64_t> streams;
   std::uint64_t longest = 0;
   for (std::size_t pilot = 1; pilot <= pilots; ++pilot) {
-    const auto [test, index] = plan_.groups[by_size[pilot * by_size.size() / pilots - 1].second].front();
-    const Runner::Setup setup =
-        runner.setup_of(suite_.tests[test], suite_.tests[test].probes[0], plan_.cases[test][index]);
-    Batch batch = runner.batch_of(setup);
-    batch.runs = 1;
-    Unobserved nobody;
-    longest = std::max(longest, simulate(*setup.kinetics, batch, nobody, budget_));
+    for (const auto& [test, index] : plan_.groups[by_size[pilot * by_size.size() / pilots - 1].second]) {
+      for (const Probe& probe : suite_.tests[test].probes) {
+        const Runner::Setup setup = runner.setup_of(suite_.tests[test], probe, plan_.cases[test][index]);
+        if (!streams.insert(setup.stream).second) continue;
+        Batch batch = runner.batch_of(setup);
+        batch.runs = 1;
+        Unobserved nobody;
+        longest = std::max(longest, simulate(*setup.kinetics, batch, nobody, budget_));
+      }
+    }
   }
   return longest;
 }

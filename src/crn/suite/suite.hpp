@@ -75,7 +75,7 @@ struct Test {
   Expression claim;
   /// A difference of up to this many standard errors is a tie.
   double noise = 3.5;
-  /// Whether a tie satisfies < and >.
+  /// Whether a tie satisfies a claim.
   bool ties_pass = true;
 };
 

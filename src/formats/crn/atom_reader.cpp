@@ -50,11 +50,6 @@ struct OperatorCount {
   }
 };
 
-void renumber_atoms(logic::Formula& formula, const std::vector<logic::AtomId>& kept) {
-  if (formula.op == logic::Op::Atom) formula.atom = std::ranges::lower_bound(kept, formula.atom) - kept.begin();
-  for (logic::Formula& operand : formula.operands) renumber_atoms(operand, kept);
-}
-
 }  // namespace
 
 std::string written_text(const Source& source, Span span) {
@@ -100,7 +95,9 @@ crn::Probe WrittenFormula::probe_of(logic::Formula part, const crn::TestVariable
   if (operators.windows > 0 && logic::uses(part, logic::Op::Next)) {
     place.fail("X counts firings and a window measures time; one oracle cannot have both");
   }
-  renumber_atoms(part, kept);
+  logic::renumber_atoms(part, [&](logic::AtomId id) {
+    return static_cast<logic::AtomId>(std::ranges::lower_bound(kept, id) - kept.begin());
+  });
   crn::Probe probe{.formula = std::move(part)};
   std::array<bool, 2> reads{};
   for (const logic::AtomId id : kept) {

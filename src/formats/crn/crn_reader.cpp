@@ -194,14 +194,4 @@ double read_count(Scanner& in) {
   return count;
 }
 
-void read_initial_counts(const Source& source, crn::Network& network) {
-  Scanner in(source);
-  do {
-    crn::Species& species = network.species[read_known_species(in, network)];
-    in.expect("=", "write it as A=10,B=5");
-    species.initial = species.kind == crn::Species::Kind::Parameter ? in.real("a number") : read_count(in);
-  } while (in.accept(","));
-  in.expect_end();
-}
-
 }  // namespace microtome::formats

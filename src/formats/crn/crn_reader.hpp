@@ -20,7 +20,4 @@ crn::SpeciesId read_known_species(Scanner& in, const crn::Network& network);
 /// Reads a number of molecules, which may be written as 1e6.
 double read_count(Scanner& in);
 
-/// Reads "A = 10, B = 5" into the initial counts of `network`.
-void read_initial_counts(const Source& source, crn::Network& network);
-
 }  // namespace microtome::formats

@@ -25,6 +25,11 @@ void read_as_mass_action(const crn::Network& network, crn::Reaction& reaction) {
         .file = network.file,
         .line = reaction.line});
   }
+  // A source that the law does not read is no factor of the rate.
+  std::erase_if(reaction.reactants, [&](const crn::Term& term) {
+    return network.species[term.species].kind == crn::Species::Kind::Boundary &&
+           std::ranges::count(product->factors, term.species, &crn::Factor::variable) == 0;
+  });
   const crn::Complex taken = reaction.reactants;
   for (const crn::Factor& factor : product->factors) {
     if (std::ranges::count(taken, factor.variable, &crn::Term::species) > 0) continue;

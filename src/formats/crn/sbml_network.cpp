@@ -6,6 +6,7 @@
 #include <sbml/Model.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -28,12 +29,32 @@ bool compares_time_only(const crn::Expression& trigger) {
   return trigger.op != SbmlOp::Time && std::ranges::all_of(trigger.operands, compares_time_only);
 }
 
-/// As in V * (k1 * A - k2 * B), and not as in k * A * (A - 1).
-bool is_net_rate(const crn::Expression& law) {
-  if (law.op == SbmlOp::Subtract) return !law.operands[1].is_constant();
-  if (law.op == SbmlOp::Divide) return is_net_rate(law.operands[0]);
-  return law.op == SbmlOp::Multiply && ((law.operands[0].is_constant() && is_net_rate(law.operands[1])) ||
-                                        (law.operands[1].is_constant() && is_net_rate(law.operands[0])));
+bool has_negative_factor(const crn::Expression& term) {
+  if (term.is_constant()) return term.value < 0;
+  if (term.op == SbmlOp::Subtract) return term.operands[0] == crn::number(0);
+  return (term.op == SbmlOp::Multiply || term.op == SbmlOp::Divide) &&
+         has_negative_factor(term.operands[0]) != has_negative_factor(term.operands[1]);
+}
+
+/// As in V * (k1 * A - k2 * B), and not as in k * A * (A - 1). Beside a factor that varies, a difference counts
+/// only if it takes a product away: E * (A - B), and not A * (1 - A / K).
+bool is_net_rate(const crn::Expression& law, const crn::Reaction& reaction, bool is_whole_law = true) {
+  const auto runs_back = [&](const crn::Expression& term) {
+    return crn::reads_any(term, [&](crn::SpeciesId id) {
+      return is_whole_law || (std::ranges::count(reaction.products, id, &crn::Term::species) > 0 &&
+                              std::ranges::count(reaction.reactants, id, &crn::Term::species) == 0);
+    });
+  };
+  if (law.op == SbmlOp::Subtract)
+    return runs_back(law.operands[1]) || is_net_rate(law.operands[0], reaction, is_whole_law);
+  if (law.op == SbmlOp::Divide) return is_net_rate(law.operands[0], reaction, is_whole_law);
+  if (law.op != SbmlOp::Add && law.op != SbmlOp::Multiply) return false;
+  return std::ranges::any_of(std::array{0, 1}, [&](int side) {
+    const crn::Expression& part = law.operands[side];
+    if (law.op == SbmlOp::Multiply)
+      return is_net_rate(part, reaction, is_whole_law && law.operands[1 - side].is_constant());
+    return (has_negative_factor(part) && runs_back(part)) || is_net_rate(part, reaction, is_whole_law);
+  });
 }
 
 class SbmlNetworkReader {
@@ -235,15 +256,17 @@ class SbmlNetworkReader {
         });
     if (crn::reads_time(propensity))
       refuse(*law, "laws that depend on time", "an event can change a parameter at a given time");
-    if (reaction.getReversible() && is_net_rate(propensity)) {
-      refuse(reaction, "reversible reactions with a net rate", "write one reaction for each direction");
-    }
     network_.reactions.push_back(
         {.name = reaction.isSetName() ? reaction.getName() : reaction.getId(),
          .reactants = read_side(*reaction.getListOfReactants(), crn::most_reactant_copies),
          .products = read_side(*reaction.getListOfProducts(), crn::most_product_copies),
          .law = std::move(propensity),
          .line = reaction.getLine()});
+    if (const crn::Reaction& added = network_.reactions.back();
+        reaction.getReversible() && is_net_rate(*added.law, added)) {
+      refuse(reaction, "reversible reactions with a net rate",
+             "write one reaction for each direction, with reversible=\"false\"");
+    }
   }
 
   void read_event(const libsbml::Event& event) {

@@ -134,27 +134,6 @@ std::vector<crn::Candidate> read_case_table(const Source& source, const crn::Sui
   return candidates;
 }
 
-crn::Candidate read_single_case(const Source& source, crn::Suite& suite) {
-  crn::Candidate candidate{.follow_up = crn::GivenCounts(suite.inputs.size())};
-  Scanner in(source);
-  do {
-    const std::size_t start = in.offset();
-    const crn::SpeciesId id = read_known_species(in, suite.network);
-    const std::size_t input = std::ranges::find(suite.inputs, id) - suite.inputs.begin();
-    const bool primed = in.accept("'");
-    if (primed && input == suite.inputs.size())
-      source.fail(in.span_from(start), "only an input can differ in the follow-up");
-    in.expect("=", "write it as X1=10,X2=5");
-    const double count = read_count(in);
-    if (primed) candidate.follow_up[input] = count;
-    if (!primed) suite.network.species[id].initial = count;
-  } while (in.accept(","));
-  in.expect_end();
-  for (const crn::SpeciesId input : suite.inputs)
-    candidate.base.inputs.push_back(suite.network.species[input].initial);
-  return candidate;
-}
-
 std::vector<crn::Mutant> read_mutant_table(const Source& source, const crn::Network& network) {
   const HeadedTable table(source);
   const std::size_t name = table.require({"name", "model"});

@@ -20,10 +20,6 @@ struct RowFilter {
 std::vector<crn::Candidate> read_case_table(const Source& source, const crn::Suite& suite,
                                             const std::optional<RowFilter>& filter, Warnings& warnings);
 
-/// Reads "X1=3,X2=1,X1'=4". An input that is left out keeps the model's count. A species that is no input has its
-/// initial count changed in the suite's network.
-crn::Candidate read_single_case(const Source& source, crn::Suite& suite);
-
 /// Reads a CSV table with the columns `name`, `operation` (add, remove or change), `reaction` and `new`.
 std::vector<crn::Mutant> read_mutant_table(const Source& source, const crn::Network& network);
 

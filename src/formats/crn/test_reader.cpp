@@ -4,34 +4,12 @@
 
 #include <algorithm>
 
-#include "formats/crn/atom_reader.hpp"
+#include "formats/crn/premises.hpp"
 
 namespace microtome::formats {
 namespace {
 
 using TestOp = crn::Expression::Op;
-
-template <class Test>
-bool reads_any(const crn::Expression& expression, Test test) {
-  return std::ranges::any_of(crn::variables_of(expression), test);
-}
-
-/// Takes each premise that is about one state off the front of the formula. Such a premise is judged at time 0
-/// with or without "[0]"; left in the oracle, it would turn every case that does not meet it into a pass.
-logic::Formula split_off_precondition(const WrittenFormula& written, const crn::TestVariables& variables,
-                                      crn::Test& test) {
-  const logic::Formula* rest = &written.formula;
-  while (rest->op == logic::Op::Implies && logic::logic_of(rest->operands[0]) == logic::Logic::Assertion) {
-    const crn::Expression premise = written.condition_of(rest->operands[0]);
-    if (reads_any(premise, [&](std::uint32_t v) { return variables.is_probe(v); })) break;
-    test.precondition =
-        crn::operation(TestOp::And, std::move(test.precondition), crn::substitute(premise, [&](std::uint32_t v) {
-                         return crn::variable(variables.initial(variables.species_of(v), variables.is_primed(v)));
-                       }));
-    rest = &rest->operands[1];
-  }
-  return *rest;
-}
 
 /// A primed input that the precondition does not mention keeps the value of the base run.
 void pin_other_inputs(const crn::Suite& suite, crn::Test& test, const Place& place) {
@@ -61,7 +39,8 @@ void read_with_clause(Scanner& in, crn::Test& test) {
       in.fail_expected("'probability', 'ties' or 'noise'");
     if (hyper == (word == "probability")) {
       in.fail(fmt::format("'{}' is {} for a hyper test", word, hyper ? "not" : "only"),
-              hyper ? "compare the count itself: #[F p] >= 90" : "a hyper test compares #[...] or TIME(...)");
+              hyper ? "compare the count itself: #[F p] >= 90 with noise 0"
+                    : "a hyper test compares #[...] or TIME(...)");
     }
     in.word();
     if (word == "noise") {
@@ -107,7 +86,8 @@ void read_test(Scanner& in, const crn::Suite& suite, const Definitions& definiti
   const crn::TestVariables variables = suite.variables();
   const WrittenFormula written = AtomReader(in, suite, definitions, &test.probes).formula();
   test.text = written_text(in.source(), written.place.span);
-  const logic::Formula oracle = split_off_precondition(written, variables, test);
+  test.precondition = precondition_of(written, variables);
+  const logic::Formula oracle = oracle_of(written, variables);
   const bool temporal = logic::logic_of(oracle) != logic::Logic::Assertion;
 
   if (test.probes.empty()) {

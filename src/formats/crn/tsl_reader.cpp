@@ -18,13 +18,16 @@ using crn::CountSet;
 
 constexpr const char* value_hint = "bind it as in [value 7], [value odd 11..99] or [value small even]";
 
-/// Narrows `set` by a word such as "even". False if the word says nothing of counts.
+/// Narrows `set` by a word such as "even". False if the word says nothing of counts, or contradicts an earlier
+/// one.
 bool apply_count_word(std::string_view word, CountSet& set) {
   using Size = CountSet::Size;
   const std::map<std::string, Size> sizes{{"small", Size::Small}, {"med", Size::Medium}, {"medium", Size::Medium},
                                           {"large", Size::Large}, {"max", Size::Cap},    {"any", Size::Inside}};
   const std::string lowered = lower_case(word);
-  if (lowered == "even" || lowered == "odd") {
+  const bool is_parity = lowered == "even" || lowered == "odd";
+  if (is_parity ? set.parity != CountSet::Parity::Any : set.size != Size::Inside) return false;
+  if (is_parity) {
     set.parity = lowered == "even" ? CountSet::Parity::Even : CountSet::Parity::Odd;
   } else if (lowered == "zero" || lowered == "one") {
     set.size = Size::Listed;
@@ -56,11 +59,13 @@ class TslReader {
       const std::string_view line = trim(source_.line(number).substr(0, source_.line(number).find('#')));
       if (line.ends_with(':')) {
         // One with no choices, such as "Parameters:", is only a heading.
+        refuse_empty_category();
         heading_ = trim(line.substr(0, line.size() - 1));
       } else if (!line.empty()) {
         read_choice(line);
       }
     }
+    refuse_empty_category();
     if (std::ranges::none_of(partition_.categories,
                              [](const auto& category) { return category.input.has_value(); })) {
       throw InputError(
@@ -72,6 +77,12 @@ class TslReader {
   }
 
  private:
+  void refuse_empty_category() const {
+    if (!heading_ || std::ranges::count(inputs_, *heading_) == 0) return;
+    source_.fail(source_.span_of(*heading_), fmt::format("the category '{}' has no choices", *heading_),
+                 "give it one, or leave it out to keep the model's count");
+  }
+
   void open_category(std::string_view heading) {
     crn::Partition::Category category;
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
@@ -155,7 +166,9 @@ class TslReader {
     } else if (in.accept_word("else")) {
       choice.otherwise.emplace();
     } else if (in.accept_word("single") || in.accept_word("error")) {
-      choice.single = true;
+      // Before any [if] it speaks of both arms.
+      if (!choice.otherwise) choice.single = true;
+      if (choice.otherwise || choice.condition.op == logic::Op::True) choice.single_otherwise = true;
     } else {
       in.fail_expected("'value', 'property', 'if', 'else', 'single' or 'error'");
     }
@@ -164,9 +177,11 @@ class TslReader {
   }
 
   static void read_value(Scanner& in, CountSet& counts) {
+    if (in.at_digit() && counts.size != CountSet::Size::Inside)
+      in.fail("a choice has one count or range", "give each value a choice of its own");
     if (in.at_digit()) return read_count_range(in, counts);
     if (!apply_count_word(in.peek_word(), counts))
-      in.fail_expected("a count, a range or a word such as 'even'", value_hint);
+      in.fail_expected("one count, range or size, and perhaps 'even' or 'odd'", value_hint);
     in.word();
   }
 
