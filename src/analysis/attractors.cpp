@@ -51,8 +51,7 @@ std::size_t find_attractors(const rs::Model& model, const AttractorOptions& opti
     throw InputError("attractors need a model without concentration levels",
                      "with levels there are endlessly many start states");
   }
-  rs::Pool context = rs::empty_pool(model);
-  for (const rs::Amount amount : options.context) context.add(amount);
+  rs::Pool context = rs::pool_with(rs::empty_pool(model), options.context);
   rs::withhold(model, context);
   rs::Model steady = model;
   steady.contexts.environment = steady.contexts.repeat({options.context});
@@ -64,7 +63,7 @@ std::size_t find_attractors(const rs::Model& model, const AttractorOptions& opti
     for (const engine::Signal latch : form.pending[entity]) form.circuit.set_start(latch, engine::Start::Free);
   }
 
-  const auto levels = level_steps(model);
+  const auto levels = rs::level_steps(model);
   const auto confirm = [&](const engine::Cycle& cycle) {
     Attractor attractor{.basin = cycle.basin};
     for (const engine::Bits& bits : cycle.states) attractor.states.push_back(state_of_latches(model, form, bits));

@@ -1,6 +1,7 @@
 #include "analysis/intervene.hpp"
 
 #include "analysis/check/check.hpp"
+#include "analysis/check/witness.hpp"
 #include "analysis/screen.hpp"
 #include "rs/run.hpp"
 #include "rs/step_view.hpp"
@@ -18,6 +19,37 @@ std::optional<rs::Step> first_with_goal(const rs::Model& model, const logic::For
     if (rs::holds_in(model, goal, trace.result(step))) return step;
   }
   return std::nullopt;
+}
+
+/// The entities that a goal can depend on, through reactions and guards. Unlike a static slice, it keeps the
+/// reactions that only a change would let fire.
+BitSet upstream_of(const rs::Model& model, const logic::Formula& goal) {
+  BitSet upstream(model.entity_count());
+  std::vector<rs::EntityId> work;
+  const auto add = [&](rs::EntityId entity) {
+    if (!upstream.contains(entity)) work.push_back(entity);
+    upstream.insert(entity);
+  };
+  std::vector<logic::Formula> formulas = model.contexts.guards;
+  formulas.push_back(goal);
+  for (const logic::Formula& formula : formulas) {
+    for (const logic::AtomId id : logic::atoms_of(formula)) {
+      for (const rs::Amount amount : model.atoms[id].amounts) add(amount.entity);
+      for (rs::EntityId entity = 0;
+           model.atoms[id].kind == rs::Atom::Kind::NonEmpty && entity < model.entity_count(); ++entity)
+        add(entity);
+    }
+  }
+  const auto producers = rs::producers_of(model);
+  while (!work.empty()) {
+    const rs::EntityId entity = work.back();
+    work.pop_back();
+    for (const rs::ReactionId id : producers[entity]) {
+      for (const rs::Term& term : model.reactions[id].reactants) add(term.entity);
+      for (const rs::Term& term : model.reactions[id].inhibitors) add(term.entity);
+    }
+  }
+  return upstream;
 }
 
 /// Tries sets of changes by rising size. Bit-parallel runs strike off most, and the rest are confirmed one by one.
@@ -82,11 +114,18 @@ class InterventionSearch {
     using logic::Op;
     const logic::Formula path = query_.prevents ? logic::unary(Op::Globally, logic::negation(query_.goal))
                                                 : logic::unary(Op::Finally, query_.goal);
-    CheckResult result =
-        check(changed(model_, changes), {.formula = logic::unary(Op::ForAll, path)}, {.explains = false}, budget_);
-    if (result.verdict == Verdict::Unknown)
-      throw LimitReached(result.limit.empty() ? "the answer depends on uncertain parts" : result.limit);
-    if (!wrong_run_ && result.run) wrong_run_ = std::move(result.run->trace);
+    rs::Model treated = changed(model_, changes);
+    // By ReactICS's own rule, a run that ends would count as one that reaches the goal.
+    treated.stays_when_stopped = true;
+    const CheckResult result =
+        check(treated, {.formula = logic::unary(Op::ForAll, path)}, {.explains = false}, budget_);
+    // Changes that work in only some completions do not work.
+    if (result.verdict == Verdict::Unknown && result.depends_on.empty()) throw LimitReached(result.limit);
+    if (!wrong_run_ && result.run) {
+      rs::Trace trace = trace_of_witness(model_, result.run->witness);
+      if (first_with_goal(model_, query_.goal, trace).has_value() == query_.prevents)
+        wrong_run_ = std::move(trace);
+    }
     return result.verdict == Verdict::Holds ? std::optional(result.proof) : std::nullopt;
   }
 
@@ -102,10 +141,7 @@ class InterventionSearch {
       budget_.check();
       rs::Pool context = wrong_run_->context(trace.length());
       if (!query_.on_all_runs && !stream.next(state.result, context)) break;
-      for (const auto [kind, entity] : changes) {
-        if (kind == Change::Kind::Withhold) context.remove(entity);
-        if (kind == Change::Kind::Supply) context.add(rs::Amount{entity});
-      }
+      change_context(changes, context);
       rs::withhold(treated, context);
       state = rs::textbook::next_state(treated, state, context);
       trace.append(context, state.result);
@@ -137,35 +173,6 @@ Interventions intervene(const rs::Model& model, const InterventionQuery& query, 
     outcome.limit = limit.what();
   }
   return outcome;
-}
-
-BitSet upstream_of(const rs::Model& model, const logic::Formula& goal) {
-  BitSet upstream(model.entity_count());
-  std::vector<rs::EntityId> work;
-  const auto add = [&](rs::EntityId entity) {
-    if (!upstream.contains(entity)) work.push_back(entity);
-    upstream.insert(entity);
-  };
-  std::vector<logic::Formula> formulas = model.contexts.guards;
-  formulas.push_back(goal);
-  for (const logic::Formula& formula : formulas) {
-    for (const logic::AtomId id : logic::atoms_of(formula)) {
-      for (const rs::Amount amount : model.atoms[id].amounts) add(amount.entity);
-      for (rs::EntityId entity = 0;
-           model.atoms[id].kind == rs::Atom::Kind::NonEmpty && entity < model.entity_count(); ++entity)
-        add(entity);
-    }
-  }
-  const auto producers = rs::producers_of(model);
-  while (!work.empty()) {
-    const rs::EntityId entity = work.back();
-    work.pop_back();
-    for (const rs::ReactionId id : producers[entity]) {
-      for (const rs::Term& term : model.reactions[id].reactants) add(term.entity);
-      for (const rs::Term& term : model.reactions[id].inhibitors) add(term.entity);
-    }
-  }
-  return upstream;
 }
 
 }  // namespace microtome::analysis

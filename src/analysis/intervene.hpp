@@ -41,7 +41,4 @@ struct Interventions {
 
 Interventions intervene(const rs::Model& model, const InterventionQuery& query, const Budget& budget);
 
-/// The entities that a goal can depend on, through reactions and guards.
-BitSet upstream_of(const rs::Model& model, const logic::Formula& goal);
-
 }  // namespace microtome::analysis

@@ -29,7 +29,7 @@ std::vector<rs::Amount> random_start(const rs::Model& model, std::uint64_t seed,
     if (entity % word_bits == 0) coins = random.bits();
     if ((coins & 1) != 0) start.push_back({entity});
   }
-  for (const auto& [higher, lower] : level_steps(model)) {
+  for (const auto& [higher, lower] : rs::level_steps(model)) {
     if (std::ranges::count(start, rs::Amount{lower}) == 0) std::erase(start, rs::Amount{higher});
   }
   return start;
@@ -220,10 +220,7 @@ class SingleTrials {
       budget.poll({"steps simulated", step, setting_.steps});
       if (!monitor_ && rs::holds_in(model_, setting_.goal, simulator_.result())) return step;
       if (step == setting_.steps || !stream.next(simulator_.result(), context)) return std::nullopt;
-      for (const auto [kind, entity] : *trial.changes) {
-        if (kind == ChangeKind::Withhold) context.remove(entity);
-        if (kind == ChangeKind::Supply) context.add(rs::Amount{entity});
-      }
+      change_context(*trial.changes, context);
       rs::withhold(model_, context);
       if (monitor_ &&
           !monitor_->advance(waiting, rs::StepView(model_, simulator_.result(), context).valuation()).empty())
@@ -243,15 +240,11 @@ class SingleTrials {
 
 }  // namespace
 
-std::vector<std::pair<rs::EntityId, rs::EntityId>> level_steps(const rs::Model& model) {
-  std::vector<std::pair<rs::EntityId, rs::EntityId>> steps;
-  for (const std::string& species : model.network ? model.network->multi_valued : std::vector<std::string>()) {
-    // A species' nodes are numbered in a row.
-    for (int level = 2; const auto node = model.entities.find(species + "_b" + std::to_string(level)); ++level) {
-      steps.emplace_back(*node, *node - 1);
-    }
+void change_context(const Changes& changes, rs::Pool& context) {
+  for (const auto [kind, entity] : changes) {
+    if (kind == ChangeKind::Withhold) context.remove(entity);
+    if (kind == ChangeKind::Supply) context.add(rs::Amount{entity});
   }
-  return steps;
 }
 
 rs::Model changed(rs::Model model, const Changes& changes) {
@@ -268,7 +261,6 @@ rs::Model changed(rs::Model model, const Changes& changes) {
       if (change.kind == ChangeKind::Supply) offer.supplied.push_back({entity});
       if (change.kind == ChangeKind::Withhold)
         std::erase_if(offer.supplied, [&](rs::Amount one) { return one.entity == entity; });
-      sort_unique(offer.supplied);
     });
   }
   return model;

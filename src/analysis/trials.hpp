@@ -19,9 +19,8 @@ using Changes = std::vector<Change>;
 
 /// The model with the changes built in. They override its own knock-outs and forced entities.
 rs::Model changed(rs::Model model, const Changes& changes);
-
-/// For species that were made Boolean by levels: each node with the one for the level below, which it implies.
-std::vector<std::pair<rs::EntityId, rs::EntityId>> level_steps(const rs::Model& model);
+/// Withholds and supplies what the changes say.
+void change_context(const Changes& changes, rs::Pool& context);
 
 struct TrialSetting {
   /// An assertion on the result, which is looked for, or an sHML formula, whose violation is.

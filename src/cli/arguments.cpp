@@ -85,6 +85,10 @@ std::size_t Arguments::choice(const Option& option) const {
   return found - words.begin();
 }
 
+void Arguments::require(const Option& option, const Option& needed) const {
+  if (has(option) && !has(needed)) throw InputError(fmt::format("{} needs {}", option.flag, needed.flag));
+}
+
 void Arguments::exclude(const Option& one, const Option& other) const {
   if (has(one) && has(other))
     throw InputError(fmt::format("{} and {} cannot be used together", one.flag, other.flag));

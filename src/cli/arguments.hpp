@@ -32,6 +32,8 @@ struct Arguments {
   std::size_t choice(const Option& option) const;
   /// Throws if both were given.
   void exclude(const Option& one, const Option& other) const;
+  /// Throws if `option` was given without `needed`.
+  void require(const Option& option, const Option& needed) const;
 };
 
 /// Returns nothing after it has answered --help or --version.

@@ -60,6 +60,11 @@ inline Pool united(Pool result, const Pool& context) {
   return result;
 }
 
+inline Pool pool_with(Pool pool, std::span<const Amount> amounts) {
+  for (const Amount amount : amounts) pool.add(amount);
+  return pool;
+}
+
 /// A product on its way: it will be usable from `first` to `last` steps from now. The paper writes b^first.
 struct Pending {
   Amount amount;

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <utility>
 #include "support/scanner.hpp"
+
 #include "support/sorted.hpp"
 #include "support/suggest.hpp"
 
@@ -62,9 +64,13 @@ OfferId Contexts::add_offer(Offer offer) {
 
 void Contexts::change_offers(const std::function<void(Offer&)>& change) {
   offer_ids_.clear();
-  for (OfferId id = 0; id < offers_.size(); ++id) {
-    change(offers_[id]);
-    offer_ids_.try_emplace(offers_[id], id);
+  std::vector<OfferId> renumbered;
+  for (Offer& offer : std::exchange(offers_, {})) {
+    change(offer);
+    renumbered.push_back(add_offer(std::move(offer)));
+  }
+  for (Process& process : processes_) {
+    if (process.kind == Process::Kind::Prefix) process.index = renumbered[process.index];
   }
 }
 
@@ -133,6 +139,12 @@ bool Contexts::has_choices() const {
     const Process& process = processes_[id];
     return process.kind == Process::Kind::Choice ||
            (process.kind == Process::Kind::Prefix && !offers_[process.index].optional.empty());
+  });
+}
+
+bool Contexts::may_stop() const {
+  return std::ranges::any_of(reachable({environment}), [&](ProcessId id) {
+    return id == stop || processes_[id].kind == Process::Kind::Guarded;
   });
 }
 

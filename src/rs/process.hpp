@@ -61,7 +61,7 @@ class Contexts {
 
   ProcessId add(Process process);
   OfferId add_offer(Offer offer);
-  /// `change` keeps each offer's lists sorted.
+  /// Offers that become equal are merged. Processes keep their numbers.
   void change_offers(const std::function<void(Offer&)>& change);
   ProcessId prefix(Offer offer, ProcessId next, std::uint64_t count = 1);
   ProcessId guarded(logic::Formula guard, ProcessId next);
@@ -84,6 +84,8 @@ class Contexts {
   bool has_choices() const;
   /// Whether the environment can go on for ever, guards aside.
   bool is_endless() const;
+  /// False only if the environment always has a move.
+  bool may_stop() const;
   /// Throws InputError for a call with no definition, and for recursion that supplies nothing first.
   void validate() const;
 

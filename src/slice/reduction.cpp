@@ -169,25 +169,6 @@ struct Relevance {
   }
 };
 
-/// The same processes under the same numbers.
-rs::Contexts with_offers_changed(const rs::Contexts& contexts, const std::function<void(rs::Offer&)>& change) {
-  rs::Contexts changed;
-  std::vector<rs::OfferId> offers;
-  for (rs::Offer offer : contexts.offers()) {
-    change(offer);
-    offers.push_back(changed.add_offer(std::move(offer)));
-  }
-  for (auto id = static_cast<rs::ProcessId>(changed.size()); id < contexts.size(); ++id) {
-    rs::Process process = contexts[id];
-    if (process.kind == rs::Process::Kind::Prefix) process.index = offers[process.index];
-    changed.add(std::move(process));
-  }
-  changed.guards = contexts.guards;
-  changed.definitions = contexts.definitions;
-  changed.environment = contexts.environment;
-  return changed;
-}
-
 /// Gives the kept entities new numbers, and removes the others from lists.
 struct Renumbering {
   std::vector<std::optional<EntityId>> numbers;
@@ -247,7 +228,7 @@ Reduction reduce(const rs::Model& model, std::span<const logic::Formula> formula
   for (const EntityId entity : reduction.entities.members()) keep.numbers[entity] = entity;
   keep.apply_to_lists(reduced);
   reduced.knocked_out = model.knocked_out;
-  reduced.contexts = with_offers_changed(model.contexts, [&](rs::Offer& offer) { keep(offer.optional); });
+  reduced.contexts.change_offers([&](rs::Offer& offer) { keep(offer.optional); });
   for (rs::Atom& atom : reduced.atoms) {
     if (atom.kind != rs::Atom::Kind::Fired) continue;
     atom.reaction = static_cast<ReactionId>(std::ranges::lower_bound(reduction.reactions, atom.reaction) -
@@ -270,7 +251,7 @@ rs::Model compacted(const Reduction& reduction, std::vector<rs::Property> proper
   }
   renumber.apply_to_lists(model);
   for (rs::Atom& atom : model.atoms) renumber(atom.amounts);
-  model.contexts = with_offers_changed(model.contexts, [&](rs::Offer& offer) {
+  model.contexts.change_offers([&](rs::Offer& offer) {
     renumber(offer.supplied);
     renumber(offer.optional);
   });

@@ -17,6 +17,7 @@ namespace {
 
 /// How far a loop is repeated for the rest of the model to come round too.
 constexpr std::size_t most_repeated_steps = 200;
+constexpr Allowance easy_effort{4};
 
 slice::Reduction unreduced(const rs::Model& model) {
   slice::Reduction all{model, BitSet(model.entity_count()), std::vector<rs::ReactionId>(model.reactions.size())};
@@ -34,15 +35,20 @@ std::vector<UncertainPart> parts_in_whole(const slice::Reduction& reduction) {
   return parts;
 }
 
-/// A model to show. Unlike in `completed`, a reaction that is not there never fires: it inhibits itself.
+/// A model to show. Unlike in `completed`, a reaction that is not there never fires: it waits for a new entity
+/// that nothing supplies, which explanations can then name.
 rs::Model shown_completion(rs::Model model, const std::vector<UncertainPart>& parts,
                            const Assumptions& completion) {
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const auto [is_reaction, id] = parts[i];
     if (!is_reaction && *completion[i]) model.initial.push_back({id});
-    if (!is_reaction || *completion[i] || model.entity_count() == 0) continue;
-    model.reactions[id].reactants = model.reactions[id].inhibitors = {rs::Term{}};
-    model.reactions[id].products.clear();
+    if (!is_reaction || *completion[i]) continue;
+    rs::Reaction& reaction = model.reactions[id];
+    std::string name = "exists/" + (reaction.name.empty() ? "r" + std::to_string(id + 1) : reaction.name);
+    while (model.entities.find(name)) name += '_';
+    reaction.reactants = {{model.entity(name)}};
+    reaction.inhibitors.clear();
+    reaction.products.clear();
   }
   return model;
 }
@@ -67,14 +73,6 @@ bool close_loop(const rs::Model& model, Witness& witness, const Budget& budget) 
     state = rs::textbook::next_state(model, state, pool_with(nothing, contexts[step]));
   }
   return false;
-}
-
-rs::Trace trace_of_witness(const rs::Model& model, const Witness& witness) {
-  const rs::Pool nothing = rs::empty_pool(model);
-  std::vector<rs::Pool> contexts;
-  contexts.reserve(witness.contexts.size());
-  for (const auto& amounts : witness.contexts) contexts.push_back(pool_with(nothing, amounts));
-  return rs::replay(model, rs::initial_state(model), contexts);
 }
 
 void confirm_reduction(const slice::Reduction& reduction, const WitnessRun& run) {
@@ -166,6 +164,7 @@ CheckResult check(const rs::Model& model, const rs::Property& property, const Ch
     const std::vector<UncertainPart> parts = parts_in_whole(reduction);
     for (const std::size_t part : depends_on) result.depends_on.push_back(parts[part]);
     result.has_all_parts = has_all_parts;
+    if (result.witness_verdict) result.within = options.most_steps;
     const Verdict verdict = answer.verdict;
     if (answer.witness) result.run = run_in_whole(model, reduction, std::move(answer), budget);
     result.verdict = verdict;
@@ -183,6 +182,18 @@ CheckResult check(const rs::Model& model, const rs::Property& property, const Ch
   }
   if (result.verdict == Verdict::Holds && options.explains) result.caveats = caveats_of(checker, formula, budget);
   return result;
+}
+
+std::vector<CheckResult> check_all(const rs::Model& model, std::span<const rs::Property> properties,
+                                   const CheckOptions& options, const Budget& budget) {
+  CheckOptions brief = options;
+  if (properties.size() > 1) brief.most_effort = easy_effort;
+  std::vector<CheckResult> results;
+  for (const rs::Property& property : properties) results.push_back(check(model, property, brief, budget));
+  for (std::size_t i = 0; i < results.size() && properties.size() > 1; ++i) {
+    if (!results[i].limit.empty()) results[i] = check(model, properties[i], options, budget);
+  }
+  return results;
 }
 
 }  // namespace microtome::analysis

@@ -41,6 +41,8 @@ struct CheckResult {
   std::size_t uncertain = 0;
   std::vector<UncertainPart> depends_on;
   bool has_all_parts = true;
+  /// The bound within which they disagree, if there is one.
+  std::optional<rs::Step> within;
 
   /// For Unknown, the limit that was reached.
   std::string limit;
@@ -56,5 +58,9 @@ struct CheckResult {
 /// A limit gives the verdict Unknown, not an exception.
 CheckResult check(const rs::Model& model, const rs::Property& property, const CheckOptions& options,
                   const Budget& budget);
+
+/// Decides the easy properties first, so that a hard one does not use up their time.
+std::vector<CheckResult> check_all(const rs::Model& model, std::span<const rs::Property> properties,
+                                   const CheckOptions& options, const Budget& budget);
 
 }  // namespace microtome::analysis

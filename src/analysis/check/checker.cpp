@@ -111,8 +111,27 @@ Answer Checker::find_witness(const RunQuery& query, const Assumptions& assumptio
     }
   };
   answer.engine = take_turns({{Engine::Sat, by_sat}, {Engine::Explicit, by_search}, {Engine::Dd, by_bdds}},
-                             options_.engine, most_allowed_, budget_);
+                             options_.engine, options_.most_effort, budget_);
   return answer;
+}
+
+/// The engines find the fewest positions. A run that stops has more positions than steps, so it may be shorter.
+bool Checker::is_shortest(const RunQuery& query, const Witness& witness, const Assumptions& assumptions) const {
+  if (!query.is_finite()) return false;
+  const bool reads_one_position_at_rest =
+      !logic::uses(query.shape, Op::Next) && (query.ends_in_state || witness.ending == Witness::Ending::Stops);
+  if (query.monitor || reads_one_position_at_rest || witness.contexts.empty() || !model_.stays_when_stopped ||
+      !model_.contexts.may_stop())
+    return true;
+  try {
+    Checker bounded(
+        model_,
+        {.engine = options_.engine, .most_steps = witness.contexts.size(), .most_effort = options_.most_effort},
+        budget_);
+    return !bounded.find_witness(stopping_query(logic::constant(true)), assumptions).witness;
+  } catch (const LimitReached&) {
+    return false;
+  }
 }
 
 Answer Checker::search(const RunQuery& query, const Assumptions& assumptions) {
@@ -125,7 +144,7 @@ Answer Checker::search(const RunQuery& query, const Assumptions& assumptions) {
   }
   if (answer.witness) {
     confirm_answer(settled(answer.witness->completion), query, *answer.witness, budget_);
-    answer.witness->is_shortest = query.is_finite();
+    answer.witness->is_shortest = is_shortest(query, *answer.witness, assumptions);
     answer.witness->value = query.proves;
   }
   if (answer.witness || !answer.proof.empty())
@@ -143,7 +162,7 @@ Answer Checker::label(const Formula& formula, const Assumptions& completion) {
       {{Engine::Explicit,
         [&](Allowance allowance) { answer = label_explicitly(settled(completion), formula, allowance, budget_); }},
        {Engine::Dd, [&](Allowance allowance) { answer = symbolic().label(formula, completion, allowance); }}},
-      options_.engine, most_allowed_, budget_);
+      options_.engine, options_.most_effort, budget_);
   answer.engine = engine;
   answer.sufficient = completion;
   if (answer.witness) {

@@ -14,6 +14,7 @@ struct CheckOptions {
   bool reduces = true;
   /// Whether to work out why a witness happened, and whether a property holds vacuously.
   bool explains = true;
+  Allowance most_effort;
 };
 
 /// What a search has ruled out so far.
@@ -33,7 +34,7 @@ class Checker {
 
   const rs::Model& model() const { return model_; }
   const Established& established() const { return established_; }
-  void limit_effort(Allowance most) { most_allowed_ = most; }
+  void limit_effort(Allowance most) { options_.most_effort = most; }
 
   /// A run of some completion that agrees with the assumptions. The verdict is that of the query's property.
   Answer search(const RunQuery& query, const Assumptions& assumptions);
@@ -44,6 +45,7 @@ class Checker {
   SymbolicModel& symbolic();
   const rs::Model& settled(const Assumptions& completion);
   Answer find_witness(const RunQuery& query, const Assumptions& assumptions);
+  bool is_shortest(const RunQuery& query, const Witness& witness, const Assumptions& assumptions) const;
   Answer decide_ctl(const logic::Formula& formula, const Assumptions& completion);
   Answer decide_connective(const logic::Formula& formula, const Assumptions& completion);
   Answer label(const logic::Formula& formula, const Assumptions& completion);
@@ -51,7 +53,6 @@ class Checker {
   const rs::Model& model_;
   CheckOptions options_;
   const Budget& budget_;
-  Allowance most_allowed_;
   Established established_;
   std::optional<SymbolicModel> symbolic_;
   std::optional<std::pair<Assumptions, rs::Model>> settled_;

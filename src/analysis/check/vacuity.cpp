@@ -51,15 +51,30 @@ std::vector<Strengthening> strengthenings(const Formula& formula, bool positive)
   return found;
 }
 
+/// Whether it has AF or AU, which ReactICS makes true of a run that ends.
+bool awaits_on_all_runs(const Formula& formula) {
+  const bool awaits =
+      formula.op == Op::ForAll && (formula.operands[0].op == Op::Finally || formula.operands[0].op == Op::Until);
+  return awaits || std::ranges::any_of(formula.operands, awaits_on_all_runs);
+}
+
 void collect_caveats(Checker& checker, const Formula& property, const Budget& budget,
                      std::vector<Caveat>& caveats) {
   const rs::Model& model = checker.model();
   const auto holds = [&](const Formula& formula) {
     return decide_in_all_completions(checker, formula, budget).answer.verdict == Verdict::Holds;
   };
+  const auto stops_where = [&](const Formula& assertion) {
+    return checker.search(stopping_query(assertion), Assumptions(uncertain_parts(model).size()))
+        .witness.has_value();
+  };
+  const bool is_ctl = logic::logic_of(property) == logic::Logic::Ctl;
+  const bool needs_endless_runs =
+      is_ctl ? awaits_on_all_runs(property) : logic::logic_of(property) != logic::Logic::Shml;
+  if (!model.stays_when_stopped && needs_endless_runs && stops_where(logic::constant(true)))
+    return caveats.push_back({Caveat::Kind::EndingRun});
   if (!model.fairness.empty() && holds(logic::constant(false)))
     return caveats.push_back({Caveat::Kind::NoFairRun});
-  const bool is_ctl = logic::logic_of(property) == logic::Logic::Ctl;
   for (auto& [premise, stronger] : strengthenings(property, true)) {
     // Without its last quantifier a formula would be read as LTL.
     if (is_ctl && logic::logic_of(stronger) != logic::Logic::Ctl) {
@@ -69,8 +84,7 @@ void collect_caveats(Checker& checker, const Formula& property, const Budget& bu
   }
   const auto forbidden = forbidden_by(property);
   const auto reads_state = [&](logic::AtomId id) { return model.atoms[id].reads_state_only(); };
-  if (forbidden && std::ranges::all_of(logic::atoms_of(*forbidden), reads_state) &&
-      checker.search(stopping_query(*forbidden), Assumptions(uncertain_parts(model).size())).witness) {
+  if (forbidden && std::ranges::all_of(logic::atoms_of(*forbidden), reads_state) && stops_where(*forbidden)) {
     caveats.push_back({Caveat::Kind::UnseenLastState, *forbidden});
   }
 }

@@ -10,6 +10,7 @@ struct Caveat {
     IdleConclusion,   ///< it would hold whatever followed the premise `formula`
     NoFairRun,        ///< no run meets the fairness assumptions
     UnseenLastState,  ///< a run stops in a state where `formula`, which the monitor forbids, holds
+    EndingRun,        ///< a run of a ReactICS model ends, and so never has to do what is awaited
   };
   Kind kind;
   logic::Formula formula;

@@ -214,12 +214,6 @@ struct Justifier {
 
 }  // namespace
 
-rs::Pool pool_with(const rs::Pool& nothing, std::span<const rs::Amount> amounts) {
-  rs::Pool pool = nothing;
-  for (const rs::Amount amount : amounts) pool.add(amount);
-  return pool;
-}
-
 rs::Model completed(rs::Model model, const Assumptions& completion) {
   const std::vector<UncertainPart> parts = uncertain_parts(model);
   // A reaction that is blanked out fires at every step, so an atom that asks for it becomes one that is never
@@ -237,6 +231,14 @@ rs::Model completed(rs::Model model, const Assumptions& completion) {
   }
   model.uncertain_initial.clear();
   return model;
+}
+
+rs::Trace trace_of_witness(const rs::Model& model, const Witness& witness) {
+  const rs::Pool nothing = rs::empty_pool(model);
+  std::vector<rs::Pool> contexts;
+  contexts.reserve(witness.contexts.size());
+  for (const auto& amounts : witness.contexts) contexts.push_back(pool_with(nothing, amounts));
+  return rs::replay(model, rs::initial_state(model), contexts);
 }
 
 void confirm_run(const rs::Model& model, const Witness& witness, const Budget& budget) {

@@ -17,8 +17,11 @@ Exit check_asynchronously(Invocation& call, const rs::Model& model, std::span<co
   std::vector<AsyncProperty> converted;
   for (const rs::Property& property : properties) {
     const bool is_in_file = property.place.source && property.place.source->name() == call.source().name();
+    const Place place = property.place.source
+                            ? property.place
+                            : Place{Source("--property", property.name), {0, property.name.size()}};
     converted.push_back({property.name, is_in_file ? property.place.line() : 0,
-                         analysis::branching_form(property.formula, property.place)});
+                         analysis::branching_form(property.formula, place)});
   }
   analysis::NodeUpdates updates(model, false);
   return check_async_properties(call, updates, converted);

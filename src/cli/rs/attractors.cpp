@@ -33,8 +33,7 @@ Exit explain_in_attractor(Invocation& call, rs::Model& model, report::AttractorF
     constexpr rs::Step fewest_steps = 6;
     const rs::Step length = attractor.states.size();
     const rs::Step at = (fewest_steps + length - 1) / length * length;
-    rs::Pool context = rs::empty_pool(model);
-    for (const rs::Amount amount : feed.options().context) context.add(amount);
+    rs::Pool context = rs::pool_with(rs::empty_pool(model), feed.options().context);
     rs::withhold(model, context);
     rs::Trace trace = rs::replay(model, *state, std::vector(at, context));
     std::vector<slice::Mark> marks = marks_at(model, trace, at, facts);
@@ -54,6 +53,8 @@ Exit explain_in_attractor(Invocation& call, rs::Model& model, report::AttractorF
 }
 
 Exit list_attractors(Invocation& call) {
+  call.require(rs_option::most_attractors, rs_option::async);
+  call.require(attractor_number, why_option);
   rs::Model model = load_model(call);
   if (call.has(rs_option::async)) {
     for (const Option& other : {input_values, with_basins, why_option, top_attractors})

@@ -20,10 +20,7 @@ logic::Formula read_goal(rs::Model& model, const Arguments& arguments, const Opt
   const Source text(std::string(option.flag), arguments.text(option).value_or(""));
   if (const auto entity = model.entities.find(text.text())) return model.presence(*entity);
   logic::Formula goal = formats::read_assertion(model, text);
-  for (const logic::AtomId id : logic::atoms_of(goal)) {
-    if (!model.atoms[id].reads_state_only())
-      text.fail({0, text.text().size()}, "this goal reads only the result set");
-  }
+  formats::require_state_atoms(model, goal, {text, {0, text.text().size()}}, "this goal");
   return goal;
 }
 
@@ -51,6 +48,10 @@ analysis::Changes candidate_changes(const rs::Model& model, const Arguments& arg
 
 void open_environment(rs::Model& model, Invocation& call) {
   if (model.contexts.has_choices() || call.has(rs_option::context)) return;
+  if (rs::is_linear(model)) {
+    throw InputError("the context has no choices, and any{...} cannot stand for all levels",
+                     "list the choices with --context, as in 'rec X. ({a(3)}.X + {}.X)'");
+  }
   const std::vector<rs::EntityId> open = open_or_inputs(model).members();
   formats::release_inputs(model, open);
   model.contexts.environment = model.contexts.repeat({.optional = open});

@@ -65,6 +65,7 @@ Exit check_reaction_system(Invocation& call) {
                                        .most_steps = call.count(check_bound)};
   const report::CheckStyle style{run_command_for(call), call.count(rs_option::depth).value_or(UINT64_MAX),
                                  call.has(check_brief)};
+  call.require(async_option::full, rs_option::async);
   rs::Model model = load_model(call);
   for (const std::string& text : call.texts(check_fair)) {
     model.fairness.push_back(formats::read_assertion(model, Source(std::string(check_fair.flag), text)));
@@ -84,12 +85,11 @@ Exit check_reaction_system(Invocation& call) {
   export_to_nusmv(call, model, properties);
   call.flush_warnings();
 
-  std::vector<analysis::CheckResult> results;
-  for (const rs::Property& property : properties) {
-    for (const analysis::Caveat& caveat :
-         results.emplace_back(analysis::check(model, property, options, call.budget())).caveats) {
-      call.warnings().push_back(report::caveat_warning(model, property, caveat));
-    }
+  const std::vector<analysis::CheckResult> results =
+      analysis::check_all(model, properties, options, call.budget());
+  for (const analysis::CheckResult& result : results) {
+    for (const analysis::Caveat& caveat : result.caveats)
+      call.warnings().push_back(report::caveat_warning(model, result.property, caveat));
   }
   write_witness(call, model, results);
   // What was found within the time limit is still reported after it.

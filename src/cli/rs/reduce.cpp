@@ -2,7 +2,7 @@
 
 #include "cli/rs/properties.hpp"
 #include "formats/rs/writers.hpp"
-#include "report/rs/check.hpp"
+#include "report/rs/reduction.hpp"
 #include "support/text.hpp"
 
 namespace microtome::cli {

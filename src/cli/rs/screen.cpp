@@ -88,12 +88,16 @@ Exit screen_model(Invocation& call) {
   constexpr std::uint64_t most_runs = 1'000'000'000;
   screen.runs = std::max(call.count(random_contexts, 1, most_runs).value_or(1),
                          call.count(random_starts, 1, most_runs).value_or(1));
+  if (call.count(random_contexts).value_or(screen.runs) != call.count(random_starts).value_or(screen.runs))
+    throw InputError("--random-contexts and --random-starts count the same runs", "give both the same number");
   call.exclude(random_starts, rs_option::init);
   if (call.has(random_contexts)) open_environment(model, call);
   screen.setting.steps = steps_to_run(call, model);
   add_rows(call, model, screen);
   if (screen.pieces() > 2 * analysis::most_screen_rows)
     throw LimitReached("this screen has too many runs; ask for fewer, or narrow it with --among");
+  const report::ScreenStyle style{call.text(is_targeted ? target_option : screen_monitor).value_or(""),
+                                  call.count(top_rows).value_or(20)};
   call.flush_warnings();
 
   const auto records = share_work(call, screen.pieces(), [&](std::span<const std::size_t> pieces) {
@@ -112,8 +116,6 @@ Exit screen_model(Invocation& call) {
     tallies[screen.row_of(piece)].add(
         {record[0], record[1], record[1] > 0 ? std::optional(record[2]) : std::nullopt, record[3]});
   }
-  const report::ScreenStyle style{call.text(is_targeted ? target_option : screen_monitor).value_or(""),
-                                  call.count(top_rows).value_or(20)};
   call.emit(report::screen_report(model, screen, tallies, style));
   return Exit::Done;
 }

@@ -17,11 +17,7 @@ std::optional<logic::Formula> read_colouring(const Invocation& call, rs::Model& 
   const auto text = option_source(call, states_colour);
   if (!text) return std::nullopt;
   logic::Formula assertion = formats::read_assertion(model, *text);
-  for (const logic::AtomId id : logic::atoms_of(assertion)) {
-    if (model.atoms[id].reads_state_only()) continue;
-    text->fail({0, text->text().size()}, "a state has only a result set",
-               "C, R, I, P and fired(...) belong to a step");
-  }
+  formats::require_state_atoms(model, assertion, {*text, {0, text->text().size()}}, "a colour");
   return assertion;
 }
 

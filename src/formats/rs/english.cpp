@@ -170,10 +170,13 @@ class SentenceReader {
     in_.rewind(start);
     const rs::EntityId entity = phrases_.entity(in_, Phrases::Names::Require, rs::name_joiners);
     in_.word();
-    if (accept("never produced")) {
-      return on_paths(Op::ForAll, Op::Next,
-                      on_paths(Op::ForAll, Op::Globally, logic::negation(at_least(entity, 1))));
-    }
+    // What is there at the start was not produced.
+    const auto after_start = [&](Op op, Formula state) {
+      return on_paths(Op::ForAll, Op::Next, on_paths(Op::ForAll, op, std::move(state)));
+    };
+    if (accept("never produced")) return after_start(Op::Globally, logic::negation(at_least(entity, 1)));
+    if (accept("always produced")) return after_start(Op::Globally, at_least(entity, 1));
+    if (accept("eventually produced")) return after_start(Op::Finally, at_least(entity, 1));
     if (accept("never")) return on_paths(Op::ForAll, Op::Globally, logic::negation(predicate(entity)));
     if (accept("always")) return on_paths(Op::ForAll, Op::Globally, predicate(entity));
     if (accept("eventually")) return on_paths(Op::ForAll, Op::Finally, predicate(entity));

@@ -126,9 +126,10 @@ std::optional<logic::AtomId> Phrases::read_atom(Scanner& in) {
   return shared_atom({.amounts = {wanted}});
 }
 
-void Phrases::require_state_atoms(const logic::Formula& formula, const Place& place, std::string_view what) const {
+void require_state_atoms(const rs::Model& model, const logic::Formula& formula, const Place& place,
+                         std::string_view what) {
   for (const logic::AtomId id : logic::atoms_of(formula)) {
-    if (model_.atoms[id].reads_state_only()) continue;
+    if (model.atoms[id].reads_state_only()) continue;
     place.fail(fmt::format("{} reads only the result set", what),
                "C, R, I, P and fired(...) belong to a step; use them in sHML or LTL");
   }
@@ -137,14 +138,15 @@ void Phrases::require_state_atoms(const logic::Formula& formula, const Place& pl
 logic::Formula Phrases::guard(Scanner& in) {
   const std::size_t start = in.offset();
   logic::Formula formula = logic::parse_assertion(in, vocabulary_);
-  require_state_atoms(formula, in.place_from(start), "a guard");
+  require_state_atoms(model_, formula, in.place_from(start), "a guard");
   return formula;
 }
 
 logic::Formula Phrases::property(Scanner& in) {
   const std::size_t start = in.offset();
   logic::Formula formula = at_sentence(in) ? read_sentence(in, *this) : logic::parse_property(in, vocabulary_);
-  if (logic::logic_of(formula) == logic::Logic::Ctl) require_state_atoms(formula, in.place_from(start), "CTL");
+  if (logic::logic_of(formula) == logic::Logic::Ctl)
+    require_state_atoms(model_, formula, in.place_from(start), "CTL");
   return formula;
 }
 

@@ -45,7 +45,6 @@ class Phrases {
   std::optional<logic::AtomId> read_atom(Scanner& in);
   logic::AtomId read_firing(Scanner& in);
   logic::AtomId shared_atom(rs::Atom atom);
-  void require_state_atoms(const logic::Formula& formula, const Place& place, std::string_view what) const;
 
   rs::Model& model_;
   logic::Vocabulary vocabulary_;
@@ -54,6 +53,10 @@ class Phrases {
   std::vector<Firing> firings_;
   std::map<std::tuple<rs::Atom::Kind, rs::StepSet, std::vector<rs::Amount>>, logic::AtomId> atoms_;
 };
+
+/// Fails at `place`, about `what`, if an atom reads more than the result.
+void require_state_atoms(const rs::Model& model, const logic::Formula& formula, const Place& place,
+                         std::string_view what);
 
 /// A level from 1 up.
 rs::Level read_level(Scanner& in);

@@ -39,8 +39,11 @@ class ContextWriter {
     }
 
     std::string text;
-    for (std::size_t i = 0; i < names_.size(); ++i)
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      // One without a name is what a reduction has dropped.
+      if (contexts_.definitions[i].name.empty()) continue;
       text += fmt::format("context {} = {}\n", names_[i], reference(roots[i + 1]));
+    }
     for (const auto& [id, name] : shared_) text += fmt::format("context {} = {}\n", name, body(id));
     return is_idle ? text : text + fmt::format("environment {}\n", reference(contexts_.environment));
   }

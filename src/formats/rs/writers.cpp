@@ -35,6 +35,21 @@ void build_in_holds(rs::Model& model) {
   model.forced.clear();
 }
 
+/// Building holds in changes the products of reactions, which a formula sees in P.
+bool has_property_of_held_products(const rs::Model& model) {
+  if (model.knocked_out.empty() && model.forced.empty()) return false;
+  const auto sees_hold = [&](const logic::Formula& formula) {
+    return std::ranges::any_of(logic::atoms_of(formula), [&](logic::AtomId id) {
+      const rs::Atom& atom = model.atoms[id];
+      return atom.set == rs::StepSet::P &&
+             (atom.kind == rs::Atom::Kind::NonEmpty ||
+              std::ranges::any_of(atom.amounts, [&](rs::Amount amount) { return model.is_held(amount.entity); }));
+    });
+  };
+  return std::ranges::any_of(model.properties, sees_hold, &rs::Property::formula) ||
+         std::ranges::any_of(model.fairness, sees_hold);
+}
+
 /// Notes what only .rxs can hold.
 void note_extensions(const rs::Model& model, Conversion& conversion) {
   std::vector<std::string>& losses = conversion.losses;
@@ -80,6 +95,8 @@ std::vector<std::string> allowed_names(const rs::Model& model,
 
 Conversion convert(rs::Model model, Format format, const Budget& budget) {
   Conversion conversion;
+  if (format == Format::Rxs && has_property_of_held_products(model))
+    conversion.losses.emplace_back("what P says of entities that are knocked out or forced");
   build_in_holds(model);
   if (format != Format::Rxs) note_extensions(model, conversion);
   if (model.network && !model.network->display_names.empty() && format != Format::SbmlQual) {

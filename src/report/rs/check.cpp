@@ -164,6 +164,10 @@ Diagnostic caveat_warning(const rs::Model& model, const rs::Property& property, 
       return property.place.diagnose(
           fmt::format("'{}' holds vacuously: no run meets the fairness assumptions", name),
           "each 'fair' assertion has to hold again and again on one run");
+    case analysis::Caveat::Kind::EndingRun:
+      return property.place.diagnose(
+          fmt::format("'{}' holds, but it asks nothing of runs that end, and this model has one", name),
+          "in a ReactICS file, LTL, AF and AU speak only of runs that go on; AG sees every state");
     case analysis::Caveat::Kind::UnseenLastState:
       return property.place.diagnose(
           fmt::format("'{}' holds, but a run stops in a state where {} is true", name, formula),
@@ -173,39 +177,6 @@ Diagnostic caveat_warning(const rs::Model& model, const rs::Property& property, 
           fmt::format("'{}' holds vacuously: it would hold whatever followed from {}", name, formula),
           "see whether that premise can ever be true under this context");
   }
-}
-
-Report reduction_report(const rs::Model& model, const slice::Reduction& reduction,
-                        const std::optional<std::string>& written) {
-  std::vector<rs::EntityId> entities;
-  std::vector<rs::ReactionId> reactions;
-  for (rs::EntityId id = 0; id < model.entity_count(); ++id) {
-    if (!reduction.entities.contains(id)) entities.push_back(id);
-  }
-  for (rs::ReactionId id = 0; id < model.reactions.size(); ++id) {
-    if (!std::ranges::binary_search(reduction.reactions, id)) reactions.push_back(id);
-  }
-  const auto text = [=, &model](Terminal& out) {
-    constexpr std::size_t most_listed = 30;
-    out.line("Kept {} of {} and {} of {}.", grouped(model.entity_count() - entities.size()),
-             counted(model.entity_count(), "entity", "entities"),
-             grouped(model.reactions.size() - reactions.size()), counted(model.reactions.size(), "reaction"));
-    const auto labels = texts_of(reactions, [&](rs::ReactionId id) { return reaction_label(model, id); });
-    if (!entities.empty())
-      out.wrapped("Removed entities: ", prose_list(shown_names(model, entities), "and", most_listed));
-    if (!labels.empty()) out.wrapped("Removed reactions: ", prose_list(labels, "and", most_listed));
-    out.line("{}", written ? fmt::format("Wrote {}.", *written) : "Add -o FILE to write the reduced model.");
-  };
-  const auto json = [=, &model](JsonWriter& out) {
-    out.key("removed").object([&] {
-      out.key("entities").values(texts_of(entities, [&](rs::EntityId id) { return model.entities[id]; }));
-      out.key("reactions").array([&] {
-        for (const rs::ReactionId id : reactions) out.value(id + 1);
-      });
-    });
-    out.key("written").value(written);
-  };
-  return {.view = "reduce", .text = text, .json = json};
 }
 
 }  // namespace microtome::report

@@ -1,12 +1,10 @@
-// The results of `check` and `reduce` on a reaction system. A report refers to its arguments, which must outlive
-// it.
+// The results of `check` on a reaction system. A report refers to its arguments, which must outlive it.
 #pragma once
 
 #include <span>
 
 #include "analysis/check/check.hpp"
 #include "report/report.hpp"
-#include "slice/reduction.hpp"
 
 namespace microtome::report {
 
@@ -24,9 +22,5 @@ Report check_report(const rs::Model& model, std::span<const analysis::CheckResul
 
 /// Why a property that holds may not mean what was intended.
 Diagnostic caveat_warning(const rs::Model& model, const rs::Property& property, const analysis::Caveat& caveat);
-
-/// `written` is the file that the reduced model went to, if any.
-Report reduction_report(const rs::Model& model, const slice::Reduction& reduction,
-                        const std::optional<std::string>& written);
 
 }  // namespace microtome::report

@@ -61,9 +61,11 @@ std::vector<std::string> verdict_sentences(const rs::Model& model, const analysi
   if (!result.depends_on.empty()) {
     const auto parts =
         texts_of(result.depends_on, [&](analysis::UncertainPart part) { return part_text(model, part); });
-    sentences.push_back(fmt::format("It depends on {}: {}{}.",
-                                    parts.size() == 1 ? "this uncertain part" : "these uncertain parts",
-                                    join(parts), result.has_all_parts ? "" : ", and perhaps on more"));
+    sentences.push_back(
+        fmt::format("{} depends on {}: {}{}.",
+                    result.within ? fmt::format("Within {}, it", counted(*result.within, "step")) : "It",
+                    parts.size() == 1 ? "this uncertain part" : "these uncertain parts", join(parts),
+                    result.has_all_parts ? "" : ", and perhaps on more"));
   } else if (result.verdict == Verdict::Unknown) {
     sentences.push_back(fmt::format("Undecided: {}.", result.limit));
     sentences.push_back(established_sentence(result));
