@@ -50,12 +50,10 @@ struct Shape {
 class Linter {
  public:
   Linter(const rs::Model& model, const Budget& budget)
-      : model_(model), budget_(budget), producers_(rs::producers_of(model)) {
-    for (const rs::Definition& definition : model.contexts.definitions) {
-      if (!definition.local) roots_.push_back(definition.body.value_or(rs::Contexts::stop));
-    }
-    roots_.push_back(model.contexts.environment);
-  }
+      : model_(model),
+        budget_(budget),
+        producers_(rs::producers_of(model)),
+        roots_(model.contexts.named_processes()) {}
 
   std::vector<Finding> run() {
     check_names();
@@ -127,7 +125,8 @@ class Linter {
     for (const rs::Amount amount : rs::initial_state(model_).result.amounts()) given.insert(amount.entity);
     for (const rs::EntityId entity : model_.uncertain_initial) given.insert(entity);
     // A network is meant to start anywhere, and a file of reactions alone to be given contexts.
-    const bool is_unfinished = roots_ == std::vector{rs::Contexts::idle} && given.empty();
+    const bool is_unfinished =
+        roots_ == std::vector{rs::Contexts::idle} && model_.initial.empty() && model_.uncertain_initial.empty();
     const BitSet mentioned = rs::mentioned_by_reactions(model_);
     for (rs::EntityId entity = 0; entity < model_.entity_count(); ++entity) {
       if (!model_.network && producers_[entity].empty() && mentioned.contains(entity) && !given.contains(entity)) {

@@ -68,7 +68,7 @@ Account account_of(const rs::Model& model, const std::vector<std::string>& facts
     throw InputError(fmt::format("there is no step {}: the run ends at step {}", at, trace.length()));
   std::vector<slice::Mark> marks;
   for (const auto& [amount, present] : formats::read_signed_amounts(model, Source("facts", join(facts)))) {
-    const auto mark = slice::mark_on(trace, at, {amount.entity, amount.level, present});
+    const auto mark = slice::mark_on(model, trace, at, {amount.entity, amount.level, present});
     if (!mark)
       throw InputError(
           fmt::format("'{}{}' does not hold at step {}", present ? "" : "!", rs::amount_text(model, amount), at));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 #include <vector>
 
@@ -35,6 +36,11 @@ inline constexpr Option html{"--html", "FILE", "Also write a report to explore i
 inline constexpr Option dot{"--dot", "FILE", "Also write the graph for Graphviz"};
 inline constexpr Option svg{"--svg", "FILE", "Also draw the graph (needs Graphviz)"};
 inline constexpr Option junit{"--junit", "FILE", "Also write the verdicts as JUnit XML"};
+// `check` writes these itself.
+inline constexpr Option witness{"--witness", "FILE", "Also write a model whose only run is the first witness"};
+inline constexpr Option nusmv{"--nusmv", "FILE", "Also write the model and its properties for NuSMV"};
+/// Every option that names a file to write.
+inline constexpr std::array outputs{output, html, dot, svg, junit, witness, nusmv};
 // share_work acts on this one.
 inline constexpr Option shard{"--shard", "I/N", "Do only the Ith of N parts, and write it for 'merge'"};
 }  // namespace option

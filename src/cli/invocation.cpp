@@ -31,10 +31,20 @@ Invocation::Invocation(Arguments arguments, Source source, formats::Format forma
       merged_(merged) {
   exclude(option::json, option::csv);
   refuse_to_overwrite(file);
+  std::map<std::filesystem::path, std::string_view> writers;
+  for (const Option& target : option::outputs) {
+    const auto path = text(target);
+    if (!path || path->starts_with("/dev/")) continue;
+    std::error_code unknown;
+    const auto [earlier, is_new] = writers.emplace(
+        std::filesystem::weakly_canonical(std::filesystem::absolute(*path, unknown), unknown), target.flag);
+    if (!is_new && !unknown)
+      throw InputError(fmt::format("{} and {} both name '{}'", earlier->second, target.flag, *path));
+  }
 }
 
 void Invocation::refuse_to_overwrite(const std::string& input) const {
-  for (const Option& target : {option::output, option::html, option::dot, option::svg, option::junit}) {
+  for (const Option& target : option::outputs) {
     std::error_code missing;
     if (const auto path = text(target); path && std::filesystem::equivalent(*path, input, missing)) {
       throw InputError(fmt::format("{} would overwrite the input file '{}'", target.flag, input),

@@ -79,9 +79,6 @@ Value Evaluator::builtin(Builtin which, ValueSpan arguments) {
   const auto set = [&](std::size_t index) { return as_set(arguments[index]); };
   // For the functions that tell items apart.
   const auto exact = [&](std::size_t index) { return sets_.with_items_listed(arguments[index]); };
-  const auto sought = [&] {
-    return values_.is_set(arguments[0]) ? sets_.with_items_listed(sets_.listed(arguments[0])) : exact(0);
-  };
   const auto count = [&](ValueSpan items) { return values_.integer(static_cast<std::int32_t>(items.size())); };
   const auto some = [&](ValueSpan items, std::string_view message) {
     if (items.empty()) throw Fault(std::string(message));
@@ -107,7 +104,7 @@ Value Evaluator::builtin(Builtin which, ValueSpan arguments) {
       for (const Value member : members.subspan(1)) common = sets_.intersect(common, as_set(member));
       return common;
     }
-    case Builtin::Member: return values_.boolean(sets_.contains(as_set(exact(1)), sought()));
+    case Builtin::Member: return values_.boolean(sets_.contains(as_set(exact(1)), sets_.as_item(arguments[0])));
     case Builtin::Card: return count(sets_.elements(as_set(exact(0))));
     case Builtin::Empty: return values_.boolean(sets_.elements(set(0)).empty());
     case Builtin::SetOf: return values_.set({as_sequence(arguments[0]).begin(), as_sequence(arguments[0]).end()});
@@ -128,7 +125,8 @@ Value Evaluator::builtin(Builtin which, ValueSpan arguments) {
       }
       if (items.size() > 1 << 24) throw Fault("this sequence has more than 16 million elements");
       return values_.make(Kind::Sequence, items);
-    case Builtin::Elem: return values_.boolean(std::ranges::count(as_sequence(exact(1)), sought()) > 0);
+    case Builtin::Elem:
+      return values_.boolean(std::ranges::count(as_sequence(exact(1)), sets_.as_item(arguments[0])) > 0);
     case Builtin::Productions: return sets_.completions(as_prefix(arguments[0]));
     case Builtin::Extensions:
       items = sets_.extensions(as_prefix(arguments[0]));

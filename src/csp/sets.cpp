@@ -241,13 +241,16 @@ void Sets::note_items(ValueSpan items) {
   for (const Value item : items) has_described_items_ |= values_.is_set(item) && values_.kind(item) != Kind::Set;
 }
 
+Value Sets::as_item(Value value) {
+  return with_items_listed(values_.is_set(value) && most_elements(value) <= most_listed ? listed(value) : value);
+}
+
 Value Sets::with_items_listed(Value value) {
   const Kind kind = values_.kind(value);
   if (!has_described_items_ || (kind != Kind::Set && kind != Kind::Sequence && kind != Kind::Tuple)) return value;
   refuse_deep_value();
   std::vector<Value> items;
-  for (const Value item : values_.parts(value))
-    items.push_back(with_items_listed(values_.is_set(item) ? listed(item) : item));
+  for (const Value item : values_.parts(value)) items.push_back(as_item(item));
   return kind == Kind::Set ? values_.set(std::move(items)) : values_.make(kind, items);
 }
 

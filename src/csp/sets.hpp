@@ -40,8 +40,10 @@ class Sets {
   Value listed(Value set);
   /// To be told of the items that go into a set, sequence or tuple.
   void note_items(ValueSpan items);
-  /// With every set inside it listed, so that equal values are one value.
+  /// With every set inside it listed that can be, so that equal values are one value.
   Value with_items_listed(Value value);
+  /// The same, and also listed if it is such a set itself.
+  Value as_item(Value value);
 
   /// How many of `atoms` make the first whole value, which is more than one for a constructor with fields.
   /// More than there are, if it is unfinished.

@@ -139,9 +139,9 @@ class Detector {
   }
 
   Format by_arrows() const {
-    if (any([](auto line) { return line.starts_with("---"); })) return Format::Brsim;
     if (named(".crn")) return Format::Crn;
     if (named(".rxs")) return Format::Rxs;
+    if (any([](auto line) { return line.starts_with("---"); })) return Format::Brsim;
     if (any([](auto line) {
           const bool timed_or_linear = contains(line, " after ") || contains(line, " for ") || contains(line, "(");
           return (declares(line, "init") && contains(line, "=")) || contains(line, "<->") ||

@@ -109,11 +109,7 @@ BitSet supplied_by(const Model& model, std::vector<ProcessId> roots) {
 }
 
 BitSet open_entities(const Model& model) {
-  std::vector<ProcessId> roots{model.contexts.environment};
-  for (const Definition& definition : model.contexts.definitions) {
-    if (!definition.local) roots.push_back(definition.body.value_or(Contexts::stop));
-  }
-  BitSet open = supplied_by(model, std::move(roots));
+  BitSet open = supplied_by(model, model.contexts.named_processes());
   const auto producers = producers_of(model);
   for (EntityId entity = 0; entity < producers.size(); ++entity) {
     if (producers[entity].empty()) open.insert(entity);

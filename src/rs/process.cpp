@@ -134,6 +134,15 @@ std::vector<ProcessId> Contexts::reachable(std::vector<ProcessId> roots) const {
   return roots;
 }
 
+std::vector<ProcessId> Contexts::named_processes() const {
+  std::vector<ProcessId> named;
+  for (const Definition& definition : definitions) {
+    if (!definition.local) named.push_back(definition.body.value_or(stop));
+  }
+  named.push_back(environment);
+  return named;
+}
+
 bool Contexts::has_choices() const {
   return std::ranges::any_of(reachable({environment}), [&](ProcessId id) {
     const Process& process = processes_[id];

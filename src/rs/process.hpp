@@ -80,6 +80,8 @@ class Contexts {
   std::vector<ProcessId> successors(ProcessId id) const;
   /// Each process that can be reached from `roots`, once.
   std::vector<ProcessId> reachable(std::vector<ProcessId> roots) const;
+  /// Those that --context could name, and last the environment.
+  std::vector<ProcessId> named_processes() const;
   /// Whether the environment has a choice or an any{...} in it.
   bool has_choices() const;
   /// Whether the environment can go on for ever, guards aside.

@@ -96,7 +96,19 @@ Explanation explain(const rs::Model& model, const rs::Trace& trace, std::vector<
   return why;
 }
 
-std::optional<Mark> mark_on(const rs::Trace& trace, Step step, const Fact& fact) {
+bool needs_context(const rs::Model& model, const Fact& fact) {
+  const auto makes = [&](const rs::Reaction& reaction) {
+    return std::ranges::count(reaction.products, fact.entity, &rs::Term::entity) > 0;
+  };
+  return !fact.present && std::ranges::none_of(model.reactions, makes);
+}
+
+std::optional<Mark> mark_on(const rs::Model& model, const rs::Trace& trace, Step step, const Fact& fact) {
+  ensure(step <= trace.length(), "a mark lies within its run");
+  if (step < trace.length() && needs_context(model, fact)) {
+    const bool holds = fact.holds_in(united(trace.result(step), trace.context(step)));
+    return holds ? std::optional(Mark{step, fact, Where::Available}) : std::nullopt;
+  }
   if (fact.holds_in(trace.result(step))) return Mark{step, fact, Where::Result};
   if (fact.present && fact.holds_in(trace.context(step))) return Mark{step, fact, Where::Context};
   return std::nullopt;

@@ -15,8 +15,10 @@ Explanation slice_back(const rs::Model& model, const rs::Trace& trace, std::vect
 /// whatever else is there at first, and whichever other open entities are supplied at any step.
 Explanation explain(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks, const Budget& budget);
 
+/// Whether it is the absence of an entity that no reaction makes, which is about the step's context too.
+bool needs_context(const rs::Model& model, const Fact& fact);
 /// The fact as a mark on a step's result or, failing that, a presence as a mark on its context.
-std::optional<Mark> mark_on(const rs::Trace& trace, Step step, const Fact& fact);
+std::optional<Mark> mark_on(const rs::Model& model, const rs::Trace& trace, Step step, const Fact& fact);
 
 /// What each result from step `first` to `last` says of each entity.
 std::vector<Mark> all_facts(const rs::Model& model, const rs::Trace& trace, Step first, Step last);

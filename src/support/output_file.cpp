@@ -15,6 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr int most_links = 40;
+
 [[noreturn]] void fail_to_write(const std::string& path) {
   const std::error_code error(errno, std::generic_category());
   throw InputError(fmt::format("cannot write '{}': {}", path, error.message()));
@@ -22,7 +24,7 @@ namespace fs = std::filesystem;
 
 void write_through(const fs::path& file, const std::string& shown_path,
                    const std::function<void(std::ostream&)>& write) {
-  std::ofstream out(file, std::ios::binary);
+  std::ofstream out(file, std::ios::binary | std::ios::app);
   if (out) write(out);
   if (out) out.close();
   if (!out) fail_to_write(shown_path);
@@ -39,7 +41,7 @@ class Draft {
     if (descriptor_ >= 0 && access(path_.c_str(), W_OK) == 0) return;
     if (descriptor_ >= 0) close(descriptor_);
     path_ = name_;
-    descriptor_ = open(name_.c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, 0666);
+    descriptor_ = open(name_.c_str(), O_CREAT | O_TRUNC | O_WRONLY | O_CLOEXEC, 0666);
   }
   ~Draft() {
     if (descriptor_ >= 0) close(descriptor_);
@@ -71,12 +73,16 @@ class Draft {
 void write_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
   std::error_code error;
   const fs::file_status old = fs::status(path, error);
-  if (fs::exists(old) && !fs::is_regular_file(old)) {
+  // A stream may lead to a file that others write to as well.
+  const bool names_stream = path.starts_with("/dev/std") || path.starts_with("/dev/fd/");
+  if (names_stream || (fs::exists(old) && !fs::is_regular_file(old))) {
     write_through(path, path, write);
     return;
   }
   // The draft lies beside the file that a link leads to, so that the rename keeps the link.
-  const fs::path target = fs::exists(old) ? fs::canonical(path, error) : fs::path(path);
+  fs::path target = path;
+  for (int links = 0; links < most_links && fs::is_symlink(target, error); ++links)
+    target = target.parent_path() / fs::read_symlink(target, error);
   const Draft draft(target.parent_path());
   write_through(draft.path(), path, write);
   if (fs::exists(old)) fs::permissions(draft.path(), old.permissions(), error);

@@ -1,5 +1,6 @@
 // Models on which an answer could mislead: runs that stop, uncertain parts, levels and holds.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "helpers/program.hpp"
@@ -107,6 +108,45 @@ TEST_F(CheckCorners, NoOptionIsPassedOver) {
   EXPECT_EQ(on(free_a_, {"screen", "--target", "b", "--knockouts", "1", "--top", "x", "--shard", "1/1"}).exit, 2);
   EXPECT_THAT(sandbox_.run({"check", "examples/crossing.rxs", "--property", "east-servd"}).err,
               HasSubstr("did you mean 'east-served'"));
+}
+
+/// `bad` needs one pigeon more than there are holes, which no SAT solver refutes soon.
+std::string pigeon_model(int holes) {
+  std::string text = "init go\ngo -> easy\n";
+  std::string housed;
+  std::string seats;
+  for (int pigeon = 0; pigeon <= holes; ++pigeon) {
+    housed += fmt::format("{}ok{}", pigeon == 0 ? "" : " + ", pigeon);
+    for (int hole = 0; hole < holes; ++hole) {
+      seats += fmt::format("{}x{}_{}", seats.empty() ? "" : ", ", pigeon, hole);
+      text += fmt::format("go + x{0}_{1} -> ok{0}\n", pigeon, hole);
+      for (int other = 0; other < pigeon; ++other)
+        text += fmt::format("x{0}_{1} + x{2}_{1} -> clash\n", pigeon, hole, other);
+    }
+  }
+  return text + housed + " -> bad | clash\nenvironment any{" + seats + "}.rec X. {}.X\n";
+}
+
+TEST_F(CheckCorners, SlowOneHardQuestionToTheSolverDoesNotHoldUpTheRest) {
+  const Outcome outcome = on(pigeon_model(14), {"check", "--engine", "sat", "--property", "never bad",
+                                                "--property", "never easy", "--time-limit", "8", "--json"});
+  EXPECT_EQ(outcome.json()["results"][1]["verdict"], "fails");
+  EXPECT_EQ(on(pigeon_model(7), {"check", "--engine", "sat", "--property", "never bad"}).exit, 0);
+}
+
+TEST_F(CheckCorners, AsynchronousUpdateTakesNoUncertainReaction) {
+  EXPECT_THAT(on("a -> a\nmaybe a -> b\ninit a\n", {"check", "--async", "--property", "EF b"}).err,
+              HasSubstr("'maybe'"));
+}
+
+TEST_F(CheckCorners, ALevelWithoutTheOneBelowIsNoAttractor) {
+  const std::string constant_species = R"(<?xml version="1.0" encoding="UTF-8"?>
+<sbml xmlns="http://www.sbml.org/sbml/level3/version1/core" level="3" version="1"
+ xmlns:qual="http://www.sbml.org/sbml/level3/version1/qual/version1" qual:required="true"><model>
+<listOfCompartments><compartment id="c" constant="true"/></listOfCompartments><qual:listOfQualitativeSpecies>
+<qual:qualitativeSpecies qual:id="I" qual:compartment="c" qual:constant="true" qual:maxLevel="2"/>
+</qual:listOfQualitativeSpecies></model></sbml>)";
+  EXPECT_THAT(on(constant_species, {"attractors", "--async"}).out, HasSubstr("3 fixed points"));
 }
 
 }  // namespace

@@ -156,5 +156,18 @@ TEST_F(Endless, AClosedPipeEndsItQuietlyWithItsFilesWhole) {
   EXPECT_THAT(outcome.err, ::testing::Not(HasSubstr("error")));
 }
 
+TEST(OutputFiles, DestroyNoInputAndNoOtherOutput) {
+  const Sandbox sandbox;
+  for (const char* option : {"-o", "--html", "--witness", "--nusmv"})
+    EXPECT_THAT(sandbox.run({"check", "examples/crossing.rxs", option, "examples/crossing.rxs"}).err,
+                HasSubstr("would overwrite"))
+        << option;
+  EXPECT_THAT(sandbox.run({"check", "examples/crossing.rxs", "--html", "same", "-o", "./same"}).err,
+              HasSubstr("both name"));
+  const std::string run = "microtome run examples/lac-operon.rxs -o ";
+  EXPECT_EQ(sandbox.shell("echo old >log; " + run + "/dev/stdout >>log; head -n 1 log").out, "old\n");
+  EXPECT_EQ(sandbox.shell("ln -s later link; " + run + "link; test -L link -a -s later").exit, 0);
+}
+
 }  // namespace
 }  // namespace microtome::testing

@@ -248,5 +248,12 @@ TEST_F(TestCommand, MutationIsUndecidedIfTheOriginalIs) {
   EXPECT_THAT(sandbox.run({"run", "net.crn", "--init", "A=1,A=5"}).err, HasSubstr("given twice"));
 }
 
+TEST_F(TestCommand, APrimedPremiseThatChoosesNoFollowUpIsRefused) {
+  EXPECT_THAT(run(subtraction, "inputs X1\ntest t: (X1'[0] > X1[0] -> FG(Y' < Y)) & FG(X1 == 0)").err,
+              HasSubstr("split the test"));
+  EXPECT_THAT(sandbox.run({"check", "net.crn", "--property", "AG(X1[0] > 5 -> Y == 77)"}).err,
+              HasSubstr("holds vacuously"));
+}
+
 }  // namespace
 }  // namespace microtome::testing

@@ -193,6 +193,7 @@ TEST(Cspm, ALargeSetIsItselfHoweverItIsMade) {
   CspScript script("A = {0..70000}\nB = {x | x <- A}\nchannel c : {0, 1}\nchannel big : {0..300}.{0..300}");
   EXPECT_EQ(script.value("(card({A, B}), member(A, {B}), elem(B, <A>), (A, 1) == (B, 1), card(diff({A}, {B})))"),
             "(1, true, true, true, 0)");
+  EXPECT_EQ(script.value("(<Int, {0}> == <>, (1, Int) != (2, Int), card({Int, {0}}))"), "(false, true, 2)");
   EXPECT_THAT(error_of([&] { script.check("(c.0 -> STOP) [| union({| big |}, {c}) |] STOP :[deadlock free]"); }),
               HasSubstr("not a whole event"));
 }

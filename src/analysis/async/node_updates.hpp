@@ -33,6 +33,8 @@ class NodeUpdates : public AsyncModel {
   const rs::Model& model_;
   std::vector<std::vector<rs::ReactionId>> producers_;
   std::vector<bool> is_held_;
+  /// A level of a species turns on the one below it, so a start that has only the higher one is no attractor.
+  std::map<rs::EntityId, rs::EntityId> level_above_;
   std::vector<std::vector<mdd::LocalState>> starts_;
   std::vector<mdd::Event> events_;
 };

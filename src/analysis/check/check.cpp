@@ -177,6 +177,7 @@ CheckResult check(const rs::Model& model, const rs::Property& property, const Ch
     }
   } catch (const LimitReached& limit) {
     result.limit = limit.what();
+    result.wants_more_effort = dynamic_cast<const engine::OutOfEffort*>(&limit) != nullptr;
     // In a partly known model the last search may have been about some completions only.
     if (uncertain_parts(reduction.model).empty()) result.established = checker.established();
   }
@@ -190,8 +191,12 @@ std::vector<CheckResult> check_all(const rs::Model& model, std::span<const rs::P
   if (properties.size() > 1) brief.most_effort = easy_effort;
   std::vector<CheckResult> results;
   for (const rs::Property& property : properties) results.push_back(check(model, property, brief, budget));
-  for (std::size_t i = 0; i < results.size() && properties.size() > 1; ++i) {
-    if (!results[i].limit.empty()) results[i] = check(model, properties[i], options, budget);
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (!results[i].wants_more_effort) continue;
+    const Established known = results[i].established;
+    results[i] = check(model, properties[i], options, budget);
+    results[i].established.steps = std::max(results[i].established.steps, known.steps);
+    results[i].established.states = std::max(results[i].established.states, known.states);
   }
   return results;
 }

@@ -46,6 +46,7 @@ struct CheckResult {
 
   /// For Unknown, the limit that was reached.
   std::string limit;
+  bool wants_more_effort = false;
   Established established;
   /// The verdict that a witness would give, if one can.
   std::optional<Verdict> witness_verdict;

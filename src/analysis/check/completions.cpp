@@ -70,6 +70,8 @@ class CompletionCover {
       Answer answer = checker_.search(*query_, assumptions);
       if (answer.witness) answer.witness->shows = property_;
       return answer;
+    } catch (const engine::OutOfEffort&) {
+      throw;
     } catch (const LimitReached&) {
       budget_.check();
       is_symbolic_ = false;

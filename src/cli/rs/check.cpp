@@ -22,8 +22,6 @@ constexpr Option check_bound{"--steps", "N", "Give up once there is no witness o
 constexpr Option check_fair{"--fair", "ASSERTION", "For LTL, count only runs on which this holds again and again",
                             true};
 constexpr Option check_brief{"--brief", "", "Print verdicts without witnesses and explanations"};
-constexpr Option check_witness{"--witness", "FILE", "Also write a model whose only run is the first witness"};
-constexpr Option check_nusmv{"--nusmv", "FILE", "Also write the model and its properties for NuSMV"};
 
 std::string run_command_for(const Invocation& call) {
   std::string command = "microtome run " + shell_argument(call.file);
@@ -35,7 +33,7 @@ std::string run_command_for(const Invocation& call) {
 }
 
 void export_to_nusmv(Invocation& call, const rs::Model& model, std::span<const rs::Property> properties) {
-  const auto path = call.text(check_nusmv);
+  const auto path = call.text(option::nusmv);
   if (!path) return;
   const report::NusmvModule module = report::to_nusmv(model, properties, call.budget());
   write_file(*path, [&](std::ostream& out) { out << module.text; });
@@ -45,7 +43,7 @@ void export_to_nusmv(Invocation& call, const rs::Model& model, std::span<const r
 }
 
 void write_witness(Invocation& call, const rs::Model& model, std::span<const analysis::CheckResult> results) {
-  const auto path = call.text(check_witness);
+  const auto path = call.text(option::witness);
   if (!path) return;
   const auto first =
       std::ranges::find_if(results, [](const analysis::CheckResult& result) { return result.run.has_value(); });
@@ -73,7 +71,7 @@ Exit check_reaction_system(Invocation& call) {
   const std::vector<rs::Property> properties = chosen_properties(call, model);
   if (call.has(rs_option::async)) {
     for (const Option& other :
-         {check_engine, check_bound, check_fair, check_brief, rs_option::depth, check_witness, check_nusmv})
+         {check_engine, check_bound, check_fair, check_brief, rs_option::depth, option::witness, option::nusmv})
       call.exclude(rs_option::async, other);
     return check_asynchronously(call, model, properties);
   }
@@ -109,7 +107,7 @@ const Registration check_registration({
     .summary = "Decide properties over all runs",
     .example = "examples/crossing.rxs",
     .options = with_model_options({rs_option::property, check_engine, check_bound, check_fair, check_brief,
-                                   rs_option::depth, check_witness, check_nusmv, rs_option::async,
+                                   rs_option::depth, option::witness, option::nusmv, rs_option::async,
                                    async_option::full, option::html}),
     .run = check_reaction_system,
 });

@@ -54,9 +54,14 @@ Exit compare_two_runs(Invocation& call, const std::array<rs::Model, 2>& models,
     names = texts_of(formats::read_entities(models[0], *text),
                      [&](rs::EntityId entity) { return models[0].entities[entity]; });
   }
+  bool made_choices = false;
+  bool could_go_on = false;
   const auto run_of = [&](std::size_t side) {
     const rs::RunOptions options{.steps = steps_to_run(call, models[side]), .seed = call.seed()};
-    return report::ComparedRun{titles[side], models[side], rs::run(models[side], options, call.budget()).trace};
+    rs::Run run = rs::run(models[side], options, call.budget());
+    made_choices = made_choices || run.made_choices;
+    could_go_on = could_go_on || run.ending == rs::Ending::Bound;
+    return report::ComparedRun{titles[side], models[side], std::move(run.trace)};
   };
   std::array runs{run_of(0), run_of(1)};
   auto found =
@@ -75,6 +80,14 @@ Exit compare_two_runs(Invocation& call, const std::array<rs::Model, 2>& models,
           {one.first, {models[side].entities.find(one.name).value_or(0), between, one.levels[side] >= between}});
     }
     runs[side].why = slice::explain(models[side], runs[side].trace, marks, call.budget());
+  }
+  if (made_choices) {
+    call.warn(fmt::format("each run made its context's choices at random, with --seed {}, so this may be chance",
+                          call.seed()),
+              "--bisimulation compares all runs");
+  } else if (could_go_on && found.empty() && !call.has(rs_option::steps)) {
+    call.warn("the runs could go on, and differ later",
+              "raise --steps, or let --bisimulation compare them to the end");
   }
   call.emit(report::divergence_report(runs, found, call.budget()));
   return found.empty() ? Exit::Done : Exit::Violated;

@@ -79,14 +79,15 @@ std::vector<slice::Mark> marks_at(const rs::Model& model, const rs::Trace& trace
                                   const std::vector<slice::Fact>& facts) {
   std::vector<slice::Mark> marks;
   for (const slice::Fact& fact : facts) {
-    if (const auto mark = slice::mark_on(trace, step, fact)) {
+    if (const auto mark = slice::mark_on(model, trace, step, fact)) {
       marks.push_back(*mark);
       continue;
     }
     std::string hint =
         fmt::format("ask why: microtome why MODEL {} --at {}", fact_argument(model, fact, !fact.present), step);
+    const bool reads_context = slice::needs_context(model, fact);
     for (rs::Step other = std::min(step + 2, trace.length() + 1); other-- > 0;) {
-      if (!fact.holds_in(trace.result(other))) continue;
+      if (!fact.holds_in(trace.result(other)) || (reads_context && !fact.holds_in(trace.context(other)))) continue;
       hint = fmt::format("it holds at step {}; or {}", other, hint);
       break;
     }
@@ -94,6 +95,11 @@ std::vector<slice::Mark> marks_at(const rs::Model& model, const rs::Trace& trace
                      hint);
   }
   return marks;
+}
+
+std::string chance_note(const Invocation& call, const rs::Run& run) {
+  return run.made_choices ? fmt::format("The context's choices were made at random, with --seed {}.", call.seed())
+                          : "";
 }
 
 MarkedRun run_to_facts(Invocation& call, const rs::Model& model, const std::vector<slice::Fact>& facts,
@@ -110,18 +116,19 @@ MarkedRun run_to_facts(Invocation& call, const rs::Model& model, const std::vect
                      run.ending == rs::Ending::Bound ? "raise --steps" : "give more contexts with --context");
   }
   const rs::Step step = run.steps;
-  if (std::ranges::any_of(facts, [&](const slice::Fact& fact) { return !fact.holds_in(run.last.result); })) {
+  const bool could_go_on = run.ending == rs::Ending::Bound;
+  if (std::ranges::any_of(facts, [&](const slice::Fact& fact) {
+        return !fact.holds_in(run.last.result) || slice::needs_context(model, fact);
+      })) {
     // The step's own context may supply it.
-    ++options.steps;
+    options.steps = step + 1;
     run = rs::run(start, options, call.budget());
   }
-  if (!at && !call.has(rs_option::steps) && run.ending == rs::Ending::Bound) {
+  if (!at && !call.has(rs_option::steps) && could_go_on) {
     call.warn(fmt::format("the run could go on, and this speaks only of step {}", step), "--at chooses the step");
   }
   std::vector<slice::Mark> marks = marks_at(model, run.trace, step, facts);
-  return {std::move(run.trace), std::move(marks), step,
-          run.made_choices ? fmt::format("The context's choices were made at random, with --seed {}.", call.seed())
-                           : ""};
+  return {std::move(run.trace), std::move(marks), step, chance_note(call, run)};
 }
 
 logic::Formula read_monitor_option(const Arguments& arguments, rs::Model& model) {

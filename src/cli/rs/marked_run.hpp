@@ -5,6 +5,7 @@
 
 #include "cli/rs/model_options.hpp"
 #include "report/rs/explanation.hpp"
+#include "rs/run.hpp"
 
 namespace microtome::cli::rs_option {
 
@@ -33,6 +34,9 @@ std::vector<slice::Fact> read_facts(const rs::Model& model, const Source& text);
 /// The facts as marks on a step of the trace. Throws InputError, saying when it does hold, for one that does not.
 std::vector<slice::Mark> marks_at(const rs::Model& model, const rs::Trace& trace, rs::Step step,
                                   const std::vector<slice::Fact>& facts);
+
+/// The sentence that names the seed, or nothing for a run that made no choices.
+std::string chance_note(const Invocation& call, const rs::Run& run);
 
 /// Runs to step `at`, or else to the first step at which the facts hold.
 MarkedRun run_to_facts(Invocation& call, const rs::Model& model, const std::vector<slice::Fact>& facts,

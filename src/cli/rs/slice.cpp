@@ -41,9 +41,13 @@ Exit slice_forward(Invocation& call, const rs::Model& model) {
   const rs::Step steps = call.has(from_option)
                              ? call.count(rs_option::at).value_or(steps_to_run(call, model, *from + 100))
                              : steps_to_run(call, model, from.value_or(0) + 100);
+  const auto unmarked_run = [&] {
+    rs::Run whole = rs::run(model, {.steps = steps, .seed = call.seed()}, call.budget());
+    std::string occasion = chance_note(call, whole);
+    return MarkedRun{.trace = std::move(whole.trace), .occasion = std::move(occasion)};
+  };
   const MarkedRun run =
-      mark ? run_to_facts(call, model, read_facts(model, *mark), call.count(rs_option::at))
-           : MarkedRun{rs::run(model, {.steps = steps, .seed = call.seed()}, call.budget()).trace};
+      mark ? run_to_facts(call, model, read_facts(model, *mark), call.count(rs_option::at)) : unmarked_run();
   const slice::Explanation forward =
       slice::slice_forward(model, run.trace, sources_in(model, run.trace, facts, from),
                            mark ? run.at : run.trace.length(), call.budget());
@@ -53,9 +57,9 @@ Exit slice_forward(Invocation& call, const rs::Model& model) {
 }
 
 Exit slice_run(Invocation& call) {
+  call.require(from_option, forward_option);
   rs::Model model = load_model(call);
   if (call.has(forward_option)) return slice_forward(call, model);
-  if (call.has(from_option)) throw InputError("--from goes with --forward", "the step of a mark is given by --at");
   call.exclude(mark_option, rs_option::monitor);
   const auto mark = option_source(call, mark_option);
   if (!mark && !call.has(rs_option::monitor)) {

@@ -8,6 +8,7 @@
 #include "cli/line_editor.hpp"
 #include "cli/rs/marked_run.hpp"
 #include "formats/rs/phrases.hpp"
+#include "formats/rs/readers.hpp"
 #include "report/rs/names.hpp"
 #include "report/rs/run.hpp"
 #include "rs/notation.hpp"
@@ -157,7 +158,11 @@ class StepConsole {
     for (rs::Step taken = 0; taken < bound; ++taken) {
       const std::vector<rs::Move> moves = stepper_.moves();
       if (moves.empty()) {
-        ending = "The context stopped first.";
+        const rs::Pool nothing = rs::empty_pool(model_);
+        const bool fires =
+            !monitor.advance(waiting, rs::StepView(model_, stepper_.state().result, nothing).valuation()).empty();
+        ending = fires ? fmt::format("The context has stopped. Under an empty one, it fires at step {}.", now())
+                       : "The context stopped first.";
         break;
       }
       take(moves[random_.below(moves.size())], [&](rs::EntityId /*entity*/) { return random_.chance(0.5); });
@@ -196,10 +201,16 @@ class StepConsole {
     const rs::Trace& trace = stepper_.trace();
     // An input that a context schedules no longer keeps its value, so the file has to keep it.
     std::vector<rs::EntityId> kept_inputs;
-    for (const rs::EntityId input : model_.network ? model_.network->inputs : kept_inputs) {
+    for (const rs::EntityId input : formats::nodes_that_keep_their_value(model_).members()) {
       bool is_given = false;
       for (rs::Step step = 0; step < now(); ++step) is_given = is_given || trace.context(step).contains(input);
       if (is_given) kept_inputs.push_back(input);
+    }
+    // One that --context has scheduled must be named, even if it is never given, or it would keep its value again.
+    std::vector<rs::Amount> scheduled;
+    const auto producers = rs::producers_of(model_);
+    for (rs::EntityId entity = 0; model_.network && entity < producers.size(); ++entity) {
+      if (producers[entity].empty() && !model_.network->rules.contains(entity)) scheduled.push_back({entity});
     }
     write_file(path, [&](std::ostream& file) {
       for (rs::Step step = 0; step < now(); ++step) {
@@ -209,6 +220,7 @@ class StepConsole {
         }
         file << rs::written_set(model_, context.amounts()) << ".\n";
       }
+      if (!scheduled.empty()) file << "[false] " << rs::written_set(model_, scheduled) << ".\n";
       file << (now() == 0 ? "(0)\n" : "0\n");
     });
     out_.line("Saved {}. 'microtome run' replays them with --context {}.", counted(now(), "context"), path);

@@ -1,5 +1,7 @@
 #include "engine/circuit/ic3.hpp"
 
+#include <array>
+
 #include "support/error.hpp"
 
 namespace microtome::engine {
@@ -7,6 +9,9 @@ namespace {
 
 /// Hassan, Bradley and Somenzi (2013): how often a state that spoils a generalisation is itself excluded.
 constexpr int most_spoilers = 3;
+
+/// One question to the solver used up the turn. It is asked again in the next, with what the solver has learnt.
+struct HardQuestion {};
 
 std::vector<Literal> literals_at(Unroller& unroller, const Cube& cube, std::size_t step, bool negated) {
   std::vector<Literal> literals;
@@ -57,6 +62,12 @@ std::uint64_t Ic3::work() const {
   return sum;
 }
 
+bool Ic3::solve(Frame& frame, std::span<const Literal> assumptions) const {
+  const std::optional<bool> answer = frame.solver.solve_within(assumptions, effort_per_question_);
+  if (!answer) throw HardQuestion();
+  return *answer;
+}
+
 bool Ic3::meets_start(const Cube& cube) const {
   return std::ranges::none_of(cube, [&](Signal signal) {
     return circuit_.latches()[circuit_[signal.node()].index].start ==
@@ -77,7 +88,7 @@ bool Ic3::is_unreachable_from(std::size_t frame, const Cube& cube, Cube* core) {
   Frame& from = frames_[frame];
   const std::vector<Literal> inside_next = literals_at(from.unroller, cube, 1, false);
   from.solver.add_once(literals_at(from.unroller, cube, 0, true));
-  if (from.solver.solve(inside_next)) return false;
+  if (solve(from, inside_next)) return false;
   if (core == nullptr) return true;
   Cube needed;
   for (std::size_t i = 0; i < cube.size(); ++i) {
@@ -134,7 +145,7 @@ Cube Ic3::generalised(std::size_t frame, Cube cube, int depth) {
 
 void Ic3::learn(std::size_t frame, Cube cube, int depth) {
   cube = generalised(frame, std::move(cube), depth);
-  while (frame + 1 < frames_.size() && is_unreachable_from(frame, cube, nullptr)) ++frame;
+  while (frame + 1 < frames_.size() && can_push(frame, cube)) ++frame;
   for (const Signal signal : cube) ++activity_[signal.node()];
   exclude(cube, 1, frame);
 }
@@ -168,11 +179,19 @@ void Ic3::discharge() {
   }
 }
 
+bool Ic3::can_push(std::size_t frame, const Cube& cube) {
+  try {
+    return is_unreachable_from(frame, cube, nullptr);
+  } catch (const HardQuestion&) {
+    return false;
+  }
+}
+
 void Ic3::open_frame() {
   frames_.emplace_back(circuit_, budget_, Unroller::From::AnyState);
   for (std::size_t frame = 1; frame + 1 < frames_.size(); ++frame) {
     for (const Cube& cube : std::exchange(frames_[frame].excluded, {})) {
-      if (is_unreachable_from(frame, cube, nullptr)) {
+      if (can_push(frame, cube)) {
         exclude(cube, frame + 1, frame + 1);
       } else {
         frames_[frame].excluded.push_back(cube);
@@ -187,16 +206,22 @@ void Ic3::open_frame() {
 
 Ic3::Status Ic3::advance(std::uint64_t effort, std::size_t most_steps) {
   const std::uint64_t before = work();
-  while (status_ == Status::Open && cleared() < most_steps && work() - before < effort) {
-    budget_.check({"steps cleared", cleared()});
-    Frame& last = frames_.back();
-    if (!obligations_.empty()) {
-      discharge();
-    } else if (last.solver.solve({last.unroller.at(target_, 0)})) {
-      obligations_.push_back(predecessor(frames_.size() - 1, {target_}));
-    } else {
-      open_frame();
+  // It grows with the work done, so that every question is answered in the end.
+  effort_per_question_ = std::max(effort, before / 2);
+  try {
+    while (status_ == Status::Open && cleared() < most_steps && work() - before < effort) {
+      budget_.check({"steps cleared", cleared()});
+      Frame& last = frames_.back();
+      if (!obligations_.empty()) {
+        discharge();
+      } else if (solve(last, std::array{last.unroller.at(target_, 0)})) {
+        obligations_.push_back(predecessor(frames_.size() - 1, {target_}));
+      } else {
+        open_frame();
+      }
     }
+  } catch (const HardQuestion&) {
+    return Status::Open;
   }
   return status_;
 }

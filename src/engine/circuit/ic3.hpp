@@ -22,6 +22,7 @@ class Ic3 {
   Status advance(std::uint64_t effort, std::size_t most_steps = SIZE_MAX);
   /// The target is off on this many first steps of every run.
   std::size_t cleared() const { return frames_.size() - 1; }
+  std::uint64_t work() const;
   /// A shortest run whose last step has the target on.
   const Stimulus& run() const { return run_; }
   /// Cubes of latches that hold no reachable state.
@@ -42,7 +43,7 @@ class Ic3 {
     Bits inputs;
   };
 
-  std::uint64_t work() const;
+  bool solve(Frame& frame, std::span<const Literal> assumptions) const;
   bool meets_start(const Cube& cube) const;
   Obligation predecessor(std::size_t frame, std::vector<Signal> wanted);
   bool is_unreachable_from(std::size_t frame, const Cube& cube, Cube* core);
@@ -51,6 +52,7 @@ class Ic3 {
   void learn(std::size_t frame, Cube cube, int depth);
   void exclude(const Cube& cube, std::size_t first, std::size_t last);
   void discharge();
+  bool can_push(std::size_t frame, const Cube& cube);
   void open_frame();
 
   const Circuit& circuit_;
@@ -63,6 +65,7 @@ class Ic3 {
   /// By node: how often a latch has been in a learnt cube.
   std::vector<std::uint32_t> activity_;
   std::uint64_t simulated_ = 0;
+  std::uint64_t effort_per_question_ = 0;
   Stimulus run_;
   std::vector<Cube> invariant_;
 };

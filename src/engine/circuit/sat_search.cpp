@@ -40,9 +40,9 @@ SatSearch::Status SatSearch::advance(std::uint64_t effort, std::size_t most_step
   std::uint64_t turn = first_turn;
   for (std::uint64_t spent = 0; spent < effort && !is_finished(most_steps);
        turn = std::min(2 * turn, longest_turn)) {
-    prove(turn, most_steps);
+    spent += std::max(turn, prove(turn, most_steps));
     unroll(turn, most_steps);
-    spent += 2 * turn;
+    spent += turn;
   }
   return status_;
 }
@@ -67,8 +67,11 @@ void SatSearch::unroll(std::uint64_t effort, std::size_t most_steps) {
   }
 }
 
-void SatSearch::prove(std::uint64_t effort, std::size_t most_steps) {
+/// Returns the work that it did.
+std::uint64_t SatSearch::prove(std::uint64_t effort, std::size_t most_steps) {
+  const std::uint64_t before = prover_->work();
   const Status answer = prover_->advance(effort, most_steps);
+  const std::uint64_t done = prover_->work() - before;
   if (answer != Status::Reachable) {
     status_ = answer;
   } else if (!goal_.is_endless()) {
@@ -77,6 +80,7 @@ void SatSearch::prove(std::uint64_t effort, std::size_t most_steps) {
     rounds_ = 2 * rounds_ + 1;
     prover_.emplace(circuit_, exceeds_rounds(circuit_, goal_, rounds_), budget_);
   }
+  return done;
 }
 
 /// Also finds where the run's loop starts.

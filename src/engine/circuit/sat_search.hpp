@@ -33,7 +33,7 @@ class SatSearch {
 
  private:
   void unroll(std::uint64_t effort, std::size_t most_steps);
-  void prove(std::uint64_t effort, std::size_t most_steps);
+  std::uint64_t prove(std::uint64_t effort, std::size_t most_steps);
   void accept(Stimulus run);
   bool meets_goal(Stimulus& run) const;
 

@@ -42,6 +42,8 @@ struct PremiseFinder {
     using logic::Op;
     if (formula.op == Op::Next || formula.op == Op::Finally || formula.op == Op::Globally)
       return (this->*condition_of)(formula.operands[0], false);
+    if (formula.op == Op::Exists || formula.op == Op::ForAll)
+      return (this->*condition_of)(formula.operands[0], at_start);
     if (formula.op != Op::And && formula.op != Op::Or) return crn::number(1);
     crn::Expression whole = (this->*condition_of)(formula.operands[0], at_start);
     for (const logic::Formula& operand : std::span(formula.operands).subspan(1))

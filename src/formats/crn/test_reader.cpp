@@ -30,6 +30,22 @@ void pin_other_inputs(const crn::Suite& suite, crn::Test& test, const Place& pla
   }
 }
 
+/// Such an input would be pinned, and the premise on it would never be met.
+void refuse_idle_primes(const WrittenFormula& written, const crn::TestVariables& variables,
+                        const crn::Test& test) {
+  const std::vector<std::uint32_t> mentioned = crn::variables_of(test.precondition);
+  for (const crn::Atom& atom : written.atoms) {
+    const auto varies = [&](std::uint32_t v) { return variables.is_count(v) || variables.is_probe(v); };
+    const auto is_pinned = [&](std::uint32_t v) {
+      return variables.is_primed(v) && !std::ranges::binary_search(mentioned, v);
+    };
+    if (reads_any(atom.condition, varies) || !reads_any(atom.condition, is_pinned)) continue;
+    written.place.fail(
+        fmt::format("'{}' does not bind the whole test, so no follow-up is chosen to meet it", atom.text),
+        "put it in the precondition, or split the test");
+  }
+}
+
 void read_with_clause(Scanner& in, crn::Test& test) {
   const bool hyper = test.kind == crn::TestKind::Hyper;
   do {
@@ -113,6 +129,7 @@ void read_test(Scanner& in, const crn::Suite& suite, const Definitions& definiti
                        std::ranges::any_of(test.probes, [&](const crn::Probe& probe) {
                          return std::ranges::any_of(probe.atoms, reads_primes);
                        });
+  refuse_idle_primes(written, variables, test);
   if (test.has_follow_up) pin_other_inputs(suite, test, written.place);
   if (test.has_follow_up && test.kind != crn::TestKind::Hyper) test.kind = crn::TestKind::Metamorphic;
   if (in.accept_word("with")) read_with_clause(in, test);

@@ -62,7 +62,8 @@ class AutomatonWriter {
       const bool is_any = atom.kind == rs::Atom::Kind::NonEmpty;
       for (rs::EntityId entity = 0; is_any && entity < names_.size(); ++entity)
         value = graph_.both(value, !graph_.variable(entity));
-      for (const rs::Amount amount : atom.amounts) value = graph_.both(value, graph_.variable(amount.entity));
+      for (const rs::Amount amount : atom.amounts)
+        value = graph_.both(value, amount.level > 1 ? RuleGraph::constant(false) : graph_.variable(amount.entity));
       return is_any ? !value : value;
     }
     for (const logic::Formula& operand : formula.operands) {
@@ -118,6 +119,9 @@ void write_bioresolve(const rs::Model& model, Conversion& conversion, const Budg
   for (const logic::Formula& guard : model.contexts.guards) {
     for (const logic::AtomId id : logic::atoms_of(guard)) {
       for (const rs::Amount amount : model.atoms[id].amounts) in_strings.insert(amount.entity);
+      for (rs::EntityId entity = 0;
+           model.atoms[id].kind == rs::Atom::Kind::NonEmpty && entity < model.entity_count(); ++entity)
+        in_strings.insert(entity);
     }
   }
   const std::vector<std::string> names = allowed_names(

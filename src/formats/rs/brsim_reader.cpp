@@ -1,7 +1,11 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "formats/rs/name_lists.hpp"
 #include "formats/rs/readers.hpp"
+#include "support/scanner.hpp"
 #include "support/text.hpp"
 
 namespace microtome::formats {
@@ -49,6 +53,18 @@ class BrsimReader {
     return {.reactants = terms(columns[0]), .inhibitors = terms(columns[1]), .products = terms(columns[2])};
   }
 
+  /// Any word is a name to brsim, but these are more likely meant as something else.
+  void refuse_other_notation(std::string_view before, std::string_view name) const {
+    const Span span = source_.span_of(name);
+    if (name == "+") source_.fail(span, "expected an entity on each side of '+'");
+    if (name != "." && (name[0] == '!' || std::ranges::none_of(name, is_word_character)))
+      source_.fail(span, fmt::format("expected an entity, found '{}'", abbreviate(name)),
+                   "a reaction reads: a + b -> c + d | inhibitor");
+    if ((before == "after" || before == "for") && name.find_first_not_of("0123456789") == std::string_view::npos)
+      source_.fail(span, "brsim's format has no delays or durations",
+                   "in an .rxs file, give the contexts as: environment {a}.{b}.0");
+  }
+
   /// A plus belongs to a name, as in "Ca2+ + CaM", unless another name comes right after it.
   std::vector<rs::Term> summed_terms(std::string_view text) {
     std::vector<rs::Term> found;
@@ -57,8 +73,9 @@ class BrsimReader {
       for (std::size_t i = 0; i <= part.size(); ++i) {
         const std::string_view after = i < part.size() ? trim(part.substr(i + 1)) : "";
         if (i < part.size() && (part[i] != '+' || after.empty() || after[0] == '+')) continue;
+        std::string_view before;
         for (const std::string_view name : split_words(part.substr(start, i - start))) {
-          if (name == "+") source_.fail(source_.span_of(name), "expected an entity on each side of '+'");
+          refuse_other_notation(std::exchange(before, name), name);
           add_term(found, name);
         }
         start = i + 1;

@@ -104,15 +104,37 @@ void check_step_numbers(const Source& source, std::span<const CsvRow> rows, std:
     const CsvCell& cell = rows[i][column];
     const auto before = level_in_cell(rows[i - 1][column].text);
     const auto number = level_in_cell(cell.text);
+    if (!number && !cell.text.empty() && cell.text[0] >= '0' && cell.text[0] <= '9')
+      source.fail(cell.span, fmt::format("expected the number of a step, found '{}'", abbreviate(cell.text)),
+                  "each row is one step, whatever time it took: number the rows 0, 1, 2");
     if (!before || !number || *number == *before + 1) continue;
     source.fail(cell.span, fmt::format("expected step {}, found '{}'", *before + 1, cell.text),
                 "give every step a row, in order");
   }
 }
 
+/// A spreadsheet whose first row names entities and whose other rows name none, as with "on" and "off".
+bool has_headings_over_marks(const rs::Model& model, const Source& source) {
+  if (!source.name().ends_with(".csv") && !source.name().ends_with(".tsv")) return false;
+  std::size_t headings = 0;
+  std::size_t marks = 0;
+  for (std::size_t number = 1; number <= source.line_count(); ++number) {
+    std::string line(content_of_line(source, number));
+    std::ranges::replace_if(line, [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
+    for (const std::string_view word : split_words(line)) {
+      const bool is_entity = model.entities.find(word).has_value();
+      if (is_entity && number > 1) return false;
+      headings += is_entity ? 1 : 0;
+      marks += number > 1 && word != "." ? 1 : 0;
+    }
+  }
+  return headings > 0 && marks > 0;
+}
+
 }  // namespace
 
 bool is_context_table(const rs::Model& model, const Source& source) {
+  if (has_headings_over_marks(model, source)) return true;
   for (std::size_t number = 1; number <= source.line_count(); ++number) {
     for (std::string_view rest = content_of_line(source, number); !rest.empty();) {
       const std::size_t end = std::min(rest.find_first_of(",;\t\""), rest.size());

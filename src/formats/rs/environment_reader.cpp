@@ -15,14 +15,23 @@ bool starts_as_process(const Source& source) {
 
 }  // namespace
 
-void release_inputs(rs::Model& model, const std::vector<rs::EntityId>& scheduled) {
-  if (!model.network) return;
+BitSet nodes_that_keep_their_value(const rs::Model& model) {
+  BitSet keeping(model.entity_count());
   const auto producers = rs::producers_of(model);
-  BitSet released(model.entity_count());
-  for (const rs::EntityId entity : scheduled) {
+  for (rs::EntityId entity = 0; model.network && entity < producers.size(); ++entity) {
     if (producers[entity].size() != 1) continue;
     const rs::Reaction& only = model.reactions[producers[entity][0]];
-    if (only.reactants == only.products && only.inhibitors.empty()) released.insert(entity);
+    if (only.reactants == only.products && only.inhibitors.empty()) keeping.insert(entity);
+  }
+  return keeping;
+}
+
+void release_inputs(rs::Model& model, const std::vector<rs::EntityId>& scheduled) {
+  if (!model.network) return;
+  const BitSet keeping = nodes_that_keep_their_value(model);
+  BitSet released(model.entity_count());
+  for (const rs::EntityId entity : scheduled) {
+    if (keeping.contains(entity)) released.insert(entity);
   }
   std::erase_if(model.reactions,
                 [&](const rs::Reaction& one) { return released.contains(one.products[0].entity); });

@@ -4,6 +4,20 @@
 #include "support/text.hpp"
 
 namespace microtome::formats {
+namespace {
+
+/// In a line of names, "a(2)" would be a new name.
+void refuse_level_or_quotes(const rs::Model& model, const Source& source, std::string_view name) {
+  if (model.entities.find(name)) return;
+  const std::size_t bracket = std::min(name.find('('), name.size() - 1);
+  const bool has_level = name.substr(bracket + 1).find_first_not_of("0123456789") + bracket + 2 == name.size() &&
+                         name.ends_with(')') && model.entities.find(name.substr(0, bracket));
+  if (!has_level && !name.starts_with('"')) return;
+  source.fail(source.span_of(name), "a line of names holds no levels or quotes",
+              "write the contexts as a process, as in {a(2), \"NF kB\"}.{}.0, or as a table");
+}
+
+}  // namespace
 
 std::string_view content_of_line(const Source& source, std::size_t number) {
   const std::string_view line = source.line(number);
@@ -34,6 +48,7 @@ std::vector<rs::OfferId> read_context_lines(rs::Model& model, const Source& sour
     rs::Offer offer;
     for (const std::string_view part : split(line, ',')) {
       for (const std::string_view name : split_words(part)) {
+        refuse_level_or_quotes(model, source, name);
         if (name != ".") offer.supplied.push_back({listed_entity(model, source, name)});
       }
     }

@@ -6,6 +6,24 @@
 #include "support/sorted.hpp"
 
 namespace microtome::formats {
+namespace {
+
+/// A species that is at a level is at those below it, and one that cannot reach a level cannot pass it.
+void close_levels(rs::Model& model) {
+  const auto steps = rs::level_steps(model);
+  for (const auto& [higher, lower] : steps) {
+    if (model.is_knocked_out(lower)) model.knocked_out.push_back(higher);
+  }
+  for (const auto& [higher, lower] : std::vector(steps.rbegin(), steps.rend())) {
+    if (std::ranges::count(model.forced, higher) > 0) model.forced.push_back(lower);
+    if (std::ranges::count(model.initial, rs::Amount{higher}) > 0) model.initial.push_back({lower});
+  }
+  if (!steps.empty()) sort_unique(model.initial);
+  sort_unique(model.knocked_out);
+  sort_unique(model.forced);
+}
+
+}  // namespace
 
 std::vector<std::pair<rs::Amount, bool>> read_signed_amounts(const rs::Model& model, const Source& text) {
   Scanner in(text, {.line_comment = {}, .skips_newlines = true});
@@ -21,10 +39,10 @@ std::vector<std::pair<rs::Amount, bool>> read_signed_amounts(const rs::Model& mo
 void read_holds(rs::Model& model, const std::optional<Source>& knocked_out, const std::optional<Source>& forced) {
   const auto add = [&](const std::optional<Source>& text, std::vector<rs::EntityId>& held) {
     if (text) std::ranges::copy(read_entities(model, *text), std::back_inserter(held));
-    sort_unique(held);
   };
   add(knocked_out, model.knocked_out);
   add(forced, model.forced);
+  close_levels(model);
   for (const rs::EntityId entity : model.forced) {
     if (!model.is_knocked_out(entity)) continue;
     throw InputError(fmt::format("'{}' is both knocked out and forced", model.entities[entity]));

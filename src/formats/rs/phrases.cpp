@@ -218,8 +218,10 @@ std::vector<rs::Amount> read_amounts(const rs::Model& model, const Source& text)
   std::vector<rs::Amount> amounts;
   if (!in.accept(".") && !in.at_end() && in.peek() != '}') {
     do {
+      const std::size_t start = in.offset();
       rs::Amount amount = read_known_amount(model, in);
       if (in.accept("=")) amount.level = static_cast<rs::Level>(in.integer("a level", rs::highest_level));
+      if (model.network && amount.level > 1) text.fail(in.span_from(start), "a node of a network is 0 or 1");
       if (amount.level > 0) amounts.push_back(amount);
     } while (in.accept(",") && !in.at_end());
   }

@@ -24,8 +24,9 @@ rs::Model read_sbml_qual(const Source& source, Warnings& warnings, const Budget&
 /// or a line for each step.
 void read_environment(rs::Model& model, const Source& source, bool is_file);
 
-/// An input that a context schedules follows the schedule, and so stops keeping its value. So does a node whose
-/// rule is only itself.
+/// A network's inputs, and each node whose rule is only itself.
+BitSet nodes_that_keep_their_value(const rs::Model& model);
+/// Such a node that a context schedules follows the schedule, and so stops keeping its value.
 void release_inputs(rs::Model& model, const std::vector<rs::EntityId>& scheduled);
 
 /// Warns of each name that the environment supplies and no reaction mentions.

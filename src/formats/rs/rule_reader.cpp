@@ -78,6 +78,9 @@ class RuleReader {
       waiting_.push_back({Op::Bracket, in_.offset(), word, values_.size()});
       return in_.accept("(");
     }
+    if (has_word_operators_ && word == "Random")
+      in_.place_from(start).fail("a rule with 'Random' has no single next state",
+                                 "use an input, and let a context choose it: rec X. any{coin}.X");
     const auto value = constant_named(word);
     values_.push_back(value ? RuleGraph::constant(*value)
                             : graph_.variable(builder_.node(word, in_.span_from(start))));
