@@ -81,8 +81,11 @@ Shard read_shard(const Source& source) {
   constexpr const char* remedy = "run this shard again";
   constexpr int deepest = 8;
   const std::string_view text = trim(source.text());
-  const auto shallow = [&](int depth, nlohmann::json::parse_event_t /*event*/, nlohmann::json& /*value*/) {
+  const auto shallow = [&](int depth, nlohmann::json::parse_event_t /*event*/, nlohmann::json& value) {
     if (depth > deepest) refuse_shard(source.name(), "this file is not a shard", "--shard I/N writes one");
+    // A shard has only whole numbers, and a real one may not convert to them.
+    if (value.is_number_float())
+      refuse_shard(source.name(), "this shard was changed after it was written", remedy);
     return true;
   };
   const auto json = nlohmann::json::parse(text, shallow, false);

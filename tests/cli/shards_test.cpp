@@ -115,5 +115,11 @@ exec microtome "$@"
   EXPECT_EQ(sandbox.shell("sort started").out, "--shard 1/3\n--shard 2/3\n--shard 3/3\n");
 }
 
+TEST(Shards, ANumberThatFitsNoCounterIsRefused) {
+  const Outcome outcome = Sandbox().run({"merge", project_root() / "fuzz/seeds/real-number.shard"});
+  EXPECT_EQ(outcome.exit, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("was changed after it was written"));
+}
+
 }  // namespace
 }  // namespace microtome::testing
