@@ -123,8 +123,11 @@ void against_meddly(const std::string& folder) {
       building = std::min(building, std::stod(peer.after("Next-state function construction took ")));
       saturating = std::min(saturating, std::stod(peer.after("Reachability set construction took ")));
     }
-    fmt::print("| {} | {:.4f} s | {:.4f} s | {:.4f} s | {:.3f} s | {:.3f} s | {:.1f} |\n", model.name(),
-               ours.reading, ours.ordering, ours.reaching, building, saturating, saturating / ours.reaching);
+    fmt::print(
+        "| {} | {:.4f} s | {:.4f} s | {:.4f} s |{}\n", model.name(), ours.reading, ours.ordering, ours.reaching,
+        folder.empty()
+            ? " | | |"
+            : fmt::format(" {:.3f} s | {:.3f} s | {:.1f} |", building, saturating, saturating / ours.reaching));
   }
 }
 

@@ -43,7 +43,7 @@ std::string scaled_example(const std::string& name, const std::string& setting) 
 void measure_reaction_systems() {
   // A program's peak memory starts from that of the one that ran it, so this one must stay small.
   const Scratch tenfold("tenfold.rsy");
-  const Scratch reduced("reduced.rxs");
+  const Scratch written("written.rxs");
   const Budget budget;
   const auto write = [](const std::string& path) { return std::ofstream(path) << tenfold_erbb() ? "done" : ""; };
   if (Worker(write, budget).ask(tenfold.path(), 600) != "done")
@@ -55,9 +55,9 @@ void measure_reaction_systems() {
       {"why", {lysosome}},
       {"why --minimal", {lysosome}},
       {"lint", {}},
-      {"convert", {"--to", "rxs"}},
+      {"convert", {"-o", written.path()}},
       {"check", {"--property", "AG !" + lysosome}},
-      {"reduce", {"--property", "AG !" + lysosome, "-o", reduced.path()}},
+      {"reduce", {"--property", "AG !" + lysosome, "-o", written.path()}},
       {"states", {}},
       {"screen", {"--knockouts", "1", "--target", lysosome}},
       {"intervene", {"--prevent", lysosome}},
