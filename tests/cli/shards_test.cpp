@@ -115,6 +115,24 @@ exec microtome "$@"
   EXPECT_EQ(sandbox.shell("sort started").out, "--shard 1/3\n--shard 2/3\n--shard 3/3\n");
 }
 
+TEST(Shards, SlowTheWorkflowTakesBracesAndWatchesFilesAfterAnEqualsSign) {
+  const Sandbox sandbox;
+  if (sandbox.shell("command -v snakemake").exit != 0) GTEST_SKIP() << "snakemake is not installed";
+  const auto expect_same_as_program = [&](const std::string& options) {
+    const std::string command = "screen examples/lac-operon.rxs --target lacZ --knockouts 1 " + options;
+    const Outcome outcome = sandbox.shell(
+        "XDG_CACHE_HOME=$PWD/cache snakemake --snakefile workflow/Snakefile --cores 2 --config shards=2 command=" +
+        shell_word(command));
+    ASSERT_EQ(outcome.exit, 0) << outcome.err;
+    EXPECT_EQ(sandbox.read("results/result.txt"), sandbox.shell("microtome " + command).out);
+  };
+  expect_same_as_program("--context '{lactose, glucose}.{lactose}^5.0'");
+  for (const char* contexts : {"lactose\nlactose\nlactose\n", "glucose\nglucose\nglucose\n"}) {
+    sandbox.write("sugar.txt", contexts);
+    expect_same_as_program("--context=sugar.txt");
+  }
+}
+
 TEST(Shards, ANumberThatFitsNoCounterIsRefused) {
   const Outcome outcome = Sandbox().run({"merge", project_root() / "fuzz/seeds/real-number.shard"});
   EXPECT_EQ(outcome.exit, 2);
