@@ -6,6 +6,7 @@
 #include "engine/circuit/cycles.hpp"
 #include "engine/circuit/lanes.hpp"
 #include "rs/circuit.hpp"
+#include "rs/levels.hpp"
 #include "rs/textbook.hpp"
 
 namespace microtome::analysis {
@@ -63,7 +64,7 @@ std::size_t find_attractors(const rs::Model& model, const AttractorOptions& opti
     for (const engine::Signal latch : form.pending[entity]) form.circuit.set_start(latch, engine::Start::Free);
   }
 
-  const auto levels = rs::level_steps(model);
+  const rs::Levels levels(model);
   const auto confirm = [&](const engine::Cycle& cycle) {
     Attractor attractor{.basin = cycle.basin};
     for (const engine::Bits& bits : cycle.states) attractor.states.push_back(state_of_latches(model, form, bits));
@@ -79,7 +80,7 @@ std::size_t find_attractors(const rs::Model& model, const AttractorOptions& opti
     const auto is_broken = [&](const auto& step) {
       return first.contains(step.first) && !first.contains(step.second);
     };
-    if (std::ranges::none_of(levels, is_broken)) found(attractor);
+    if (std::ranges::none_of(levels.steps(), is_broken)) found(attractor);
   };
   using Method = AttractorOptions::Method;
   const std::size_t bits = engine::free_latches(form.circuit).size();

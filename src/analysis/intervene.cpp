@@ -59,6 +59,7 @@ class InterventionSearch {
       : model_(model),
         query_(query),
         budget_(budget),
+        levels_(model),
         setting_{query.goal, query.on_all_runs ? sample_steps : query.steps, query.seed} {}
 
   void run(Interventions& outcome) {
@@ -70,7 +71,7 @@ class InterventionSearch {
         const auto is_inside = [&](const Intervention& known) {
           return std::ranges::includes(changes, known.changes);
         };
-        if (std::ranges::none_of(smaller, is_inside)) batch.push_back(changes);
+        if (std::ranges::none_of(smaller, is_inside) && is_coherent(levels_, changes)) batch.push_back(changes);
         if (batch.size() == sets_per_batch) try_batch(std::exchange(batch, {}), outcome);
       });
       try_batch(std::move(batch), outcome);
@@ -141,7 +142,7 @@ class InterventionSearch {
       budget_.check();
       rs::Pool context = wrong_run_->context(trace.length());
       if (!query_.on_all_runs && !stream.next(state.result, context)) break;
-      change_context(changes, context);
+      change_context(with_implied(levels_, changes), context);
       rs::withhold(treated, context);
       state = rs::textbook::next_state(treated, state, context);
       trace.append(context, state.result);
@@ -155,6 +156,7 @@ class InterventionSearch {
   const rs::Model& model_;
   const InterventionQuery& query_;
   const Budget& budget_;
+  rs::Levels levels_;
   TrialSetting setting_;
   std::optional<rs::Trace> wrong_run_;
 };
@@ -165,7 +167,11 @@ Interventions intervene(const rs::Model& model, const InterventionQuery& query, 
   Interventions outcome;
   InterventionQuery sorted = query;
   const BitSet upstream = upstream_of(model, query.goal);
-  std::erase_if(sorted.candidates, [&](const Change& change) { return !upstream.contains(change.entity); });
+  const rs::Levels levels(model);
+  std::erase_if(sorted.candidates, [&](const Change& change) {
+    return std::ranges::none_of(with_implied(levels, {change}),
+                                [&](const Change& one) { return upstream.contains(one.entity); });
+  });
   std::ranges::sort(sorted.candidates);
   try {
     InterventionSearch(model, sorted, budget).run(outcome);

@@ -38,7 +38,24 @@ void for_each_combination(const Changes& candidates, std::size_t size,
 std::vector<Tally> tally_pieces(const rs::Model& model, const Screen& screen, std::span<const std::size_t> pieces,
                                 const Budget& budget);
 
-/// The rows whose outcome differs from that of every smaller row inside them, the largest effect first.
-std::vector<std::size_t> ranked_rows(const Screen& screen, const std::vector<Tally>& tallies);
+/// What the rows of a screen come to.
+struct ScreenFindings {
+  /// The rows whose outcome differs from that of every smaller row inside them, the largest effect first.
+  std::vector<std::size_t> ranked;
+  /// The smallest rows in which one change takes back the effect of another, each with the row that has the
+  /// effect.
+  std::vector<std::pair<std::size_t, std::size_t>> undoing;
+  /// How many of the rows that were asked for reverse the baseline: they never meet the goal where it does, or
+  /// they meet it where it never does.
+  std::size_t reversing = 0;
+  /// How many of those hold a single change that does so alone, and the rows of these single changes.
+  std::size_t reversing_by_single = 0;
+  std::vector<std::size_t> reversing_singles;
+  /// With random starts: how many of the baseline's runs meet the goal in their first state already.
+  std::uint64_t met_at_start = 0;
+};
+
+ScreenFindings findings_of(const rs::Model& model, const Screen& screen, const std::vector<Tally>& tallies,
+                           const Budget& budget);
 
 }  // namespace microtome::analysis

@@ -21,7 +21,8 @@ bool is_monitor(const logic::Formula& goal) {
 }
 
 /// Start states have streams of their own, so that they leave the contexts as they are.
-std::vector<rs::Amount> random_start(const rs::Model& model, std::uint64_t seed, std::uint64_t stream) {
+std::vector<rs::Amount> random_start(const rs::Model& model, const rs::Levels& levels, std::uint64_t seed,
+                                     std::uint64_t stream) {
   Random random(seed, ~stream);
   std::vector<rs::Amount> start;
   Word coins = 0;
@@ -29,7 +30,7 @@ std::vector<rs::Amount> random_start(const rs::Model& model, std::uint64_t seed,
     if (entity % word_bits == 0) coins = random.bits();
     if ((coins & 1) != 0) start.push_back({entity});
   }
-  for (const auto& [higher, lower] : rs::level_steps(model)) {
+  for (const auto& [higher, lower] : levels.steps()) {
     if (std::ranges::count(start, rs::Amount{lower}) == 0) std::erase(start, rs::Amount{higher});
   }
   return start;
@@ -49,36 +50,38 @@ bool suits_lanes(const rs::Model& model) {
 /// The circuit that all batches share, with a switch for each change that some trial makes.
 struct Rig {
   rs::ModelCircuit form;
+  rs::Levels levels;
   /// By entity, for those that a context or a change can supply.
   std::vector<std::optional<Signal>> inputs;
   std::vector<rs::EntityId> supplied;
   Signal goal;
   bool violated_at_once = false;
 
-  Rig(const rs::Model& model, const TrialSetting& setting, std::span<const Trial> trials, const Budget& budget) {
+  Rig(const rs::Model& model, const TrialSetting& setting, std::span<const Trial> trials, const Budget& budget)
+      : levels(model) {
     std::array<BitSet, 4> touched;
     touched.fill(BitSet(model.entity_count()));
     for (const Trial& trial : trials) {
-      for (const auto [kind, entity] : *trial.changes) touched[static_cast<std::size_t>(kind)].insert(entity);
+      for (const auto [kind, entity] : with_implied(levels, *trial.changes))
+        touched[static_cast<std::size_t>(kind)].insert(entity);
     }
+    for (const rs::EntityId entity : model.knocked_out) touched[1].erase(entity);
+    for (const rs::EntityId entity : model.forced) touched[0].erase(entity);
     supplied = (touched[3] |= rs::supplied_by(model, {model.contexts.environment})).members();
-    // The model's own holds become switches too, so that a change can override them.
-    rs::Model free = model;
-    for (const rs::EntityId entity : std::exchange(free.knocked_out, {})) touched[0].insert(entity);
-    for (const rs::EntityId entity : std::exchange(free.forced, {})) touched[1].insert(entity);
     form = rs::to_circuit(
-        free, budget,
+        model, budget,
         {.may_knock_out = touched[0].members(), .may_force = touched[1].members(), .free_context = supplied});
     inputs.resize(model.entity_count());
     for (std::size_t i = 0; i < supplied.size(); ++i) inputs[supplied[i]] = form.circuit.inputs()[i];
 
     if (!is_monitor(setting.goal)) {
-      goal = form.on_state(free, setting.goal);
+      goal = form.on_state(model, setting.goal);
       return;
     }
     const logic::Monitor monitor(setting.goal);
     std::vector<Signal> conditions;
-    for (const logic::Monitor::Box& box : monitor.boxes()) conditions.push_back(form.on_step(free, box.assertion));
+    for (const logic::Monitor::Box& box : monitor.boxes())
+      conditions.push_back(form.on_step(model, box.assertion));
     goal = engine::violating_steps(form.circuit, monitor, conditions).reached;
     violated_at_once = monitor.start().violated;
   }
@@ -94,15 +97,13 @@ class TrialBatch {
         rig_(rig),
         lanes_(lanes),
         position_(rs::start_of(model.contexts, model.contexts.environment)) {
-    for (const rs::EntityId entity : model.knocked_out) lanes_[rig.form.knock_out_switches.at(entity)].fill(true);
-    for (const rs::EntityId entity : model.forced) lanes_[rig.form.force_switches.at(entity)].fill(true);
     for (std::size_t lane = 0; lane < trials.size(); ++lane) {
       set_bit(waiting_.words, lane);
       streams_.emplace_back(setting.seed, trials[lane].stream);
-      for (const Change& change : *trials[lane].changes) apply(change, lane);
+      for (const Change& change : with_implied(rig.levels, *trials[lane].changes)) apply(change, lane);
       if (!setting.random_starts) continue;
       for (const Signal latch : rig.form.stored) set_bit(lanes_[latch].words, lane, false);
-      for (const rs::Amount amount : random_start(model, setting.seed, trials[lane].stream)) {
+      for (const rs::Amount amount : random_start(model, rig.levels, setting.seed, trials[lane].stream)) {
         set_bit(lanes_[rig.form.stored[amount.entity]].words, lane);
       }
     }
@@ -124,15 +125,14 @@ class TrialBatch {
 
  private:
   void apply(const Change& change, std::size_t lane) {
-    const auto flip = [&](const std::map<rs::EntityId, Signal>& switches, bool on) {
-      if (const auto own = switches.find(change.entity); own != switches.end())
-        set_bit(lanes_[own->second].words, lane, on);
-    };
     if (change.kind == ChangeKind::Withhold || change.kind == ChangeKind::Supply) {
       set_bit((change.kind == ChangeKind::Withhold ? withheld_ : added_)[change.entity].words, lane);
     } else {
-      flip(rig_.form.knock_out_switches, change.kind == ChangeKind::KnockOut);
-      flip(rig_.form.force_switches, change.kind == ChangeKind::Force);
+      const auto& switches =
+          change.kind == ChangeKind::KnockOut ? rig_.form.knock_out_switches : rig_.form.force_switches;
+      // An entity that the model holds the other way has no switch, since no change undoes that.
+      if (const auto own = switches.find(change.entity); own != switches.end())
+        set_bit(lanes_[own->second].words, lane);
     }
   }
 
@@ -193,7 +193,12 @@ class TrialBatch {
 class SingleTrials {
  public:
   SingleTrials(const rs::Model& model, const TrialSetting& setting)
-      : original_(model), setting_(setting), model_(model), simulator_(model_), nothing_(rs::empty_pool(model)) {
+      : original_(model),
+        setting_(setting),
+        levels_(model),
+        model_(model),
+        simulator_(model_),
+        nothing_(rs::empty_pool(model)) {
     if (is_monitor(setting.goal)) monitor_.emplace(setting.goal);
   }
   SingleTrials(const SingleTrials&) = delete;
@@ -201,12 +206,13 @@ class SingleTrials {
 
   std::optional<rs::Step> run(const Trial& trial, const Budget& budget) {
     rs::Model holds{.knocked_out = original_.knocked_out, .forced = original_.forced};
-    holds = changed(std::move(holds), *trial.changes);
+    const Changes changes = with_implied(levels_, *trial.changes);
+    holds = changed(std::move(holds), changes);
     model_.knocked_out = holds.knocked_out;
     model_.forced = holds.forced;
     rs::State start{nothing_};
     for (const rs::Amount amount :
-         setting_.random_starts ? random_start(model_, setting_.seed, trial.stream) : model_.initial) {
+         setting_.random_starts ? random_start(model_, levels_, setting_.seed, trial.stream) : model_.initial) {
       start.result.add(amount);
     }
     rs::hold(model_, start.result);
@@ -220,7 +226,7 @@ class SingleTrials {
       budget.poll({"steps simulated", step, setting_.steps});
       if (!monitor_ && rs::holds_in(model_, setting_.goal, simulator_.result())) return step;
       if (step == setting_.steps || !stream.next(simulator_.result(), context)) return std::nullopt;
-      change_context(*trial.changes, context);
+      change_context(changes, context);
       rs::withhold(model_, context);
       if (monitor_ &&
           !monitor_->advance(waiting, rs::StepView(model_, simulator_.result(), context).valuation()).empty())
@@ -232,6 +238,7 @@ class SingleTrials {
  private:
   const rs::Model& original_;
   const TrialSetting& setting_;
+  rs::Levels levels_;
   rs::Model model_;
   rs::Simulator simulator_;
   rs::Pool nothing_;
@@ -239,6 +246,24 @@ class SingleTrials {
 };
 
 }  // namespace
+
+Changes with_implied(const rs::Levels& levels, const Changes& changes) {
+  if (levels.empty()) return changes;
+  Changes all;
+  for (const auto [kind, entity] : changes) {
+    const bool adds = kind == ChangeKind::Force || kind == ChangeKind::Supply;
+    for (const rs::EntityId node : adds ? levels.up_to(entity) : levels.from(entity)) all.push_back({kind, node});
+  }
+  sort_unique(all);
+  return all;
+}
+
+bool is_coherent(const rs::Levels& levels, const Changes& changes) {
+  if (levels.empty()) return true;
+  const Changes all = with_implied(levels, changes);
+  return std::ranges::all_of(
+      all, [&](const Change& change) { return std::ranges::count(all, change.entity, &Change::entity) == 1; });
+}
 
 void change_context(const Changes& changes, rs::Pool& context) {
   for (const auto [kind, entity] : changes) {
@@ -248,11 +273,10 @@ void change_context(const Changes& changes, rs::Pool& context) {
 }
 
 rs::Model changed(rs::Model model, const Changes& changes) {
-  for (const Change& change : changes) {
+  for (const Change& change : with_implied(rs::Levels(model), changes)) {
     const rs::EntityId entity = change.entity;
     if (change.kind == ChangeKind::KnockOut || change.kind == ChangeKind::Force) {
-      std::erase(model.knocked_out, entity);
-      std::erase(model.forced, entity);
+      if (model.is_held(entity)) continue;
       (change.kind == ChangeKind::KnockOut ? model.knocked_out : model.forced).push_back(entity);
       continue;
     }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 
+#include "rs/levels.hpp"
 #include "rs/trace.hpp"
 
 namespace microtome::analysis {
@@ -17,7 +18,13 @@ struct Change {
 };
 using Changes = std::vector<Change>;
 
-/// The model with the changes built in. They override its own knock-outs and forced entities.
+/// The changes, and what they do to the other levels of a multi-valued species: taking a level away takes those
+/// above it, and giving one gives those below it.
+Changes with_implied(const rs::Levels& levels, const Changes& changes);
+/// False if the changes pull the levels of one species both ways.
+bool is_coherent(const rs::Levels& levels, const Changes& changes);
+
+/// The model with the changes built in. Its own knock-outs and forced entities stand.
 rs::Model changed(rs::Model model, const Changes& changes);
 /// Withholds and supplies what the changes say.
 void change_context(const Changes& changes, rs::Pool& context);

@@ -83,6 +83,8 @@ Account account_of(const rs::Model& model, const std::vector<std::string>& facts
             step_of(model, kept.result.amounts(true), pending, kept.context.amounts(true), fired));
       });
   slice::for_each_cause(model, trace, explanation, budget, [&](const slice::Cause& cause) {
+    // A RootFact is about a context or the first result. The text names the knock-outs and forced entities.
+    if (cause.where == slice::Where::Held) return;
     account.causes.push_back({cause.step, rs::amount_text(model, cause.fact.amount()),
                               cause.where == slice::Where::Context, cause.fact.present});
   });
@@ -98,7 +100,9 @@ Account account_of(const rs::Model& model, const std::vector<std::string>& facts
 struct ReactionModel::Loaded {
   explicit Loaded(const Source& source) {
     Warnings found;
-    model = formats::read_reaction_system(source, formats::detect_format(source), found, Budget());
+    const formats::Format format = formats::detect_format(source);
+    model = formats::read_reaction_system(source, format, found, Budget());
+    formats::warn_of_doubtful_guess(model, format, found);
     formats::warn_of_idle_supplies(model, found);
     warnings = texts_of(found, [](const Diagnostic& warning) { return diagnostic_text("warning", warning); });
   }

@@ -5,6 +5,22 @@
 #include "support/deep_stack.hpp"
 
 namespace microtome::cli {
+namespace {
+
+analysis::AsyncVerdict check_if_defined(analysis::AsyncChecker& checker, const analysis::AsyncModel& model,
+                                        const AsyncProperty& property) {
+  analysis::AsyncVerdict hopeful = checker.check(property.formula);
+  if (!property.if_undefined_fails || hopeful.holds != true) return hopeful;
+  analysis::AsyncVerdict cautious = checker.check(*property.if_undefined_fails);
+  if (cautious.holds != false) return cautious;
+  const std::optional<analysis::AsyncRun>& run = cautious.run ? cautious.run : hopeful.run;
+  property.place.fail(
+      fmt::format("this property divides by zero in a reachable state{}",
+                  run && !run->loop_start ? ", such as " + model.state_text(run->states.back()) : ""),
+      "guard the division, as in Y > 0 -> X/Y >= 1, or multiply it out");
+}
+
+}  // namespace
 
 Exit count_async_states(Invocation& invocation, analysis::AsyncModel& model) {
   report::StatesResult result{.engine = "saturation"};
@@ -35,7 +51,7 @@ Exit check_async_properties(Invocation& invocation, analysis::AsyncModel& model,
   with_deep_stack([&] {
     analysis::AsyncChecker checker(model, invocation.budget());
     for (const AsyncProperty& property : properties) {
-      verdicts.push_back(checker.check(property.formula));
+      verdicts.push_back(check_if_defined(checker, model, property));
       verdicts.back().name = property.name;
       verdicts.back().line = property.line;
     }
@@ -44,6 +60,7 @@ Exit check_async_properties(Invocation& invocation, analysis::AsyncModel& model,
     return std::ranges::count(verdicts, holds, &analysis::AsyncVerdict::holds) > 0;
   };
   const Exit exit = any(false) ? Exit::Violated : any(std::nullopt) ? Exit::Undecided : Exit::Done;
+  invocation.warn_unless_text(async_option::full);
   invocation.emit(report::async_verdicts_report(model, std::move(verdicts), invocation.has(async_option::full)));
   return exit;
 }

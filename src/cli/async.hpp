@@ -15,6 +15,10 @@ struct AsyncProperty {
   std::size_t line = 0;
   /// A result of analysis::branching_form.
   logic::Formula formula;
+  /// For a property that may divide by zero. Such a comparison then counts in favour of `formula` and against this
+  /// version of it, and the property has a verdict only if both have the same.
+  std::optional<logic::Formula> if_undefined_fails;
+  Place place;
 };
 
 Exit count_async_states(Invocation& invocation, analysis::AsyncModel& model);

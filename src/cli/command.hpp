@@ -23,7 +23,7 @@ struct Option {
 /// Options that mean the same wherever they are offered. Invocation acts on all of these itself.
 namespace option {
 // Every command has these.
-inline constexpr Option format{"--format", "NAME", "The file's format, if its content misleads"};
+inline constexpr Option format{"--format", "NAME", "The file's format, if its name or content misleads"};
 inline constexpr Option output{"-o", "FILE", "Write the result to a file"};
 inline constexpr Option json{"--json", "", "Print one JSON object"};
 inline constexpr Option threads{"--threads", "N", "Use at most N threads (default: all cores)"};

@@ -46,7 +46,7 @@ void add_command(CLI::App& program, const std::vector<const Command*>& variants,
   const Command& first = *variants.front();
   CLI::App& app = *program.add_subcommand(std::string(first.name), std::string(first.summary));
   app.group("Commands")->allow_extras();
-  app.add_option("FILE", arguments.file, "The file to read; its format is told from its content")
+  app.add_option("FILE", arguments.file, "The file to read; its format is told from its name and content")
       ->type_name("")
       ->required();
   std::string examples = "Example:";

@@ -17,6 +17,9 @@ std::atomic<bool>& interrupt_flag();
 /// Shows progress on standard error: one line that rewrites itself on a terminal, a line now and then in a log.
 void show_progress(const Progress& progress);
 
+/// Throws InputError if anything that was written to standard output did not arrive.
+void finish_standard_output();
+
 /// Standard error, with any progress line wiped.
 report::Terminal error_terminal();
 

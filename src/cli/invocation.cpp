@@ -16,10 +16,6 @@ namespace {
 
 constexpr std::size_t most_warnings = 10;
 
-void finish_standard_output() {
-  if (!std::cout.flush()) throw InputError("cannot write to standard output");
-}
-
 }  // namespace
 
 Invocation::Invocation(Arguments arguments, Source source, formats::Format format, Budget& budget,
@@ -34,6 +30,7 @@ Invocation::Invocation(Arguments arguments, Source source, formats::Format forma
   std::map<std::filesystem::path, std::string_view> writers;
   for (const Option& target : option::outputs) {
     const auto path = text(target);
+    if (path && (*path != "-" || target.flag != option::output.flag)) require_writable(*path);
     if (!path || path->starts_with("/dev/")) continue;
     std::error_code unknown;
     const auto [earlier, is_new] = writers.emplace(
@@ -60,7 +57,7 @@ Source Invocation::read(const std::string& path) {
     return {path, merged_->job.files.at(path)};
   }
   Source source = Source::read(path);
-  if (has(option::shard)) files_read_[path] = source.text();
+  if (has(option::shard)) files_read_[path] = source.verbatim();
   return source;
 }
 
@@ -70,7 +67,7 @@ bool Invocation::has_file(const std::string& path) const {
 }
 
 const std::map<std::string, std::string>& Invocation::files_read() {
-  files_read_[source_.name()] = source_.text();
+  files_read_[source_.name()] = source_.verbatim();
   return files_read_;
 }
 
@@ -80,6 +77,17 @@ Invocation::~Invocation() {
 
 void Invocation::warn(std::string message, std::string hint) {
   warnings_.push_back({.message = std::move(message), .hint = std::move(hint)});
+}
+
+void Invocation::warn_unused(const Option& option, std::string_view reason) {
+  if (has(option) && unused_.insert(option.flag).second)
+    warn(fmt::format("{} has no effect: {}", option.flag, reason));
+}
+
+void Invocation::warn_unless_text(const Option& option) {
+  for (const Option& form : {option::json, option::csv}) {
+    if (has(form)) warn_unused(option, fmt::format("it shapes the text, and {} prints everything", form.flag));
+  }
 }
 
 void Invocation::flush_warnings() {

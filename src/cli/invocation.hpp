@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <iosfwd>
+#include <set>
 
 #include "cli/arguments.hpp"
 #include "formats/shard.hpp"
@@ -38,6 +39,10 @@ class Invocation : public Arguments {
 
   Warnings& warnings() { return warnings_; }
   void warn(std::string message, std::string hint = {});
+  /// If the option was given, warns that it changes nothing here, and why.
+  void warn_unused(const Option& option, std::string_view reason);
+  /// The same for an option that only shapes the text, if JSON or CSV was asked for.
+  void warn_unless_text(const Option& option);
   /// Prints the warnings gathered so far.
   void flush_warnings();
 
@@ -59,6 +64,7 @@ class Invocation : public Arguments {
   formats::Shard* merged_;
   std::map<std::string, std::string> files_read_;
   Warnings warnings_;
+  std::set<std::string_view> unused_;
 };
 
 }  // namespace microtome::cli

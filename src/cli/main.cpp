@@ -52,7 +52,9 @@ Exit report_failure(Exit exit, std::string_view severity, const Diagnostic& diag
 
 Exit run_program(int argc, const char* const* argv) {
   try {
-    return dispatch(argc, argv);
+    const Exit exit = dispatch(argc, argv);
+    finish_standard_output();
+    return exit;
   } catch (const InputError& error) {
     return report_failure(Exit::BadInput, "error", error.diagnostic());
   } catch (const LimitReached& limit) {

@@ -10,6 +10,18 @@ namespace {
 
 using Op = Expression::Op;
 
+// Counts meet thresholds exactly, so a root or logarithm that is a whole number has to come out as one. Computed
+// plainly, the logarithm of 1000 to base 10 is just below 3.
+double root_of(double degree, double value) {
+  const double root = std::pow(value, 1 / degree);
+  return std::pow(std::round(root), degree) == value ? std::round(root) : root;
+}
+
+double logarithm_of(double base, double value) {
+  const double logarithm = std::log(value) / std::log(base);
+  return std::pow(base, std::round(logarithm)) == value ? std::round(logarithm) : logarithm;
+}
+
 void collect_variables(const Expression& expression, std::vector<std::uint32_t>& found) {
   if (expression.op == Op::Variable) found.push_back(expression.variable);
   for (const Expression& operand : expression.operands) collect_variables(operand, found);
@@ -105,6 +117,8 @@ double evaluate(const Expression& expression, State state, double time) {
     case Op::Divide: return part(0) / part(1);
     case Op::Modulo: return std::fmod(part(0), part(1));
     case Op::Power: return std::pow(part(0), part(1));
+    case Op::Root: return root_of(part(0), part(1));
+    case Op::LogToBase: return logarithm_of(part(0), part(1));
     case Op::Min: return std::min(part(0), part(1));
     case Op::Max: return std::max(part(0), part(1));
     case Op::Less: return truth(part(0) < part(1));
@@ -138,6 +152,20 @@ std::vector<std::uint32_t> variables_of(const Expression& expression) {
 
 bool reads_time(const Expression& expression) {
   return expression.op == Op::Time || std::ranges::any_of(expression.operands, reads_time);
+}
+
+std::vector<Expression> risky_divisors(const Expression& expression) {
+  std::vector<Expression> divisors;
+  for (const Expression& operand : expression.operands)
+    std::ranges::move(risky_divisors(operand), std::back_inserter(divisors));
+  if (expression.op != Op::Divide && expression.op != Op::Modulo) return divisors;
+  const std::optional<LinearForm> form = linear_form(expression.operands[1]);
+  const bool is_positive =
+      form && form->constant > 0 &&
+      std::ranges::all_of(form->coefficients, [](const auto& term) { return term.second > 0; });
+  if (!is_positive && !(form && form->coefficients.empty() && form->constant != 0))
+    divisors.push_back(expression.operands[1]);
+  return divisors;
 }
 
 Expression substitute(const Expression& expression, const std::function<Expression(std::uint32_t)>& replacement) {

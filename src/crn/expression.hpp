@@ -25,6 +25,8 @@ struct Expression {
     Divide,
     Modulo,
     Power,
+    Root,       ///< the degree, then the number
+    LogToBase,  ///< the base, then the number
     Min,
     Max,
     Less,
@@ -80,6 +82,8 @@ bool reads_any(const Expression& expression, Test test) {
   return std::ranges::any_of(variables_of(expression), test);
 }
 bool reads_time(const Expression& expression);
+/// The divisors, of "/" and of "%", that could be zero while no variable is negative.
+std::vector<Expression> risky_divisors(const Expression& expression);
 Expression substitute(const Expression& expression, const std::function<Expression(std::uint32_t)>& replacement);
 /// The parts that And joins.
 std::vector<Expression> conjuncts_of(const Expression& condition);

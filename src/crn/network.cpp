@@ -95,7 +95,8 @@ Network paired(const Network& network) {
     pair.reactions.push_back(std::move(reaction));
   }
   for (Event event : network.events) {
-    for (Expression* expression : {&event.trigger, &event.delay, &event.priority}) move_over(*expression);
+    for (Expression* expression : {&event.trigger, &event.delay}) move_over(*expression);
+    if (event.priority) move_over(*event.priority);
     for (Event::Assignment& assignment : event.assignments) {
       assignment.target += shift;
       move_over(assignment.value);

@@ -65,7 +65,7 @@ struct Event {
   Expression trigger;
   std::vector<Assignment> assignments;
   Expression delay;
-  Expression priority;
+  std::optional<Expression> priority;
   /// The trigger's value just before time 0.
   bool initially_true = true;
   /// Whether it still happens when its trigger has become false in the meantime.

@@ -19,7 +19,11 @@ void Component::expand(Semantics& semantics, LocalState local) {
   const std::size_t stored = semantics.evaluator().values().words();
   try {
     for (const Transition& step : semantics.derive(states_[local].term)) {
-      moves_.push_back({step.event, number(step.target), step.revealed});
+      // Steps that differ only in which event was hidden are one transition. They come next to each other.
+      const LocalState target = number(step.target);
+      if (moves_.size() > first_move && moves_.back().event == step.event && moves_.back().target == target)
+        continue;
+      moves_.push_back({step.event, target, step.revealed});
       ++alphabet_[step.event];
     }
   } catch (const InputError&) {

@@ -107,6 +107,7 @@ class Evaluator {
   Value unfold(const Expr& expr, Environment& environment);
   Value unfold_operator(const Expr& expr, Environment& environment);
   Value unfold_fields(const Expr& prefix, std::size_t field, Value event, Environment& environment);
+  Value unfold_linked(const Expr& expr, Environment& environment);
   Value unfold_parallel(const Expr& expr, Environment& environment);
   Value later(const Expr& expr, const Environment& environment);
   Value event_set(const Expr& expr, Environment& environment);

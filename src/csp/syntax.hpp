@@ -69,8 +69,9 @@ enum class Form : std::uint8_t {
   Interleave,      ///< items...
   Parallel,        ///< set, items...
   Alphabetised,    ///< items..., each a tuple of alphabet and process
-  Linked,          ///< a sequence of pairs, items...
+  Linked,          ///< a sequence of pairs and two processes, or else one Each of a tuple of pairs and process
   Hide,            ///< process, set
+  Project,         ///< process, the set that is not hidden
   Rename,          ///< process, a sequence of pairs
   Interrupt,
   Timeout,
@@ -168,6 +169,8 @@ struct Script {
   std::vector<Clause> clauses;
   std::vector<Symbol> symbols;
   std::vector<Assertion> assertions;
+  /// What the parser has to say, until the reader's caller takes it.
+  Warnings warnings;
 
   // Filled by resolve_names.
   struct Meaning {

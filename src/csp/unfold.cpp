@@ -61,6 +61,8 @@ Value Evaluator::unfold(Value process) {
   const Value state = remembered(unfolded_, process, [&] {
     if (values_.kind(process) == Kind::Later) return values_.make(Kind::Then, {unfold(parts[0]), parts[1]});
     if (results_.contains(process)) return unfold(result_of(process));
+    if (values_.kind(process) == Kind::Definition)
+      throw Fault(fmt::format("expected a process, found {}, which needs its arguments", text(process)));
     if (values_.kind(process) != Kind::Closure) refuse(process, "a process");
     const Expr& expr = script_.expressions[parts[0]];
     if (expr.form == Form::Lambda) expr.place.fail("expected a process, found a function");
@@ -99,6 +101,11 @@ Value Evaluator::unfold_operator(const Expr& expr, Environment& environment) {
       const Value inner = now(0);
       return hide(inner, event_set(*operands[1], environment));
     }
+    case Form::Project: {
+      const Value inner = now(0);
+      return hide(inner, sets_.subtract(all_events(), event_set(*operands[1], environment)));
+    }
+    case Form::Linked: return unfold_linked(expr, environment);
     case Form::Rename: {
       const Value inner = now(0);
       return rename(inner, relation_of(event_pairs(*operands[1], environment)));
@@ -153,7 +160,7 @@ Value Evaluator::unfold_fields(const Expr& prefix, std::size_t field, Value even
 }
 
 Value Evaluator::unfold_parallel(const Expr& expr, Environment& environment) {
-  const bool has_parameter = expr.form == Form::Parallel || expr.form == Form::Linked;
+  const bool has_parameter = expr.form == Form::Parallel;
   struct Operand {
     Value process;
     Value alphabet;
@@ -163,7 +170,6 @@ Value Evaluator::unfold_parallel(const Expr& expr, Environment& environment) {
     if (expr.form != Form::Alphabetised) return operands.push_back({unfold(item, environment), none});
     operands.push_back({unfold(*item.operands[1], environment), event_set(*item.operands[0], environment)});
   });
-  if (operands.empty() && expr.form == Form::Linked) throw Fault("linked parallel needs at least one process");
   if (operands.empty()) return skip;
 
   std::function<Operand(Operand, Operand)> join;
@@ -175,14 +181,6 @@ Value Evaluator::unfold_parallel(const Expr& expr, Environment& environment) {
       return {parallel(left.process, right.process, shared, left.alphabet, right.alphabet),
               sets_.unite(std::array{left.alphabet, right.alphabet})};
     };
-  } else if (expr.form == Form::Linked) {
-    join = [this, links = event_pairs(*expr.operands[0], environment)](Operand left, Operand right) -> Operand {
-      return {linked(left.process, right.process, links), none};
-    };
-    // Linking is not associative when a process has both ends of a link free.
-    Operand chain = operands.back();
-    for (std::size_t i = operands.size() - 1; i-- > 0;) chain = join(operands[i], chain);
-    return chain.process;
   } else {
     const Value shared = has_parameter ? event_set(*expr.operands[0], environment) : values_.set({});
     join = [this, shared](Operand left, Operand right) -> Operand {
@@ -190,6 +188,28 @@ Value Evaluator::unfold_parallel(const Expr& expr, Environment& environment) {
     };
   }
   return balanced_fold(std::move(operands), join).process;
+}
+
+Value Evaluator::unfold_linked(const Expr& expr, Environment& environment) {
+  if (expr.operands.size() == 3) {
+    const Value left = unfold(*expr.operands[1], environment);
+    const Value right = unfold(*expr.operands[2], environment);
+    return linked(left, right, event_pairs(*expr.operands[0], environment));
+  }
+  // Each process is linked to the next by the pairs as its own variables give them. The last one's pairs are never
+  // evaluated, since they may name events that do not exist.
+  const Expr& pairs = *expr.operands[0]->operands[0]->operands[0];
+  std::vector<std::pair<Value, Environment>> chain;
+  for_each_item(expr.operands, environment, [&](const Expr& item) {
+    const Value process = unfold(*item.operands[1], environment);
+    chain.emplace_back(process, environment);
+  });
+  if (chain.empty()) throw Fault("linked parallel needs at least one process");
+  // Linking is not associative when a process has both ends of a link free.
+  Value rest = chain.back().first;
+  for (std::size_t i = chain.size() - 1; i-- > 0;)
+    rest = linked(chain[i].first, rest, event_pairs(pairs, chain[i].second));
+  return rest;
 }
 
 /// Renames both ends of each link to an event of its own, shares that event, and hides it.

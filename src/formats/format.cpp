@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 
 #include "support/text.hpp"
@@ -16,7 +17,7 @@ struct FormatEntry {
 };
 
 /// In the order of Format.
-constexpr std::array<FormatEntry, 14> format_table{{
+constexpr std::array<FormatEntry, 17> format_table{{
     {"rxs", ModelKind::ReactionSystem, ".rxs"},
     {"brsim", ModelKind::ReactionSystem, ".rs .rsy"},
     {"bioresolve", ModelKind::ReactionSystem, ".pl"},
@@ -24,6 +25,9 @@ constexpr std::array<FormatEntry, 14> format_table{{
     {"bnet", ModelKind::ReactionSystem, ".bnet .bn"},
     {"aeon", ModelKind::ReactionSystem, ".aeon"},
     {"booleannet", ModelKind::ReactionSystem, ".booleannet"},
+    {"rules", ModelKind::ReactionSystem, ".rules"},
+    {"boolsim", ModelKind::ReactionSystem, ""},
+    {"cnet", ModelKind::ReactionSystem, ".cnet"},
     {"sbml-qual", ModelKind::ReactionSystem, ".sbml .xml"},
     {"crn", ModelKind::StochasticNetwork, ".crn"},
     {"sbml", ModelKind::StochasticNetwork, ""},
@@ -64,13 +68,26 @@ Format format_named(std::string_view name) {
   throw InputError(fmt::format("unknown format '{}'", name), "the formats are " + prose_list(names));
 }
 
-Format format_of_extension(std::string_view path) {
+std::vector<Format> formats_of_extension(std::string_view path) {
   const std::string lowered = lower_case(path);
   for (std::size_t i = 0; i < format_table.size(); ++i) {
-    for (const std::string_view extension : split_words(format_table[i].extensions)) {
-      if (lowered.ends_with(extension)) return static_cast<Format>(i);
+    const auto is_its_ending = [&](std::string_view extension) { return lowered.ends_with(extension); };
+    if (std::ranges::none_of(split_words(format_table[i].extensions), is_its_ending)) continue;
+    // People give one extension to the dialects of one notation, and ReactICS uses .rs too.
+    switch (const auto format = static_cast<Format>(i)) {
+      case Format::Brsim: return {format, Format::Rxs, Format::Reactics};
+      case Format::Bnet:
+      case Format::BooleanNet:
+      case Format::Rules: return {format, Format::Bnet, Format::BooleanNet, Format::Rules};
+      case Format::Csp: return {format, Format::CspOz};
+      default: return {format};
     }
   }
+  return {};
+}
+
+Format format_of_extension(std::string_view path) {
+  if (const std::vector<Format> formats = formats_of_extension(path); !formats.empty()) return formats[0];
   throw InputError(fmt::format("cannot tell which format to write from the name '{}'", path),
                    "end it with .rxs, .rsy, .bnet, .sbml or .pl, or give --to");
 }

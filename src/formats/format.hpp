@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/source.hpp"
 
@@ -15,6 +16,9 @@ enum class Format {
   Bnet,
   Aeon,
   BooleanNet,
+  Rules,
+  BoolSim,
+  Cnet,
   SbmlQual,
   Crn,
   SbmlCore,
@@ -38,8 +42,11 @@ Format format_named(std::string_view name);
 /// The format that a file to be written should have. Throws InputError for an unknown extension.
 Format format_of_extension(std::string_view path);
 
-/// Tells the format from the content. The extension only settles what the content leaves open.
-/// Throws InputError, naming the cause, for text that is in no format or could be in two.
+/// The formats that a file with this extension may be in, the usual one first. None for .txt, .csv and the like.
+std::vector<Format> formats_of_extension(std::string_view path);
+
+/// Tells the format by an unmistakable opening, or else by a known extension, or else by a guess from the lines
+/// that are no comments. Throws InputError for text in no format, and names a known format that is not read.
 Format detect_format(const Source& source);
 
 }  // namespace microtome::formats

@@ -14,8 +14,12 @@
 
 namespace microtome::formats {
 
-/// A document that has a model. Throws InputError, with the line, for broken XML or SBML.
-std::unique_ptr<libsbml::SBMLDocument> read_sbml_document(const Source& source);
+/// A document that has a model. Throws InputError, with the line, for broken XML and for any error that
+/// may have changed the model.
+std::unique_ptr<libsbml::SBMLDocument> read_sbml_document(const Source& source, Warnings& warnings);
+
+/// Whether a node of a document from read_sbml_document is <implies/> with its two operands.
+bool is_implication(const libsbml::ASTNode& math);
 
 /// A message that points at the start tag of `element`.
 Diagnostic diagnose_element(const Source& source, const libsbml::SBase& element, std::string message,

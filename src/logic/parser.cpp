@@ -122,11 +122,22 @@ class FormulaParser {
     return follows;
   }
 
+  bool at_quantifier() {
+    if (word() != "E" && word() != "A") return false;
+    if (!vocabulary_.timed) return operand_follows();
+    // Among counts, A[0] is the initial count of a species, and A[p U q] a formula.
+    Scanner ahead = in_;
+    ahead.take(1);
+    if (!ahead.accept("[")) return ahead.peek() == '(';
+    ahead.word();
+    return ahead.peek() != ']';
+  }
+
   Formula prefixed() {
     const Scanner::Nesting nesting(in_);
     if (in_.accept("!")) return unary(Op::Not, prefixed());
     if (temporal_ && is_prefix_operator(word()) && operand_follows()) return under_operators(in_.word());
-    if (temporal_ && !vocabulary_.timed && (word() == "E" || word() == "A") && operand_follows()) {
+    if (temporal_ && at_quantifier()) {
       const Op quantifier = in_.word() == "E" ? Op::Exists : Op::ForAll;
       if (!in_.accept("[")) return unary(quantifier, prefixed());
       Formula path = implication();

@@ -78,10 +78,12 @@ void write_async_run_json(JsonWriter& json, const AsyncModel& model, const Async
   json.key("ending").value(async_ending(verdict));
 }
 
-std::string attractors_summary(const analysis::AsyncAttractors& found) {
-  return fmt::format("{} and {}{} among {}", counted_decimal(found.fixed_points, "fixed point"),
-                     found.incomplete.empty() ? "" : "at least ", counted(found.cyclic, "cyclic attractor"),
-                     counted_decimal(found.states, "state"));
+std::string attractors_summary(const analysis::AsyncAttractors& found, bool from_anywhere) {
+  return fmt::format(
+      "{} and {}{} among {}{}{}", counted_decimal(found.fixed_points, "fixed point"),
+      found.incomplete.empty() ? "" : "at least ", counted(found.cyclic, "cyclic attractor"),
+      from_anywhere ? "" : "the ", counted_decimal(found.states, "state"),
+      from_anywhere ? "" : " reachable from the given start; the network may have other attractors");
 }
 
 }  // namespace
@@ -113,7 +115,7 @@ Report async_verdicts_report(const AsyncModel& model, std::vector<AsyncVerdict> 
   return report;
 }
 
-Report async_attractors_report(const AsyncModel& model, analysis::AsyncAttractors found) {
+Report async_attractors_report(const AsyncModel& model, analysis::AsyncAttractors found, bool from_anywhere) {
   const auto shared = std::make_shared<const analysis::AsyncAttractors>(std::move(found));
   const std::vector<std::string> names = model.names();
   const auto always_on = [names](const analysis::AsyncAttractor& one) {
@@ -124,7 +126,7 @@ Report async_attractors_report(const AsyncModel& model, analysis::AsyncAttractor
   };
   Report report{.view = "async-attractors"};
   report.text = [=](Terminal& out) {
-    out.line("{}", out.paint(Tone::Strong, attractors_summary(*shared)));
+    out.wrapped("", out.paint(Tone::Strong, attractors_summary(*shared, from_anywhere)));
     for (const analysis::AsyncAttractor& one : shared->attractors) {
       const std::string on = "{" + join(always_on(one)) + "}";
       out.wrapped(one.size == "1" ? "  fixed point  " : fmt::format("  {}  ", counted_decimal(one.size, "state")),
@@ -138,7 +140,8 @@ Report async_attractors_report(const AsyncModel& model, analysis::AsyncAttractor
       out.line("{}: {}.", out.paint(Tone::Notice, "Incomplete"), shared->incomplete);
   };
   report.json = [=](JsonWriter& json) {
-    json.key("summary").value(attractors_summary(*shared));
+    json.key("summary").value(attractors_summary(*shared, from_anywhere));
+    json.key("from").value(from_anywhere ? "anywhere" : "init");
     json.key("nodes").values(names);
     json.key("fixed_points").value(shared->fixed_points);
     json.key("complete").value(shared->incomplete.empty());

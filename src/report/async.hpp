@@ -10,6 +10,7 @@ namespace microtome::report {
 /// Without `unabridged`, the text leaves out the middle of a long run.
 Report async_verdicts_report(const analysis::AsyncModel& model, std::vector<analysis::AsyncVerdict> verdicts,
                              bool unabridged);
-Report async_attractors_report(const analysis::AsyncModel& model, analysis::AsyncAttractors found);
+Report async_attractors_report(const analysis::AsyncModel& model, analysis::AsyncAttractors found,
+                               bool from_anywhere);
 
 }  // namespace microtome::report

@@ -2,11 +2,21 @@
 
 #include <ostream>
 
+#include "support/text.hpp"
+
 namespace microtome::report {
 
 std::string dot_text(std::string_view text) {
+  // Graphviz refuses a string of 16,384 bytes, and escaping can make a text five times as long.
+  constexpr std::size_t longest_label = 2000;
+  constexpr std::size_t longest_line = 200;
+  std::string shown;
+  for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+    end = std::min(text.find('\n', start), text.size());
+    shown += (start > 0 ? "\n" : "") + abbreviate(text.substr(start, end - start), longest_line);
+  }
   std::string label = "\"";
-  for (const char c : text) {
+  for (const char c : with_only_xml_characters(abbreviate(shown, longest_label))) {
     switch (c) {
       case '"': label += "\\\""; break;
       case '\\': label += "\\\\"; break;

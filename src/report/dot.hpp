@@ -16,7 +16,8 @@ inline constexpr std::string_view green = "#009E73";
 inline constexpr std::string_view grey = "#767676";
 }  // namespace colour
 
-/// `text` as a quoted DOT label that Graphviz shows as it is. A line end starts a new line.
+/// `text` as a quoted DOT label that Graphviz shows as it is. A line end starts a new line. What is too long to
+/// draw is cut short.
 std::string dot_text(std::string_view text);
 
 /// Opens a directed graph with the fonts that all our pictures use. The caller closes it with "}".

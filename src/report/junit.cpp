@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <ostream>
 
+#include "support/text.hpp"
+
 namespace microtome::report {
 namespace {
 
 std::string xml_text(std::string_view text) {
   std::string escaped;
-  for (const char c : text) {
+  for (const char c : with_only_xml_characters(std::string(text))) {
     switch (c) {
       case '&': escaped += "&amp;"; break;
       case '<': escaped += "&lt;"; break;

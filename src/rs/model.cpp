@@ -45,17 +45,6 @@ bool is_linear(const Model& model) {
          });
 }
 
-std::vector<std::pair<EntityId, EntityId>> level_steps(const Model& model) {
-  std::vector<std::pair<EntityId, EntityId>> steps;
-  for (const std::string& species : model.network ? model.network->multi_valued : std::vector<std::string>()) {
-    // A species' nodes are numbered in a row.
-    for (int level = 2; const auto node = model.entities.find(species + "_b" + std::to_string(level)); ++level) {
-      steps.emplace_back(*node, *node - 1);
-    }
-  }
-  return steps;
-}
-
 Pool empty_pool(const Model& model) {
   return {model.entity_count(), is_linear(model)};
 }

@@ -99,9 +99,6 @@ inline bool is_plain(const Model& model) {
   return !is_timed(model) && !is_linear(model);
 }
 
-/// For species that were made Boolean by levels: each node with the one for the level below, which it implies.
-std::vector<std::pair<EntityId, EntityId>> level_steps(const Model& model);
-
 Pool empty_pool(const Model& model);
 /// With knock-outs and forced entities applied.
 State initial_state(const Model& model);

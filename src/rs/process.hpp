@@ -60,6 +60,7 @@ class Contexts {
   const std::vector<Offer>& offers() const { return offers_; }
 
   ProcessId add(Process process);
+  void replace(ProcessId id, Process process) { processes_[id] = std::move(process); }
   OfferId add_offer(Offer offer);
   /// Offers that become equal are merged. Processes keep their numbers.
   void change_offers(const std::function<void(Offer&)>& change);

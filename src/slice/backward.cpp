@@ -96,6 +96,29 @@ Explanation explain(const rs::Model& model, const rs::Trace& trace, std::vector<
   return why;
 }
 
+Explanation explain_loop(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks, Step start,
+                         Step end, const Budget& budget) {
+  Loop loop{start, end, marks};
+  const rs::Pool last = trace.result(end);
+  FactSet demanded(model.entity_count());
+  // Whatever the round needs at its start is demanded of its end too, until that asks for nothing new.
+  for (;;) {
+    Explanation why = explain(model, trace, marks, budget);
+    const std::size_t known = marks.size();
+    StepReader reader(model, trace, why);
+    reader.read(start).result.for_each([&](const Fact& fact) {
+      // A loop that closes only as far as a property can see may not restore the rest.
+      if (reader.is_held(fact) || demanded.implies(fact) || !fact.holds_in(last)) return;
+      demanded.add(fact);
+      marks.push_back({end, fact});
+    });
+    if (marks.size() > known) continue;
+    demanded.for_each([&](const Fact& fact) { loop.sustained.push_back(fact); });
+    why.loop = std::move(loop);
+    return why;
+  }
+}
+
 bool needs_context(const rs::Model& model, const Fact& fact) {
   const auto makes = [&](const rs::Reaction& reaction) {
     return std::ranges::count(reaction.products, fact.entity, &rs::Term::entity) > 0;

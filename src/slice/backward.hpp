@@ -15,6 +15,11 @@ Explanation slice_back(const rs::Model& model, const rs::Trace& trace, std::vect
 /// whatever else is there at first, and whichever other open entities are supplied at any step.
 Explanation explain(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks, const Budget& budget);
 
+/// As explain, for marks on a run that repeats the steps from `start` to `end` for ever. It also explains why each
+/// round leaves in place all that the next one needs.
+Explanation explain_loop(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks, Step start,
+                         Step end, const Budget& budget);
+
 /// Whether it is the absence of an entity that no reaction makes, which is about the step's context too.
 bool needs_context(const rs::Model& model, const Fact& fact);
 /// The fact as a mark on a step's result or, failing that, a presence as a mark on its context.

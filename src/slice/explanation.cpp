@@ -110,6 +110,15 @@ void for_each_cause(const rs::Model& model, const rs::Trace& trace, const Explan
     return;
   }
   StepReader reader(model, trace, explanation);
+  FactSet held(model.entity_count());
+  const bool has_holds = !model.forced.empty() || !model.knocked_out.empty();
+  for (Step step = 0; has_holds && step <= explanation.at; ++step) {
+    budget.poll({"steps read", step, explanation.at});
+    reader.read(step).result.for_each([&](const Fact& fact) {
+      if (reader.is_held(fact)) held.add({fact.entity, 1, fact.present});
+    });
+  }
+  held.for_each([&](const Fact& fact) { visit({0, fact, Where::Held}); });
   for (Step step = 0; step <= explanation.at; ++step) {
     budget.poll({"steps read", step, explanation.at});
     const KeptStep& kept = reader.read(step);

@@ -45,8 +45,19 @@ class Layers {
   Position latest_position_;
 };
 
-/// A leaf of an explanation: a fact about a context (Where::Context), or about the result of step 0.
+/// A leaf of an explanation: a fact about a context (Where::Context) or about the result of step 0, or a forced or
+/// knocked-out entity (Where::Held).
 using Cause = Mark;
+
+/// The part of an explanation that is about a run which repeats the steps from `start` to `end` for ever.
+struct Loop {
+  Step start = 0;
+  Step end = 0;
+  /// The marks that were asked for. The explanation has the others only to show that the loop goes on.
+  std::vector<Mark> marks;
+  /// What one round needs of its first result. It leaves all of them as they were, so the next round can follow.
+  std::vector<Fact> sustained;
+};
 
 /// The part of a run that bears on some marks.
 struct Explanation {
@@ -66,6 +77,7 @@ struct Explanation {
   std::vector<Mark> sources;
   /// A subset of the leaves from which none can be dropped, if that was asked for.
   std::optional<std::vector<Cause>> minimal_causes;
+  std::optional<Loop> loop;
   /// How many times a reaction fired before `at`, and how many of these are kept.
   std::uint64_t firings = 0;
   std::uint64_t kept_firings = 0;
@@ -108,7 +120,8 @@ class StepReader {
   KeptStep kept_;
 };
 
-/// Visits the leaves, or the minimal causes if there are such, in order of step.
+/// Visits the leaves, or the minimal causes if there are such. Forced and knocked-out entities come first, and the
+/// rest in order of step.
 void for_each_cause(const rs::Model& model, const rs::Trace& trace, const Explanation& explanation,
                     const Budget& budget, const std::function<void(const Cause&)>& visit);
 

@@ -67,8 +67,9 @@ class FactSet {
   std::vector<rs::Level> levels_;
 };
 
-/// The set of a step that a fact speaks of.
-enum class Where : std::uint8_t { Result, Context, Available };
+/// The set of a step that a fact speaks of. Held is for a cause: the entity is forced or knocked out at every
+/// step.
+enum class Where : std::uint8_t { Result, Context, Available, Held };
 
 /// A fact at a step: what the user asks about, or what a forward slice has reached.
 struct Mark {

@@ -11,7 +11,8 @@ struct RootCause {
   Where where = Where::Context;
   /// First and last step of each stretch.
   std::vector<std::pair<Step, Step>> steps;
-  /// Whether the opposite at all of these steps, with all else as it was, undoes the marks.
+  /// Whether the opposite at all of these steps, with all else as it was, undoes the marks. The opposite of a
+  /// knock-out or forcing is to do without it.
   bool decisive = false;
 };
 

@@ -17,7 +17,12 @@ using CsvRow = std::vector<CsvCell>;
 
 /// Reads a table as spreadsheets save it. The separator (comma, semicolon or tab) is taken from a "sep="
 /// line or else from the text. Cells are trimmed and unquoted; blank lines and "#" lines are left out.
+/// Throws InputError for a cell that holds a spreadsheet's error.
 std::vector<CsvRow> read_csv(const Source& source);
+
+/// Whether a cell is what a spreadsheet leaves when a formula fails, such as #DIV/0! or #N/A.
+bool is_spreadsheet_error(std::string_view cell);
+void refuse_spreadsheet_error(std::string_view cell, const Place& place);
 
 /// A user's text as one cell. Text that a spreadsheet would run as a formula gets a leading apostrophe,
 /// which read_csv takes off again.

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace microtome {
 namespace {
@@ -91,7 +92,12 @@ std::u32string to_code_points(std::string_view bytes, const std::string& file) {
 
 void refuse_known_binary(std::string_view bytes, const std::string& file) {
   const char* hint = nullptr;
-  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
+  const std::string name = lower_case(file);
+  if (bytes.starts_with("PK\x03\x04") && (name.ends_with(".omex") || name.ends_with(".sedx"))) {
+    hint = "it is a COMBINE archive; unzip it, and give the SBML file inside";
+  } else if (bytes.starts_with("PK\x03\x04") && name.ends_with(".zginml")) {
+    hint = "it is a GINsim archive; export the model from GINsim as SBML-qual";
+  } else if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
     hint = "it is a spreadsheet, a word-processor file or a zip archive; save it as CSV or plain text";
   } else if (bytes.starts_with("\x1F\x8B")) {
     hint = "it is compressed with gzip; unpack it first";
@@ -109,17 +115,22 @@ bool is_wide_space(char32_t code) {
 
 }  // namespace
 
-std::string decode_text(std::string bytes, const std::string& file) {
+DecodedText decode_text(std::string bytes, const std::string& file) {
   refuse_known_binary(bytes, file);
   const auto is_plain = [](char byte) { return (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\t'; };
-  if (std::ranges::all_of(bytes, is_plain)) return bytes;
+  if (std::ranges::all_of(bytes, is_plain)) return {.text = std::move(bytes)};
 
   const std::u32string codes = to_code_points(bytes, file);
+  // XML allows the control characters from 0x7F on, and the notes of published SBML files hold some.
+  const bool is_xml = std::u32string_view(codes).substr(codes.starts_with(U'\uFEFF') ? 1 : 0).starts_with(U'<');
+  std::string verbatim;
   std::string text;
   text.reserve(codes.size());
   for (std::size_t i = 0; i < codes.size(); ++i) {
     char32_t code = codes[i];
     const bool last = i + 1 == codes.size();
+    if ((code != 0xFEFF || i > 0) && (code != 0x1A || !last)) append_utf8(verbatim, code);
+    if (is_xml && code >= 0x7F && code < 0xA0) code = 0xFFFD;
     if (code == 0xFEFF || code == 0x200B || code == 0x2060 || (code == 0x1A && last)) continue;
     if (code == '\r' && !last && codes[i + 1] == '\n') continue;
     if (code == '\r' || code == 0x85 || code == 0x2028 || code == 0x2029) code = '\n';
@@ -137,7 +148,7 @@ std::string decode_text(std::string bytes, const std::string& file) {
     }
     append_utf8(text, code);
   }
-  return text;
+  return {std::move(text), std::move(verbatim)};
 }
 
 std::size_t character_count(std::string_view text) {

@@ -1,6 +1,7 @@
 #include "support/source.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
@@ -8,6 +9,7 @@
 #include <cstdio>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include "support/encoding.hpp"
 
@@ -18,11 +20,15 @@ constexpr std::size_t largest_file = std::size_t{1} << 30;
 constexpr std::size_t excerpt_reach = 70;
 
 std::string read_all(std::FILE* file, const std::string& path) {
+  const auto refuse_size = [&] { throw InputError(fmt::format("'{}' is larger than the limit of 1 GiB", path)); };
+  struct stat status{};
+  if (fstat(fileno(file), &status) == 0 && std::cmp_greater(status.st_size, largest_file)) refuse_size();
   std::string bytes;
   std::array<char, 1 << 16> buffer;
   while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file)) {
     bytes.append(buffer.data(), count);
-    if (bytes.size() > largest_file) throw InputError(fmt::format("'{}' is larger than the limit of 1 GiB", path));
+    // A pipe has no size to ask for.
+    if (bytes.size() > largest_file) refuse_size();
   }
   if (std::ferror(file) != 0) {
     throw InputError(fmt::format("cannot read '{}': {}", path, std::generic_category().message(errno)));
@@ -33,8 +39,8 @@ std::string read_all(std::FILE* file, const std::string& path) {
 }  // namespace
 
 Source::Source(std::string name, std::string bytes) {
-  Content content{.text = decode_text(std::move(bytes), name), .line_starts = {0}};
-  content.name = std::move(name);
+  auto [text, verbatim] = decode_text(std::move(bytes), name);
+  Content content{std::move(name), std::move(text), std::move(verbatim), {0}};
   for (auto end = content.text.find('\n'); end != std::string::npos; end = content.text.find('\n', end + 1)) {
     content.line_starts.push_back(end + 1);
   }

@@ -28,6 +28,8 @@ class Source {
 
   const std::string& name() const { return content_->name; }
   std::string_view text() const { return content_->text; }
+  /// The file in UTF-8, with its own quotes, blanks and line ends: for a library that parses it, and for copies.
+  std::string_view verbatim() const { return content_->verbatim.empty() ? text() : content_->verbatim; }
 
   std::size_t line_count() const { return content_->line_starts.size(); }
   /// Lines count from 1.
@@ -43,6 +45,7 @@ class Source {
   struct Content {
     std::string name;
     std::string text;
+    std::string verbatim;
     std::vector<std::size_t> line_starts;
   };
   std::shared_ptr<const Content> content_;

@@ -60,6 +60,14 @@ std::string abbreviate(std::string_view text, std::size_t most) {
   return std::string(text.substr(0, most)) + "...";
 }
 
+std::string with_only_xml_characters(std::string text) {
+  for (const std::string_view forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
+    for (auto at = text.find(forbidden); at != std::string::npos; at = text.find(forbidden, at))
+      text[at + 2] = '\xBD';
+  }
+  return text;
+}
+
 std::string join(std::span<const std::string> items, std::string_view separator) {
   std::string text;
   for (std::size_t i = 0; i < items.size(); ++i) {

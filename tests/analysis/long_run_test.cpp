@@ -200,7 +200,7 @@ TEST(Compare, ExplainsTheFirstDivergence) {
   EXPECT_EQ(sandbox.shell("microtome compare old.rxs --knockout b --json").json()["differences"].dump(),
             R"([{"entity":"c","first":2,"levels":[1,0],"steps":2}])");
   EXPECT_EQ(sandbox.shell("microtome compare old.rxs new.rxs --on b").exit, 0);
-  EXPECT_EQ(sandbox.shell("microtome compare old.rxs --knockout c").exit, 1);
+  EXPECT_EQ(sandbox.shell("microtome compare old.rxs --knockout c --on c").exit, 1);
 }
 
 TEST(Compare, TellsAnEarlyChoiceFromALateOne) {

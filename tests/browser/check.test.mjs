@@ -22,3 +22,15 @@ test("names in the page of check stay text", async () => {
     files,
   );
 });
+
+test("the timeline of a lasso goes round its loop, and marks it", async () => {
+  const files = { "m.rxs": "a -> b\nb -> c\nc -> d\nd -> c\nentities e\ninit a\n" };
+  await withReport(
+    ["check", "m.rxs", "--property", "G F e"],
+    async (page) => {
+      assert.equal(await page.locator('.cell[data-entity="c"][data-step="4"]').count(), 1);
+      assert.equal(await page.locator(".step-numbers .loop").getAttribute("width"), "58");
+    },
+    files,
+  );
+});

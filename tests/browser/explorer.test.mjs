@@ -34,6 +34,30 @@ test("a click shows a cell's reason, source line and causes", () =>
     assert.match(readFileSync(await download.path(), "utf8"), /^<svg xmlns=.*PUMA/s);
   }));
 
+test("under 'Slice only' a present cell never looks absent, and search finds any entity", () =>
+  withReport(["slice", "examples/apoptosis.rxs", "--mark", "death"], async (page) => {
+    await page.getByLabel("Slice only").check();
+    const fill = (entity, step) => cell(page, entity, step).locator("rect").first().getAttribute("fill");
+    // The lesion is still there at step 6, when the slice has no more need of it.
+    assert.equal(
+      new Set([await fill("lesion", 0), await fill("lesion", 5), await fill("lesion", 6), await fill("p53", 8)])
+        .size,
+      3,
+    );
+    await page.getByLabel("Find an entity").fill("cyclin");
+    assert.equal(await cell(page, "cyclin_D", 0).count(), 1);
+  }));
+
+test("a reason's buttons name the causes that its sentence names", () =>
+  withReport(
+    ["slice", "m.rxs", "--mark", "c"],
+    async (page) => {
+      assert.match(await page.innerText("#reason"), /makes c from a, without x\./);
+      assert.deepEqual(await page.locator("#reason button").allTextContents(), ["a", "no x"]);
+    },
+    { "m.rxs": "a + b -> c | x\na -> c | b + x\nenvironment {a, b}.0\n" },
+  ));
+
 test("a long run is windowed, and hostile names stay text", () =>
   withReport(
     ["run", "m.rxs", "--steps", "3000"],

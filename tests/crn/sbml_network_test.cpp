@@ -192,14 +192,35 @@ std::string conversion_model(const std::string& law, bool is_reversible, bool is
   return text;
 }
 
-TEST(SbmlNetwork, ANetRateIsRefusedHoweverItIsWritten) {
-  for (const std::string law : {"<apply><times/><ci>A</ci><apply><minus/><ci>A</ci><ci>B</ci></apply></apply>",
-                                "<apply><plus/><ci>A</ci><apply><times/><cn>-1</cn><ci>B</ci></apply></apply>",
-                                "<apply><plus/><apply><minus/><ci>B</ci></apply><ci>A</ci></apply>"}) {
+TEST(SbmlNetwork, ANetRateIsSplitOrRefusedHoweverItIsWritten) {
+  const std::string difference = "<apply><minus/><ci>A</ci><ci>B</ci></apply>";
+  const std::string saturation = "<apply><plus/><cn>1</cn><ci>A</ci><ci>B</ci></apply>";
+  for (const bool is_reversible : {true, false}) {
+    for (const std::string& law :
+         {difference, "<apply><divide/>" + difference + saturation + "</apply>",
+          std::string("<apply><plus/><ci>A</ci><apply><times/><cn>-1</cn><ci>B</ci></apply></apply>"),
+          std::string("<apply><plus/><apply><minus/><ci>B</ci></apply><ci>A</ci></apply>"),
+          std::string("<apply><minus/><apply><minus/><ci>B</ci><ci>A</ci></apply></apply>")}) {
+      const crn::Network network = sbml_network(conversion_model(law, is_reversible));
+      ASSERT_EQ(network.reactions.size(), 2U) << law;
+      EXPECT_EQ(crn::equation_text(network, network.reactions[1]), "B -> A");
+      // B is a concentration in a compartment of size 2.
+      const std::vector<double> state{6, 4};
+      EXPECT_DOUBLE_EQ(crn::evaluate(*network.reactions[0].law, state),
+                       3 * crn::evaluate(*network.reactions[1].law, state))
+          << law;
+    }
+  }
+  for (const std::string& law :
+       {"<apply><times/><ci>A</ci>" + difference + "</apply>",
+        "<apply><times/>" + difference + "<apply><minus/><cn>9</cn><ci>A</ci></apply></apply>",
+        "<apply><tanh/>" + difference + "</apply>"}) {
     EXPECT_THAT(error_of([&] { sbml_network(conversion_model(law, true)); }), HasSubstr("net rate")) << law;
   }
-  EXPECT_NO_THROW(sbml_network(
-      conversion_model("<apply><times/><ci>A</ci><apply><minus/><cn>9</cn><ci>A</ci></apply></apply>", true)));
+  for (const std::string law : {"<apply><times/><ci>A</ci><apply><minus/><cn>9</cn><ci>A</ci></apply></apply>",
+                                "<apply><times/><ci>A</ci><apply><minus/><ci>A</ci><cn>1</cn></apply></apply>"}) {
+    EXPECT_EQ(sbml_network(conversion_model(law, true)).reactions.size(), 1U) << law;
+  }
 }
 
 TEST(SbmlNetwork, ASourceThatTheLawDoesNotReadIsNoFactorAndNeverRunsOut) {

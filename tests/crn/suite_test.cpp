@@ -169,7 +169,7 @@ TEST(Partition, TheDefaultCoversTheEndsAndStaysSmallForManyInputs) {
 
 TEST(CaseTable, LocatesFaults) {
   const crn::Suite suite = two_input_suite();
-  for (const auto& [text, fault] : Faults{{"X1,x2\n1,2", "no column 'X2'"},
+  for (const auto& [text, fault] : Faults{{"X1,X3\n1,2", "no column 'X2'"},
                                           {"X1,X2\n1,-2", "2:3: expected a number of molecules"},
                                           {"X1,X2\n1,2.5", "must be whole"},
                                           {"X1,X2\n1,", "no number"},

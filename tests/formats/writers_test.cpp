@@ -91,8 +91,9 @@ TEST(Convert, RefusesALossUnlessToldAndKeepsTheOldFile) {
 
 TEST(Writers, LibSbmlFindsNoErrorInOurFiles) {
   for (const char* text : {". -> a\n\"b <&>\" + a -> cell | \"1x\"\ncell -> cell + a\ninit a", "a -> b"}) {
+    Warnings warnings;
     const auto document = formats::read_sbml_document(
-        Source("m", formats::convert(model_of(text), Format::SbmlQual, Budget()).text));
+        Source("m", formats::convert(model_of(text), Format::SbmlQual, Budget()).text), warnings);
     document->checkConsistency();
     for (unsigned i = 0; i < document->getNumErrors(); ++i) {
       EXPECT_FALSE(document->getError(i)->isError() || document->getError(i)->isFatal())

@@ -67,15 +67,26 @@ std::vector<rs::Pool> pools_that_agree(const rs::Model& model, const std::vector
 
 /// The promise of `why`, by trying every run.
 bool force_mark(const SlicedCase& given, const std::vector<Cause>& causes) {
-  const rs::Model& model = given.model;
+  // A knock-out or forcing counts only if it is among the causes.
+  rs::Model model = given.model;
+  model.knocked_out.clear();
+  model.forced.clear();
+  for (const Cause& cause : causes) {
+    if (cause.where == Where::Held)
+      (cause.fact.present ? model.forced : model.knocked_out).push_back(cause.fact.entity);
+  }
   std::vector<rs::EntityId> all(model.entity_count());
   std::iota(all.begin(), all.end(), 0);
   std::set<rs::State> states;
-  for (const rs::Pool& first : pools_that_agree(model, all, causes, 0, Where::Result)) states.insert({first});
+  for (rs::Pool first : pools_that_agree(model, all, causes, 0, Where::Result)) {
+    rs::hold(model, first);
+    states.insert({first});
+  }
   for (rs::Step step = 0; step < given.mark.step; ++step) {
     std::set<rs::State> next;
-    for (const rs::Pool& context :
+    for (rs::Pool context :
          pools_that_agree(model, rs::open_entities(model).members(), causes, step, Where::Context)) {
+      rs::withhold(model, context);
       for (const rs::State& state : states) next.insert(rs::textbook::next_state(model, state, context));
     }
     states = std::move(next);

@@ -209,6 +209,10 @@ AsyncVerdict AsyncChecker::check(const Formula& formula) {
 
 AsyncAttractors find_async_attractors(AsyncModel& model, std::size_t most, const Budget& budget) {
   mdd::StateSpace space(model, budget, model.saturation_options(budget));
+  for (const auto& [higher, lower] : model.implications()) {
+    space.narrow_initial(
+        space.where(space.initial(), {lower, higher}, [](auto locals) { return locals[0] >= locals[1]; }));
+  }
   const mdd::StateSet fixed = space.disabling(space.reachable(), space.all_events());
   AsyncAttractors found{space.count(space.reachable()), space.count(fixed)};
   for (const mdd::State& state : space.list(fixed, most))

@@ -30,7 +30,6 @@ NodeUpdates::NodeUpdates(const rs::Model& model, bool from_anywhere)
   }
   if (std::ranges::any_of(model.reactions, &rs::Reaction::uncertain))
     throw InputError("--async takes no reaction that is marked 'maybe'");
-  for (const auto& [higher, lower] : rs::level_steps(model)) level_above_[lower] = higher;
   if (model.entity_count() == 0) throw InputError("this network has no nodes");
   for (const auto* held : {&model.knocked_out, &model.forced}) {
     for (const rs::EntityId node : *held) is_held_[node] = true;
@@ -41,8 +40,7 @@ NodeUpdates::NodeUpdates(const rs::Model& model, bool from_anywhere)
         !is_held_[node] && (from_anywhere || std::ranges::count(model.uncertain_initial, node) > 0);
     starts_.push_back(is_free ? std::vector<mdd::LocalState>{0, 1}
                               : std::vector<mdd::LocalState>{initial.level(node)});
-    logic::Formula rule = update_rule(model, producers_[node]);
-    if (level_above_.contains(node)) rule = logic::binary(logic::Op::Or, rule, logic::atom(level_above_[node]));
+    const logic::Formula rule = update_rule(model, producers_[node]);
     const logic::Formula is_on = logic::atom(node);
     const logic::Formula disagrees =
         logic::binary(logic::Op::Or, logic::binary(logic::Op::And, is_on, logic::negation(rule)),
@@ -61,10 +59,9 @@ rs::Pool NodeUpdates::pool_of(const Amounts& state) const {
 
 std::optional<Amounts> NodeUpdates::fire(mdd::EventId event, const Amounts& state) const {
   const rs::Pool pool = pool_of(state);
-  const bool is_upheld = level_above_.contains(event) && pool.contains(level_above_.at(event));
-  const bool is_made = is_upheld || std::ranges::any_of(producers_[event], [&](rs::ReactionId id) {
-                         return rs::textbook::multiplicity(model_.reactions[id], pool).has_value();
-                       });
+  const bool is_made = std::ranges::any_of(producers_[event], [&](rs::ReactionId id) {
+    return rs::textbook::multiplicity(model_.reactions[id], pool).has_value();
+  });
   if (is_held_[event] || is_made == pool.contains(event)) return std::nullopt;
   Amounts after = state;
   after[event] = is_made ? 1 : 0;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/async/async_model.hpp"
-#include "rs/model.hpp"
+#include "rs/levels.hpp"
 
 namespace microtome::analysis {
 
@@ -19,6 +19,9 @@ class NodeUpdates : public AsyncModel {
   std::vector<std::string> names() const override {
     return {model_.entities.names().begin(), model_.entities.names().end()};
   }
+  std::vector<std::pair<mdd::ComponentId, mdd::ComponentId>> implications() const override {
+    return rs::Levels(model_).steps();
+  }
   bool is_boolean() const override { return true; }
   double amount(mdd::ComponentId /*node*/, mdd::LocalState local) const override { return local; }
   std::string event_text(mdd::EventId event) const override { return model_.entities[event]; }
@@ -33,8 +36,6 @@ class NodeUpdates : public AsyncModel {
   const rs::Model& model_;
   std::vector<std::vector<rs::ReactionId>> producers_;
   std::vector<bool> is_held_;
-  /// A level of a species turns on the one below it, so a start that has only the higher one is no attractor.
-  std::map<rs::EntityId, rs::EntityId> level_above_;
   std::vector<std::vector<mdd::LocalState>> starts_;
   std::vector<mdd::Event> events_;
 };

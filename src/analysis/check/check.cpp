@@ -103,23 +103,35 @@ void add_state_marks(const rs::Model& model, const rs::Trace& trace, const Witne
   }
 }
 
+/// What holds at a step of a loop holds again in every round. This moves it into the last round, and past that
+/// round's first state, which the loop did not make.
+void move_findings_into_last_round(Witness& witness, rs::Step first_start, rs::Step period) {
+  for (Witness::Finding& finding : witness.findings) {
+    if (finding.step < first_start) continue;
+    while (finding.step <= witness.loop_start) finding.step += period;
+  }
+}
+
 std::optional<slice::Explanation> why_of(const rs::Model& model, const WitnessRun& run, const Budget& budget) {
+  const rs::Trace& trace = run.explained_trace;
   std::vector<slice::Mark> marks;
   if (logic::logic_of(run.witness.shows) == logic::Logic::Shml) {
-    const auto violation = slice::first_violation(model, run.trace, logic::Monitor(run.witness.shows), budget);
+    const auto violation = slice::first_violation(model, trace, logic::Monitor(run.witness.shows), budget);
     if (violation) marks = violation->marks;
   }
   for (const Witness::Finding& finding : run.witness.findings) {
-    if (finding.condition.on_state || finding.step == run.trace.length()) {
-      add_state_marks(model, run.trace, finding, marks);
+    if (finding.condition.on_state || finding.step == trace.length()) {
+      add_state_marks(model, trace, finding, marks);
     } else {
-      std::ranges::copy(slice::deciding_marks(model, run.trace, finding.step, finding.condition.assertion),
+      std::ranges::copy(slice::deciding_marks(model, trace, finding.step, finding.condition.assertion),
                         std::back_inserter(marks));
     }
   }
   sort_unique(marks);
   if (marks.empty()) return std::nullopt;
-  return slice::explain(model, run.trace, std::move(marks), budget);
+  if (run.witness.ending != Witness::Ending::Loops || marks.back().step <= run.witness.loop_start)
+    return slice::explain(model, trace, std::move(marks), budget);
+  return slice::explain_loop(model, trace, std::move(marks), run.witness.loop_start, run.trace.length(), budget);
 }
 
 WitnessRun run_in_whole(const rs::Model& model, const slice::Reduction& reduction, Answer answer,
@@ -130,9 +142,19 @@ WitnessRun run_in_whole(const rs::Model& model, const slice::Reduction& reductio
       parts.empty() ? nullptr
                     : std::make_shared<const rs::Model>(shown_completion(model, parts, witness.completion));
   const rs::Model& whole = completion ? *completion : model;
-  const bool closes = witness.ending != Witness::Ending::Loops || close_loop(whole, witness, budget);
+  bool closes = true;
+  Witness unrolled;
+  if (witness.ending == Witness::Ending::Loops) {
+    const rs::Step first_start = witness.loop_start;
+    const rs::Step period = witness.contexts.size() - first_start;
+    closes = close_loop(whole, witness, budget);
+    move_findings_into_last_round(witness, first_start, period);
+    unrolled.contexts = witness.contexts;
+    unrolled.contexts.push_back(witness.contexts[witness.loop_start]);
+  }
   rs::Trace trace = trace_of_witness(whole, witness);
-  WitnessRun run{std::move(witness), completion, {}, std::move(trace), closes};
+  rs::Trace explained = unrolled.contexts.empty() ? trace : trace_of_witness(whole, unrolled);
+  WitnessRun run{std::move(witness), completion, {}, std::move(trace), std::move(explained), closes};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (answer.sufficient[i]) run.needs.push_back({parts[i], *answer.sufficient[i]});
   }

@@ -23,6 +23,8 @@ struct WitnessRun {
   /// What the run needs of the uncertain parts. In `completion` the others are as the engine left them.
   std::vector<Assumption> needs;
   rs::Trace trace;
+  /// What `why` speaks of: the trace, and after a loop the first step of the next round.
+  rs::Trace explained_trace;
   /// False for a loop after which only the entities that the property depends on are as they were.
   bool closes = true;
   /// Why the facts that decide the property hold. There is none if no entity decides it.

@@ -31,7 +31,7 @@ Exit run_mutation(Invocation& invocation) {
   const std::uint64_t limit =
       invocation.has(network_option::max_firings) ? suite.most_firings : study.mutant_firing_limit();
   for (const crn::Mutant& mutant : mutants) study.add_mutant(crn::mutated(suite.network, mutant), limit);
-  auto results = run_study(invocation, study);
+  auto results = run_study(invocation, loaded, study);
   if (!results) return Exit::Done;
 
   crn::KillMatrix matrix = crn::kill_matrix(suite, mutants, *results);

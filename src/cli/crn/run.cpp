@@ -24,7 +24,7 @@ Exit run_network(Invocation& invocation) {
   const crn::Ensemble ensemble = crn::run_ensemble(network, options, invocation.budget());
   const bool empty =
       std::ranges::all_of(network.species, [](const crn::Species& one) { return one.initial == 0; });
-  if (empty && ensemble.firings == 0 && ensemble.settled == ensemble.runs) {
+  if (empty && network.events.empty() && ensemble.firings == 0 && ensemble.settled == ensemble.runs) {
     invocation.warn("nothing happens, since every count starts at 0", "give counts with --init A=10,B=5");
   }
   invocation.emit(report::ensemble_report(ensemble));

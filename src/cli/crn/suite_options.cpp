@@ -1,6 +1,7 @@
 #include "cli/crn/suite_options.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "cli/shards.hpp"
 #include "crn/suite/partition.hpp"
@@ -115,22 +116,37 @@ void keep_tests_that_apply(Invocation& invocation, crn::Suite& suite, const crn:
   invocation.warn("not run, since --init does not meet the precondition: " + prose_list(others, "and", 12));
 }
 
-void warn_of_weak_verdicts(Invocation& invocation, const crn::Suite& suite, const crn::Results& results) {
-  std::size_t cases = 0;
-  std::size_t unsettled = 0;
+void warn_of_divisions(Invocation& invocation, const crn::Suite& suite) {
+  const auto divides = [](const crn::Probe& probe) {
+    return std::ranges::any_of(probe.atoms,
+                               [](const crn::Atom& atom) { return !crn::risky_divisors(atom.condition).empty(); });
+  };
+  for (const crn::Test& test : suite.tests) {
+    if (std::ranges::none_of(test.probes, divides)) continue;
+    invocation.warnings().push_back(test.place.diagnose(
+        fmt::format("the test '{}' divides by a count, which may be 0", test.name),
+        "1/0 then counts as infinite, and a comparison with 0/0 as false; multiply it out, as in X >= 2*Y"));
+  }
+}
+
+void warn_of_weak_verdicts(Invocation& invocation, const LoadedSuite& loaded, const crn::Results& results) {
+  const crn::Suite& suite = loaded.suite;
+  // Tests that share their inputs share their runs, so such a case counts once.
+  std::set<std::vector<double>> unsettled;
   std::vector<std::string> tied;
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
     const std::vector<crn::Outcome>& outcomes = results.outcomes[t];
-    cases += outcomes.size();
-    unsettled += crn::score_of(suite, suite.tests[t], outcomes).unsettled;
+    for (std::size_t i = 0; i < outcomes.size(); ++i) {
+      if (outcomes[i].unsettled.back() > 0) unsettled.insert(loaded.plan.cases[t][i].inputs);
+    }
     const auto always_ties = [&](const crn::Outcome& outcome) { return outcome.ties == suite.trials; };
     if (suite.tests[t].ties_pass && std::ranges::all_of(outcomes, always_ties))
       tied.push_back(suite.tests[t].name);
   }
-  if (unsettled > 0) {
+  if (!unsettled.empty()) {
     invocation.warn(
-        fmt::format("the network has not settled by time {} in {} of {}", suite.times.back(), grouped(unsettled),
-                    counted(cases, "case")),
+        fmt::format("the network has not settled by time {} in {} of {}", suite.times.back(),
+                    grouped(unsettled.size()), counted(loaded.plan.groups.size(), "case")),
         "reactions can still fire, and oracles take the state at that time as final; try a later --time");
   }
   if (!tied.empty()) {
@@ -168,15 +184,19 @@ LoadedSuite load_suite(Invocation& invocation) {
     keep_tests_that_apply(invocation, file.suite, candidates[0]);
   crn::Plan plan = crn::plan_cases(file.suite, candidates, invocation.budget());
   crn::require_cases(file.suite, plan);
+  warn_of_divisions(invocation, file.suite);
+  if (std::ranges::count(file.suite.tests, crn::TestKind::Hyper, &crn::Test::kind) == 0)
+    invocation.warn_unused(suite_option::trials, "no test compares probabilities or times");
   invocation.flush_warnings();
   return {std::move(file.suite), std::move(plan), std::move(file.mutants)};
 }
 
-std::optional<std::vector<crn::Results>> run_study(Invocation& invocation, const crn::Study& study) {
+std::optional<std::vector<crn::Results>> run_study(Invocation& invocation, const LoadedSuite& loaded,
+                                                   const crn::Study& study) {
   const auto records = share_work(invocation, study.item_count(), [&](auto items) { return study.run(items); });
   if (!records) return std::nullopt;
   std::vector<crn::Results> results = study.results(*records);
-  warn_of_weak_verdicts(invocation, study.original().suite(), results[0]);
+  warn_of_weak_verdicts(invocation, loaded, results[0]);
   return results;
 }
 

@@ -23,7 +23,8 @@ std::optional<Source> read_either(Invocation& invocation, const Option& option,
 
 /// Runs the study, or with --shard writes a share of it and returns nothing. Warns if the suite's own network has
 /// not settled, and of hyper tests that only ever tied.
-std::optional<std::vector<crn::Results>> run_study(Invocation& invocation, const crn::Study& study);
+std::optional<std::vector<crn::Results>> run_study(Invocation& invocation, const LoadedSuite& loaded,
+                                                   const crn::Study& study);
 
 /// The command that runs one case of one test, just as this invocation did.
 std::string replay_command(const Invocation& invocation, const crn::Suite& suite, const crn::Test& test,

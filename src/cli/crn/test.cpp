@@ -8,7 +8,7 @@ Exit run_tests(Invocation& invocation) {
   const LoadedSuite loaded = load_suite(invocation);
   const crn::Suite& suite = loaded.suite;
   const crn::Study study(suite, loaded.plan, invocation.budget());
-  auto results = run_study(invocation, study);
+  auto results = run_study(invocation, loaded, study);
   if (!results) return Exit::Done;
 
   report::TestResults tested{suite, loaded.plan, std::move(results->front())};

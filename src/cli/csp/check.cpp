@@ -24,6 +24,7 @@ csp::Result check_given_property(const std::string& text, LoadedScript& loaded, 
     result = checker.satisfies(loaded.process(), formula);
     result.name = text;
   }
+  loaded.pass_on_warnings();
   result.line = 0;
   return result;
 }

@@ -18,7 +18,13 @@ const csp::Expr& LoadedScript::expression(const Option& option) {
     throw InputError(fmt::format("'{}' needs {} {}", invocation_.command, option.flag, option.value),
                      fmt::format("see 'microtome {} --help'", invocation_.command));
   }
-  return formats::read_cspm_expression(script_, Source(std::string(option.flag), *text));
+  const csp::Expr& read = formats::read_cspm_expression(script_, Source(std::string(option.flag), *text));
+  pass_on_warnings();
+  return read;
+}
+
+void LoadedScript::pass_on_warnings() {
+  std::ranges::move(std::exchange(script_.warnings, {}), std::back_inserter(invocation_.warnings()));
 }
 
 csp::Value LoadedScript::process() {
@@ -46,7 +52,9 @@ csp::Engine csp_engine(const Invocation& invocation) {
   return static_cast<csp::Engine>(invocation.choice(csp_option::engine));
 }
 
-report::WitnessDetail witness_detail(const Invocation& invocation) {
+report::WitnessDetail witness_detail(Invocation& invocation) {
+  for (const Option& option : {csp_option::reveal, csp_option::slice, csp_option::full})
+    invocation.warn_unless_text(option);
   return {invocation.has(csp_option::reveal), invocation.has(csp_option::slice), invocation.has(csp_option::full)};
 }
 

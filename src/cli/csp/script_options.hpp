@@ -25,6 +25,8 @@ class LoadedScript {
   csp::Evaluator& evaluator() { return evaluator_; }
   /// Throws InputError if the option is missing.
   const csp::Expr& expression(const Option& option);
+  /// Hands the invocation what the parser had to say of the options read so far.
+  void pass_on_warnings();
   /// What --process names.
   csp::Value process();
 
@@ -38,7 +40,7 @@ class LoadedScript {
 Exit run_on_script(Invocation& invocation, Exit (*command)(Invocation&, LoadedScript&));
 
 csp::Engine csp_engine(const Invocation& invocation);
-report::WitnessDetail witness_detail(const Invocation& invocation);
+report::WitnessDetail witness_detail(Invocation& invocation);
 /// A failure outweighs an undecided result.
 Exit exit_for(std::span<const csp::Result> results);
 

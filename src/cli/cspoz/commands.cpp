@@ -49,6 +49,7 @@ void require_properties(const Invocation& call, const oz::Class& spec) {
 slice::ClassSlicer slicer_for(Invocation& call, const oz::Class& spec, bool is_for_reading) {
   oz::ProofOptions options{
       .invariants = !call.has(no_proofs), .runs = is_for_reading, .is_thorough = is_for_reading};
+  if (call.has(no_proofs)) call.warn_unused(proof_time, "--no-proofs tries no proof");
   options.seconds = call.real(proof_time).value_or(options.seconds);
   const auto read = [&call](const std::string& text, std::size_t most_points) {
     Warnings repeated;
@@ -92,7 +93,12 @@ Exit count_class_states(Invocation& call, const oz::Class& spec) {
 Exit check_class_properties(Invocation& call, const oz::Class& spec) {
   require_properties(call, spec);
   std::optional<slice::ClassSlicer> slicer;
-  if (!call.has(no_reduce)) slicer.emplace(slicer_for(call, spec, false));
+  if (call.has(no_reduce)) {
+    for (const Option& option : {no_proofs, proof_time})
+      call.warn_unused(option, "proofs serve only to slice the class");
+  } else {
+    slicer.emplace(slicer_for(call, spec, false));
+  }
   call.flush_warnings();
   std::vector<slice::ClassVerdict> verdicts;
   Exit exit = Exit::Done;
@@ -113,6 +119,8 @@ Exit reduce_class(Invocation& call, const oz::Class& spec) {
                         "'check' can still decide it");
   }
   const auto drawn = static_cast<report::ClassGraphKind>(call.choice(graph_kind));
+  if (!call.has(option::dot) && !call.has(option::svg))
+    call.warn_unused(graph_kind, "it chooses the graph for --dot and --svg");
   const slice::ClassSlicer slicer = slicer_for(call, spec, true);
   call.flush_warnings();
   const slice::ClassSlice slice = slicer.slice(spec.properties);

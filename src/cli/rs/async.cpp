@@ -29,11 +29,12 @@ Exit check_asynchronously(Invocation& call, const rs::Model& model, std::span<co
 
 Exit list_asynchronous_attractors(Invocation& call, const rs::Model& model) {
   const std::size_t most = call.count(rs_option::most_attractors).value_or(1000);
-  analysis::NodeUpdates updates(model, !call.has(rs_option::init));
+  const bool from_anywhere = !call.has(rs_option::init);
+  analysis::NodeUpdates updates(model, from_anywhere);
   analysis::AsyncAttractors found;
   with_deep_stack([&] { found = analysis::find_async_attractors(updates, most, call.budget()); });
   const Exit exit = found.incomplete.empty() ? Exit::Done : Exit::Undecided;
-  call.emit(report::async_attractors_report(updates, std::move(found)));
+  call.emit(report::async_attractors_report(updates, std::move(found), from_anywhere));
   return exit;
 }
 

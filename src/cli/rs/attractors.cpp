@@ -2,6 +2,7 @@
 
 #include "cli/rs/async.hpp"
 #include "cli/rs/marked_run.hpp"
+#include "rs/levels.hpp"
 #include "rs/run.hpp"
 #include "slice/backward.hpp"
 #include "support/text.hpp"
@@ -52,6 +53,22 @@ Exit explain_in_attractor(Invocation& call, rs::Model& model, report::AttractorF
   return Exit::Done;
 }
 
+void warn_of_unused_options(Invocation& call, const rs::Model& model, const analysis::AttractorOptions& options) {
+  const auto is_fixed = [&](rs::Amount amount) { return std::ranges::count(options.fixed, amount.entity) > 0; };
+  if (options.fixed.empty()) {
+    call.warn_unused(rs_option::init, "attractors are found from every start state");
+  } else if (call.has(rs_option::init) && !std::ranges::all_of(model.initial, is_fixed)) {
+    call.warn("--init sets only the inputs: attractors are found from every start state of the other nodes");
+  }
+  if (!model.network || model.network->inputs.empty()) call.warn_unused(input_values, "the model has no inputs");
+  if (!rs::Levels(model).empty()) call.warn_unused(with_basins, "basins are not counted for multi-valued species");
+  if (call.has(why_option)) {
+    for (const Option& option : {with_basins, top_attractors})
+      call.warn_unused(option, "--why lists no attractors");
+  }
+  call.warn_unless_text(top_attractors);
+}
+
 Exit list_attractors(Invocation& call) {
   call.require(rs_option::most_attractors, rs_option::async);
   call.require(attractor_number, why_option);
@@ -70,8 +87,7 @@ Exit list_attractors(Invocation& call) {
                                      context.value_or(std::vector<rs::Amount>())};
   const bool keeps_inputs = call.has(input_values) ? call.choice(input_values) == 1 : call.has(rs_option::init);
   if (keeps_inputs && model.network) options.fixed = model.network->inputs;
-  if (call.has(rs_option::init) && !model.network)
-    call.warn("--init has no effect: attractors are found from every start state");
+  warn_of_unused_options(call, model, options);
 
   report::AttractorFeed feed(model, options, call.budget(), call.has(option::html));
   if (const auto text = option_source(call, why_option)) return explain_in_attractor(call, model, feed, *text);

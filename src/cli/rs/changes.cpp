@@ -24,11 +24,10 @@ logic::Formula read_goal(rs::Model& model, const Arguments& arguments, const Opt
   return goal;
 }
 
-analysis::Changes candidate_changes(const rs::Model& model, const Arguments& arguments,
-                                    analysis::Change::Kind kind) {
+analysis::Changes candidate_changes(const rs::Model& model, Invocation& call, analysis::Change::Kind kind) {
   using Kind = analysis::Change::Kind;
   const auto listed = [&](const Option& option) {
-    const auto text = option_source(arguments, option);
+    const auto text = option_source(call, option);
     return text ? formats::read_entities(model, *text) : std::vector<rs::EntityId>();
   };
   const std::vector<rs::EntityId> among = listed(rs_option::among);
@@ -41,8 +40,10 @@ analysis::Changes candidate_changes(const rs::Model& model, const Arguments& arg
                             !std::ranges::binary_search(excluded, entity);
     const bool applies =
         kind == Kind::Withhold ? supplied.contains(entity) : kind != Kind::Supply || open.contains(entity);
-    if (is_allowed && applies) changes.push_back({kind, entity});
+    if (is_allowed && applies && !model.is_held(entity)) changes.push_back({kind, entity});
   }
+  if (!among.empty() && std::ranges::all_of(among, [&](rs::EntityId entity) { return model.is_held(entity); }))
+    call.warn_unused(rs_option::among, "--knockout and --force already hold all that it names");
   return changes;
 }
 
@@ -55,6 +56,7 @@ void open_environment(rs::Model& model, Invocation& call) {
   const std::vector<rs::EntityId> open = open_or_inputs(model).members();
   formats::release_inputs(model, open);
   model.contexts.environment = model.contexts.repeat({.optional = open});
+  rs::supply_levels_in_order(model);
   call.warn(fmt::format("the context has no choices, so any of the {} may come at any step",
                         counted(open.size(), "open entity", "open entities")),
             "these are what a context supplies or no reaction makes; --context chooses otherwise");

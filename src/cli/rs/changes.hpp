@@ -17,9 +17,9 @@ namespace microtome::cli {
 logic::Formula read_goal(rs::Model& model, const Arguments& arguments, const Option& option);
 
 /// Each change of a kind that can do something and that --among and --exclude allow. The context changes are
-/// withholding what the environment supplies, and supplying that or what no reaction makes.
-analysis::Changes candidate_changes(const rs::Model& model, const Arguments& arguments,
-                                    analysis::Change::Kind kind);
+/// withholding what the environment supplies, and supplying that or what no reaction makes. What --knockout and
+/// --force hold is never changed.
+analysis::Changes candidate_changes(const rs::Model& model, Invocation& call, analysis::Change::Kind kind);
 
 /// Lets the open entities come and go freely, unless the environment already has choices.
 void open_environment(rs::Model& model, Invocation& call);

@@ -80,6 +80,8 @@ Exit check_reaction_system(Invocation& call) {
     call.warn("fairness assumptions apply only to LTL, and no property is LTL",
               "write G (a -> F b) in place of AG (a -> AF b)");
   }
+  call.warn_unless_text(check_brief);
+  if (style.brief && !call.has(option::json)) call.warn_unused(rs_option::depth, "--brief prints no explanation");
   export_to_nusmv(call, model, properties);
   call.flush_warnings();
 

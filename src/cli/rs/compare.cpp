@@ -47,6 +47,16 @@ Exit compare_all_runs(Invocation& call, std::array<rs::Model, 2>& models,
   return outcome.formula ? Exit::Violated : Exit::Done;
 }
 
+/// Whether the runs differ only by holding entities that nothing reads, so that they can never part later.
+bool is_unread_treatment(const Invocation& call, const rs::Model& treated) {
+  const auto is_held = [&](const rs::Term& term) { return treated.is_held(term.entity); };
+  return call.operands.empty() && !call.has(other_context) && treated.contexts.guards.empty() &&
+         std::ranges::none_of(treated.reactions, [&](const rs::Reaction& reaction) {
+           return std::ranges::any_of(reaction.reactants, is_held) ||
+                  std::ranges::any_of(reaction.inhibitors, is_held);
+         });
+}
+
 Exit compare_two_runs(Invocation& call, const std::array<rs::Model, 2>& models,
                       const std::array<std::string, 2>& titles) {
   std::vector<std::string> names(models[0].entities.names().begin(), models[0].entities.names().end());
@@ -66,11 +76,16 @@ Exit compare_two_runs(Invocation& call, const std::array<rs::Model, 2>& models,
   std::array runs{run_of(0), run_of(1)};
   auto found =
       analysis::divergences({models.data(), &models[1]}, {&runs[0].trace, &runs[1].trace}, names, call.budget());
-  // That a knocked-out entity is absent is the treatment itself, and worth saying only if nothing else differs.
+  // That a knocked-out entity is absent is the treatment itself, and counts as a difference only if --on asks.
   const auto is_treatment = [&](const analysis::Divergence& one) {
-    return models[1].is_held(models[1].entities.find(one.name).value_or(0));
+    return call.operands.empty() && models[1].is_held(models[1].entities.find(one.name).value_or(0));
   };
-  if (!std::ranges::all_of(found, is_treatment)) std::erase_if(found, is_treatment);
+  std::vector<std::string> treated;
+  for (const analysis::Divergence& one : found) {
+    if (is_treatment(one)) treated.push_back(one.name);
+  }
+  const bool asks_for_treated = call.has(on_entities) && treated.size() == found.size();
+  if (!asks_for_treated) std::erase_if(found, is_treatment);
   for (std::size_t side = 0; side < 2 && !found.empty(); ++side) {
     std::vector<slice::Mark> marks;
     for (const analysis::Divergence& one : found) {
@@ -81,15 +96,17 @@ Exit compare_two_runs(Invocation& call, const std::array<rs::Model, 2>& models,
     }
     runs[side].why = slice::explain(models[side], runs[side].trace, marks, call.budget());
   }
+  if (!models[1].contexts.has_choices()) warn_of_unused_seed(call, models[0]);
   if (made_choices) {
     call.warn(fmt::format("each run made its context's choices at random, with --seed {}, so this may be chance",
                           call.seed()),
               "--bisimulation compares all runs");
-  } else if (could_go_on && found.empty() && !call.has(rs_option::steps)) {
+  } else if (could_go_on && found.empty() && !call.has(rs_option::steps) &&
+             !is_unread_treatment(call, models[1])) {
     call.warn("the runs could go on, and differ later",
               "raise --steps, or let --bisimulation compare them to the end");
   }
-  call.emit(report::divergence_report(runs, found, call.budget()));
+  call.emit(report::divergence_report(runs, found, treated, call.budget()));
   return found.empty() ? Exit::Done : Exit::Violated;
 }
 

@@ -15,7 +15,7 @@ constexpr Option all_contexts{"--all-contexts", "",
                               "On every run that the context allows, however long, with a proof"};
 constexpr Option allow_goal{"--allow-goal", "", "Allow changes to the goal's own entities"};
 
-analysis::Changes allowed_changes(const Invocation& call, const rs::Model& model, const logic::Formula& goal) {
+analysis::Changes allowed_changes(Invocation& call, const rs::Model& model, const logic::Formula& goal) {
   using Kind = analysis::Change::Kind;
   analysis::Changes changes;
   const auto add = [&](Kind kind) {
@@ -34,9 +34,12 @@ analysis::Changes allowed_changes(const Invocation& call, const rs::Model& model
     add(Kind::Withhold);
     add(Kind::Supply);
   }
+  const rs::Levels levels(model);
   for (const logic::AtomId id : call.has(allow_goal) ? std::vector<logic::AtomId>() : logic::atoms_of(goal)) {
     std::erase_if(changes, [&](const analysis::Change& change) {
-      return std::ranges::count(model.atoms[id].amounts, change.entity, &rs::Amount::entity) > 0;
+      return std::ranges::any_of(analysis::with_implied(levels, {change}), [&](const analysis::Change& one) {
+        return std::ranges::count(model.atoms[id].amounts, one.entity, &rs::Amount::entity) > 0;
+      });
     });
   }
   return changes;
@@ -57,6 +60,8 @@ Exit find_interventions(Invocation& call) {
                                     .seed = call.seed(),
                                     .most_changes = call.count(size_option, 1, 16).value_or(3),
                                     .all_sizes = call.has(size_option)};
+  if (query.on_all_runs) call.warn_unused(option::seed, "--all-contexts speaks of every run");
+  warn_of_unused_seed(call, model);
   query.candidates = allowed_changes(call, model, query.goal);
   call.flush_warnings();
   const analysis::Interventions outcome = analysis::intervene(model, query, call.budget());

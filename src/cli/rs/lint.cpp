@@ -10,6 +10,7 @@ constexpr Option strict{"--strict", "", "Exit with 1 if there is a finding"};
 
 Exit lint_model(Invocation& call) {
   const rs::Model model = read_model(call, call.source(), call.format());
+  call.warn_unless_text(all_findings);
   const std::vector<analysis::Finding> findings = analysis::lint(model, call.budget());
   call.emit(report::lint_report(model, findings, call.has(all_findings)));
   return call.has(strict) && !findings.empty() ? Exit::Violated : Exit::Done;

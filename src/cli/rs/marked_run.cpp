@@ -146,6 +146,7 @@ std::variant<MarkedRun, Exit> run_to_violation(Invocation& call, rs::Model& mode
   call.exclude(rs_option::monitor, rs_option::at);
   const std::string text = call.text(rs_option::monitor).value_or("");
   const logic::Formula property = read_monitor_option(call, model);
+  call.warn_unused(option::seed, "--monitor searches all runs");
   call.flush_warnings();
   const rs::Step steps = steps_to_run(call, model, model.contexts.has_choices() ? UINT64_MAX : endless_search);
   slice::Watch watch = analysis::watch(model, property, steps, call.budget());

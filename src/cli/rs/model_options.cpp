@@ -31,12 +31,17 @@ std::optional<Source> option_source(const Arguments& arguments, const Option& op
   return Source(std::string(option.flag), join(arguments.texts(option), ","));
 }
 
+void warn_of_unused_seed(Invocation& call, const rs::Model& model) {
+  if (!model.contexts.has_choices()) call.warn_unused(option::seed, "the context has no choices to make");
+}
+
 rs::Step steps_to_run(const Arguments& arguments, const rs::Model& model, rs::Step if_endless) {
   return arguments.count(rs_option::steps).value_or(model.contexts.is_endless() ? if_endless : UINT64_MAX);
 }
 
 rs::Model read_model(Invocation& call, const Source& source, formats::Format format, const Option& context) {
   rs::Model model = formats::read_reaction_system(source, format, call.warnings(), call.budget());
+  if (!call.has(option::format)) formats::warn_of_doubtful_guess(model, format, call.warnings());
   if (const auto text = call.text(context)) apply_context(call, model, *text, context.flag);
   if (const auto text = option_source(call, rs_option::init)) {
     model.initial = formats::read_amounts(model, *text);

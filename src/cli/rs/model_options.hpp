@@ -29,6 +29,9 @@ rs::Model load_model(Invocation& call, const Source& source, formats::Format for
 rs::Model read_model(Invocation& call, const Source& source, formats::Format format,
                      const Option& context = rs_option::context);
 
+/// Warns of --seed if the model leaves nothing to chance.
+void warn_of_unused_seed(Invocation& call, const rs::Model& model);
+
 /// The value of --steps. Without it, a context that can go on for ever gets `if_endless` steps.
 rs::Step steps_to_run(const Arguments& arguments, const rs::Model& model, rs::Step if_endless = 100);
 

@@ -20,6 +20,12 @@ Exit run_reaction_system(Invocation& call) {
   }
   const rs::Model model = load_model(call);
   const rs::Step steps = steps_to_run(call, model);
+  warn_of_unused_seed(call, model);
+  if (!call.has(option::json))
+    call.warn_unused(with_reasons, "it adds to --json, and 'why' explains an entity in text");
+  for (const Option& form : {option::csv, result_lines}) {
+    if (call.has(form)) call.warn_unused(with_labels, fmt::format("{} prints no labels", form.flag));
+  }
   call.flush_warnings();
   const rs::Run run =
       rs::run(model, {.steps = steps, .seed = call.seed(), .keeps_history = !call.has(last_only)}, call.budget());

@@ -1,9 +1,8 @@
+#include "cli/rs/change_list.hpp"
 #include "cli/rs/changes.hpp"
 #include "cli/rs/marked_run.hpp"
 #include "cli/shards.hpp"
-#include "formats/rs/phrases.hpp"
 #include "report/rs/changes.hpp"
-#include "support/sorted.hpp"
 #include "support/text.hpp"
 
 namespace microtome::cli {
@@ -26,29 +25,9 @@ constexpr Option random_contexts{"--random-contexts", "N",
 constexpr Option random_starts{"--random-starts", "N", "Make N runs, from random first results"};
 constexpr Option top_rows{"--top", "N", "List at most N rows as text (default 20)"};
 
-analysis::Changes read_change_line(const rs::Model& model, Scanner& in) {
-  constexpr std::array<std::string_view, 4> verbs{"knockout ", "force ", "withhold ", "supply "};
-  analysis::Changes changes;
-  do {
-    const auto* const verb = std::ranges::find_if(verbs, [&](std::string_view word) { return in.accept(word); });
-    const rs::EntityId entity = formats::read_known_amount(model, in).entity;
-    if (std::ranges::count(changes, entity, &Change::entity) > 0)
-      in.fail(fmt::format("'{}' is changed twice", model.entities[entity]));
-    changes.push_back({static_cast<Change::Kind>((verb - verbs.begin()) % std::ssize(verbs)), entity});
-  } while (in.accept(",") && !in.at_line_end());
-  in.expect_line_end("separate changes with commas");
-  sort_unique(changes);
-  return changes;
-}
-
 void add_rows(Invocation& call, const rs::Model& model, analysis::Screen& screen) {
   if (const auto path = call.text(change_list)) {
-    const Source list = call.read(*path);
-    for (std::size_t number = 1; number <= list.line_count(); ++number) {
-      const std::string_view line = list.line(number);
-      Scanner in(list, {list.span_of(line).offset, std::min(line.size(), line.find('#'))}, {});
-      if (!in.at_end()) screen.rows.push_back(read_change_line(model, in));
-    }
+    std::ranges::move(read_change_list(model, call.read(*path), call.warnings()), std::back_inserter(screen.rows));
     screen.first_asked = 1;
   }
   for (std::size_t kind = 0; kind < set_sizes.size(); ++kind) {
@@ -76,6 +55,15 @@ void add_rows(Invocation& call, const rs::Model& model, analysis::Screen& screen
   }
 }
 
+void warn_of_unused_options(Invocation& call, const rs::Model& model) {
+  if (std::ranges::none_of(set_sizes, [&](const Option& size) { return call.count(size).value_or(0) > 0; })) {
+    for (const Option& option : {rs_option::among, rs_option::exclude})
+      call.warn_unused(option, "it narrows the sets of --knockouts, --forced or --withheld");
+  }
+  if (!call.has(random_starts)) warn_of_unused_seed(call, model);
+  call.warn_unless_text(top_rows);
+}
+
 Exit screen_model(Invocation& call) {
   rs::Model model = load_model(call);
   if (call.has(target_option) == call.has(screen_monitor))
@@ -94,6 +82,7 @@ Exit screen_model(Invocation& call) {
   if (call.has(random_contexts)) open_environment(model, call);
   screen.setting.steps = steps_to_run(call, model);
   add_rows(call, model, screen);
+  warn_of_unused_options(call, model);
   if (screen.pieces() > 2 * analysis::most_screen_rows)
     throw LimitReached("this screen has too many runs; ask for fewer, or narrow it with --among");
   const report::ScreenStyle style{call.text(is_targeted ? target_option : screen_monitor).value_or(""),
@@ -116,7 +105,11 @@ Exit screen_model(Invocation& call) {
     tallies[screen.row_of(piece)].add(
         {record[0], record[1], record[1] > 0 ? std::optional(record[2]) : std::nullopt, record[3]});
   }
-  call.emit(report::screen_report(model, screen, tallies, style));
+  analysis::ScreenFindings findings = analysis::findings_of(model, screen, tallies, call.budget());
+  const report::ScreenResult result{std::move(screen), std::move(tallies), std::move(findings)};
+  // A table has no place for a sentence.
+  if (call.has(option::csv) && call.has(random_starts)) call.warn(report::random_start_note(result));
+  call.emit(report::screen_report(model, result, style));
   return Exit::Done;
 }
 

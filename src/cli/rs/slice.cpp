@@ -59,6 +59,7 @@ Exit slice_forward(Invocation& call, const rs::Model& model) {
 Exit slice_run(Invocation& call) {
   call.require(from_option, forward_option);
   rs::Model model = load_model(call);
+  warn_of_unused_seed(call, model);
   if (call.has(forward_option)) return slice_forward(call, model);
   call.exclude(mark_option, rs_option::monitor);
   const auto mark = option_source(call, mark_option);

@@ -265,6 +265,7 @@ Exit step_through(Invocation& call) {
                      "'save' the contexts, then use 'microtome run' for JSON or a file");
   }
   rs::Model model = load_model(call);
+  warn_of_unused_seed(call, model);
   call.flush_warnings();
   StepConsole console(call, model);
   Backstop::stand_down();

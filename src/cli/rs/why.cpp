@@ -10,6 +10,7 @@ constexpr Option minimal_option{"--minimal", "", "Find causes from which none ca
 
 Exit explain_facts(Invocation& call) {
   rs::Model model = load_model(call);
+  warn_of_unused_seed(call, model);
   const bool is_monitored = call.has(rs_option::monitor);
   if (call.operands.empty() != is_monitored) {
     throw InputError("give either facts or --monitor",

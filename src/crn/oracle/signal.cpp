@@ -56,6 +56,10 @@ Signal until(const Signal& kept, const Signal& goal, logic::TimeWindow window) {
   return window.from == 0 ? either(result, goal) : result;
 }
 
+double latest_of(const std::vector<Evidence>& evidence) {
+  return std::ranges::max(evidence, {}, &Evidence::time).time;
+}
+
 }  // namespace
 
 void append_change(std::vector<LetterChange>& changes, double time, Letter letter) {
@@ -100,6 +104,11 @@ bool holds_at(const Signal& signal, double time) {
 }
 
 double moment_of_loss(const logic::Formula& formula, std::span<const LetterChange> changes, double time) {
+  return latest_of(evidence_of_loss(formula, changes, time));
+}
+
+std::vector<Evidence> evidence_of_loss(const logic::Formula& formula, std::span<const LetterChange> changes,
+                                       double time) {
   using logic::Op;
   const auto& parts = formula.operands;
   const logic::TimeWindow window = formula.window.value_or(logic::TimeWindow{0, forever});
@@ -109,23 +118,34 @@ double moment_of_loss(const logic::Formula& formula, std::span<const LetterChang
   };
   const auto loss_from = [&](const logic::Formula& part, double from) {
     const double broken = first_false(part, from);
-    return broken == forever ? forever : moment_of_loss(part, changes, broken);
+    return broken == forever ? std::vector<Evidence>{{forever, logic::atoms_of(part)}}
+                             : evidence_of_loss(part, changes, broken);
   };
-  double moment = formula.op == Op::And ? forever : time;
+  std::vector<Evidence> found;
   switch (formula.op) {
     case Op::Globally:
     case Op::Release: return loss_from(parts.back(), time + window.from);
-    case Op::Until: return std::min(time + window.to, loss_from(parts[0], time));
-    case Op::Implies: return moment_of_loss(parts[1], changes, time);
+    case Op::Until:
+      return {{std::min(time + window.to, latest_of(loss_from(parts[0], time))), logic::atoms_of(formula)}};
+    case Op::Implies:
+      found = evidence_of_loss(parts[1], changes, time);
+      found.push_back({time, logic::atoms_of(parts[0])});
+      return found;
     case Op::And:
     case Op::Or:
+      // Every side of an "or" has to fail, and of an "and" the first to fail is enough.
       for (const logic::Formula& part : parts) {
         if (first_false(part, time) > time) continue;
-        const double own = moment_of_loss(part, changes, time);
-        moment = formula.op == Op::And ? std::min(moment, own) : std::max(moment, own);
+        std::vector<Evidence> own = evidence_of_loss(part, changes, time);
+        if (formula.op == Op::Or) {
+          std::ranges::move(own, std::back_inserter(found));
+        } else if (found.empty() || latest_of(own) < latest_of(found)) {
+          found = std::move(own);
+        }
       }
-      return moment;
-    default: return time + lookahead_of(formula);
+      if (found.empty()) found.push_back({formula.op == Op::And ? forever : time});
+      return found;
+    default: return {{time + lookahead_of(formula), logic::atoms_of(formula)}};
   }
 }
 

@@ -37,6 +37,15 @@ bool holds_at(const Signal& signal, double time);
 /// of F or U closes. Infinite if only the whole run shows it.
 double moment_of_loss(const logic::Formula& formula, std::span<const LetterChange> changes, double time);
 
+/// A moment, and the atoms whose values then are part of why a formula is false.
+struct Evidence {
+  double time = 0;
+  std::vector<logic::AtomId> atoms;
+};
+/// For a formula that is false at `time`: when each premise held, and when what it called for did not.
+std::vector<Evidence> evidence_of_loss(const logic::Formula& formula, std::span<const LetterChange> changes,
+                                       double time);
+
 /// How far past a moment the run must be known to tell whether `formula` holds then. May be infinite.
 double lookahead_of(const logic::Formula& formula);
 

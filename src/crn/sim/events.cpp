@@ -54,17 +54,31 @@ void EventQueue::test_triggers(double time, State state) {
   }
 }
 
-std::size_t EventQueue::happen(double time, std::span<double> state) {
+std::vector<EventQueue::Pending>::iterator EventQueue::next_due(double time, State state, Random& random) {
+  auto next = pending_.end();
+  double highest = 0;
+  std::uint64_t tied = 0;
+  for (auto waiting = pending_.begin(); waiting != pending_.end(); ++waiting) {
+    if (waiting->due > time) continue;
+    const std::optional<Expression>& priority = network_.events[waiting->event].priority;
+    const double rank = priority ? evaluate(*priority, state, time) : 0;
+    if (next == pending_.end() || rank > highest) {
+      next = waiting;
+      highest = rank;
+      tied = 1;
+    } else if (priority && rank == highest && random.below(++tied) == 0) {
+      // Taking the nth of the tied events with probability 1/n leaves each equally likely.
+      next = waiting;
+    }
+  }
+  return next;
+}
+
+std::size_t EventQueue::happen(double time, std::span<double> state, Random& random) {
   constexpr std::size_t longest_cascade = 10'000;
-  const auto priority = [&](const Pending& waiting) {
-    return evaluate(network_.events[waiting.event].priority, state, time);
-  };
   for (std::size_t done = 0; done < longest_cascade; ++done) {
     test_triggers(time, state);
-    auto next = pending_.end();
-    for (auto waiting = pending_.begin(); waiting != pending_.end(); ++waiting) {
-      if (waiting->due <= time && (next == pending_.end() || priority(*waiting) > priority(*next))) next = waiting;
-    }
+    const auto next = next_due(time, state, random);
     if (next == pending_.end()) return done;
     const Event& event = network_.events[next->event];
     assign(event, event.uses_values_from_trigger_time ? next->values : assigned_values(event, state, time), state);

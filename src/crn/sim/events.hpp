@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "crn/network.hpp"
+#include "support/random.hpp"
 
 namespace microtome::crn {
 
@@ -15,8 +16,7 @@ class EventQueue {
   /// Forgets the last run.
   void reset();
   /// Carries out every event that is due at `time`, and those that they set off. Returns how many there were.
-  /// Among events of equal priority, the one that was triggered first goes first.
-  std::size_t happen(double time, std::span<double> state);
+  std::size_t happen(double time, std::span<double> state, Random& random);
   /// The next time after `time` at which happen must be called even if no reaction fires; may be infinite.
   double next_alarm(double time, State state) const;
 
@@ -27,6 +27,9 @@ class EventQueue {
     std::vector<double> values;
   };
 
+  /// The due event with the highest priority. As SBML demands, chance decides among equal priorities. Among events
+  /// that have none, the one that was triggered first goes first.
+  std::vector<Pending>::iterator next_due(double time, State state, Random& random);
   void test_triggers(double time, State state);
   void assign(const Event& event, const std::vector<double>& values, std::span<double> state) const;
   [[noreturn]] void fail(const Event& event, const std::string& fault) const;

@@ -15,7 +15,11 @@ namespace {
 class LaneDriver {
  public:
   LaneDriver(const Kinetics& kinetics, const Batch& batch, Observer& observer)
-      : batch_(batch), observer_(observer), state_(batch.initial.size()), quiet_(batch.watched.size()) {
+      : kinetics_(kinetics),
+        batch_(batch),
+        observer_(observer),
+        state_(batch.initial.size()),
+        quiet_(batch.watched.size()) {
     lay_out(kinetics);
   }
 
@@ -88,7 +92,7 @@ class LaneDriver {
 
   void attend(std::size_t lane) {
     const std::uint64_t firings = steps_ - first_step_[lane];
-    if (firings > batch_.most_firings) refuse_more_firings(batch_);
+    if (firings > batch_.most_firings) refuse_more_firings(kinetics_, batch_);
     if (!std::isfinite(lanes_.total[lane])) refuse_overflow();
     if (firings > 0 && has_news(lane)) {
       observer_.change(lane, lanes_.time[lane], state_of(lane), quiet_);
@@ -130,6 +134,7 @@ class LaneDriver {
   }
 
   Lanes lanes_;
+  const Kinetics& kinetics_;
   const Batch& batch_;
   Observer& observer_;
   std::vector<double> state_;

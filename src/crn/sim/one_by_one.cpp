@@ -146,14 +146,14 @@ class SingleRun {
     std::ranges::copy(batch_.initial, state_.begin());
     time_ = 0;
     events_.reset();
-    events_.happen(time_, state_);
+    events_.happen(time_, state_, random);
     refresh_all();
     observer_.start(0, run, state_, quiet_);
 
     const bool has_events = !network_.events.empty();
     std::size_t sampled = 0;
     for (std::uint64_t steps = 0, firings = 0;; ++steps) {
-      if (steps > batch_.most_firings) refuse_more_firings(batch_);
+      if (steps > batch_.most_firings) refuse_more_firings(kinetics_, batch_);
       if (++polls_ % 4096 == 0) budget_.check();
       const double total = propensities_.total();
       if (!std::isfinite(total)) refuse_overflow();
@@ -174,7 +174,7 @@ class SingleRun {
         fire(kinetics_.channels[propensities_.find(target)]);
         ++firings;
       }
-      if (has_events && events_.happen(time_, state_) > 0) {
+      if (has_events && events_.happen(time_, state_, random) > 0) {
         refresh_all();
         changed = true;
       }

@@ -77,7 +77,7 @@ std::uint64_t simulate_one_by_one(const Kinetics& kinetics, const Batch& batch, 
 double value_of(const LinearForm& sum, State state);
 /// The end of the sampling times, from `first` on, that come before `time`.
 std::size_t samples_before(std::span<const double> times, std::size_t first, double time);
-[[noreturn]] void refuse_more_firings(const Batch& batch);
+[[noreturn]] void refuse_more_firings(const Kinetics& kinetics, const Batch& batch);
 [[noreturn]] void refuse_overflow();
 
 }  // namespace microtome::crn

@@ -26,7 +26,7 @@ class LossFinder : public Observer {
   void change(std::size_t /*lane*/, double time, State state, std::span<Range> /*quiet*/) override {
     const Letter letter = question_.letter(state);
     last_change = time;
-    if (!run_.decided_at && has_windows() && changes_.size() < most_changes && letter != changes_.back().letter) {
+    if (!run_.decided_at && changes_.size() < most_changes && letter != changes_.back().letter) {
       append_change(changes_, time, letter);
     }
     oracle_.observe(run_, time, letter);
@@ -42,6 +42,11 @@ class LossFinder : public Observer {
     const double known = run_.decided_at.value_or(forever);
     if (!has_windows() || changes_.size() == most_changes) return known;
     return std::min(known, moment_of_loss(*question_.formula, changes_, 0));
+  }
+
+  std::vector<Evidence> evidence() const {
+    if (changes_.size() == most_changes || logic::uses(*question_.formula, logic::Op::Next)) return {};
+    return evidence_of_loss(*question_.formula, changes_, 0);
   }
 
   double last_change = 0;
@@ -147,6 +152,36 @@ std::vector<AtomValue> atom_values(const Probe& probe, const Question& question,
   return values;
 }
 
+/// Moves each atom that mattered only before the loss to the moment at which it did. At the loss it may well have
+/// the opposite value, which would read as a reason.
+void add_earlier_moments(Explanation& explanation, const Probe& probe, const Witness& witness,
+                         const std::vector<Evidence>& evidence, const Budget& budget) {
+  std::map<double, std::set<logic::AtomId>> earlier;
+  std::set<logic::AtomId> at_loss;
+  for (const auto& [time, atoms] : evidence)
+    (time < explanation.time ? earlier[time] : at_loss).insert(atoms.begin(), atoms.end());
+  if (at_loss.empty()) return;
+  std::vector<bool> is_moved(explanation.atoms.size());
+  for (const auto& [time, atoms] : earlier) {
+    Batch batch = witness.batch;
+    batch.times = {&time, 1};
+    Replay replay(*witness.setup.kinetics->network, witness.setup.initial);
+    simulate(*witness.setup.kinetics, batch, replay, budget);
+    const std::vector<AtomValue> values = atom_values(probe, witness.setup.question, replay.last);
+    Moment moment{time};
+    for (const logic::AtomId atom : atoms) {
+      // An atom that reads only initial counts is the same at every moment.
+      if (witness.setup.question.atoms[atom].is_constant()) continue;
+      moment.atoms.push_back(values[atom]);
+      is_moved[atom] = !at_loss.contains(atom);
+    }
+    if (!moment.atoms.empty()) explanation.earlier.push_back(std::move(moment));
+  }
+  for (auto atom = std::ssize(is_moved) - 1; atom >= 0; --atom) {
+    if (is_moved.begin()[atom]) explanation.atoms.erase(explanation.atoms.begin() + atom);
+  }
+}
+
 void add_trajectories(Explanation& explanation, const Witness& witness, Copies copies, const Runner& runner) {
   constexpr std::size_t most_other_species = 24;
   Network network = *witness.setup.kinetics->network;
@@ -192,11 +227,13 @@ Explanation explain(const Runner& runner, const Test& test, FailedCase failed) {
     batch.runs = explanation.runs;
     batch.watched = {&every_firing, 1};
     batch.reports_firings = true;
+    std::vector<Evidence> evidence;
     if (!hyper) {
       LossFinder finder(witness.setup.question);
       simulate(*witness.setup.kinetics, batch, finder, runner.budget());
       last_change = finder.last_change;
       explanation.time = std::min(explanation.time, finder.lost_at());
+      evidence = finder.evidence();
     }
     batch.times = {&explanation.time, 1};
     Replay replay(*witness.setup.kinetics->network, witness.setup.initial);
@@ -204,6 +241,7 @@ Explanation explain(const Runner& runner, const Test& test, FailedCase failed) {
 
     last_change = std::max(last_change, replay.last_change);
     if (!hyper) explanation.atoms = atom_values(test.probes[0], witness.setup.question, replay.last);
+    if (!hyper) add_earlier_moments(explanation, test.probes[0], witness, evidence, runner.budget());
     for (const SpeciesId id : witness.species) {
       explanation.balances.push_back(balance_of(suite, witness, replay, id));
       explanation.balances.back().species = shown_name(witness, copies, id);

@@ -35,6 +35,12 @@ struct AtomValue {
   std::optional<std::pair<double, double>> sides;
 };
 
+/// The atoms that matter at one moment of a run.
+struct Moment {
+  double time = 0;
+  std::vector<AtomValue> atoms;
+};
+
 /// Why a case failed. For a plain test this is about its first failing run; for a hyper test, the numbers are
 /// means over runs of the first failing trial.
 struct Explanation {
@@ -44,7 +50,9 @@ struct Explanation {
   std::uint64_t runs = 1;
   /// When the oracle was lost: the last evaluation time, unless it was lost for good before.
   double time = 0;
-  /// At that time; empty for a hyper test.
+  /// The premises that held before that time, in order.
+  std::vector<Moment> earlier;
+  /// At that time, without those that mattered only earlier; empty for a hyper test.
   std::vector<AtomValue> atoms;
   /// Up to that time, for each species that the oracle reads.
   std::vector<Balance> balances;

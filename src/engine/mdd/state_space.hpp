@@ -48,6 +48,8 @@ class StateSpace {
   StateSpace(ComponentNetwork& network, const Budget& budget, Options options = {});
 
   const StateSet& initial() const { return initial_; }
+  /// Replaces the initial states by some of them, before any search.
+  void narrow_initial(StateSet states) { initial_ = std::move(states); }
   StateSet no_states() { return {forest_, nothing}; }
   /// By saturation.
   const StateSet& reachable();

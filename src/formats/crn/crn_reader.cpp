@@ -96,15 +96,28 @@ class CrnReader {
     return {};
   }
 
+  bool at_arrow() { return in_.looking_at("->") || in_.looking_at("<->") || in_.looking_at("<=>"); }
+
+  /// "kf = 0.5", as nuskell writes a constant.
+  double read_named_rate(std::string_view name) {
+    in_.expect_word(name, "constants in brackets read [k = 2], or [kf = 2, kr = 0.5]");
+    in_.expect("=");
+    return read_rate();
+  }
+
   void read_reaction() {
     const auto species = [&](Scanner&) { return read_species(); };
     crn::Reaction forward{.line = in_.line()};
     forward.name = read_label();
-    forward.reactants = read_complex(in_, crn::most_reactant_copies, species);
-    const bool reversible = in_.accept("<->");
+    // nuskell leaves a side empty where there are no molecules.
+    if (!at_arrow()) forward.reactants = read_complex(in_, crn::most_reactant_copies, species);
+    const bool reversible = in_.accept("<->") || in_.accept("<=>");
     if (!reversible) in_.expect("->", reaction_hint);
-    forward.products =
-        read_complex(in_, reversible ? crn::most_reactant_copies : crn::most_product_copies, species);
+    const bool has_products = !in_.at_line_end() && in_.peek() != '@' && in_.peek() != '[' && in_.peek() != ';';
+    if (has_products || forward.reactants.empty()) {
+      forward.products =
+          read_complex(in_, reversible ? crn::most_reactant_copies : crn::most_product_copies, species);
+    }
     crn::Reaction backward{.name = forward.name.empty() ? "" : forward.name + "_reverse",
                            .reactants = forward.products,
                            .products = forward.reactants,
@@ -115,6 +128,13 @@ class CrnReader {
         in_.expect(",", "'<->' takes two constants: A <-> B @ 2, 0.5");
         backward.rate = read_rate();
       }
+    } else if (in_.accept("[")) {
+      forward.rate = read_named_rate(reversible ? "kf" : "k");
+      if (reversible) {
+        in_.expect(",", "'<=>' takes two constants: A <=> B [kf = 2, kr = 0.5]");
+        backward.rate = read_named_rate("kr");
+      }
+      in_.expect("]");
     }
     network_.reactions.push_back(std::move(forward));
     if (reversible) network_.reactions.push_back(std::move(backward));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "formats/crn/crn_reader.hpp"
 
@@ -11,7 +12,7 @@ namespace microtome::formats {
 namespace {
 
 /// Keeps the constant of the law. A species that the law reads and the reaction does not take is a catalyst.
-void read_as_mass_action(const crn::Network& network, crn::Reaction& reaction) {
+void read_as_mass_action(const crn::Network& network, crn::Reaction& reaction, Warnings& warnings) {
   const auto product = crn::monomial_form(*reaction.law);
   const auto is_count = [&](const crn::Factor& factor) {
     return factor.offset == 0 && network.species[factor.variable].kind != crn::Species::Kind::Parameter;
@@ -36,6 +37,20 @@ void read_as_mass_action(const crn::Network& network, crn::Reaction& reaction) {
     crn::add_term(reaction.reactants, {factor.variable});
     crn::add_term(reaction.products, {factor.variable});
   }
+  const auto has_its_order = [&](const crn::Term& term) {
+    return std::cmp_equal(std::ranges::count(product->factors, term.species, &crn::Factor::variable), term.count);
+  };
+  if (const auto term = std::ranges::find_if_not(reaction.reactants, has_its_order);
+      term != reaction.reactants.end()) {
+    warnings.push_back(
+        {.message =
+             fmt::format("--mass-action changes the order of {} in '{}' from {} to {}",
+                         crn::equation_text(network, reaction), network.species[term->species].name,
+                         std::ranges::count(product->factors, term->species, &crn::Factor::variable), term->count),
+         .hint = "without --mass-action its law is evaluated as written",
+         .file = network.file,
+         .line = reaction.line});
+  }
   reaction.rate = product->constant;
   reaction.law.reset();
 }
@@ -55,7 +70,7 @@ crn::Network read_network(const Source& source, Format format, const NetworkOpti
   crn::Network network = sbml ? read_sbml_network(source, warnings) : read_crn(source, warnings);
   network.halved = options.halved;
   for (crn::Reaction& reaction : network.reactions) {
-    if (options.mass_action && reaction.law) read_as_mass_action(network, reaction);
+    if (options.mass_action && reaction.law) read_as_mass_action(network, reaction, warnings);
   }
   return network;
 }

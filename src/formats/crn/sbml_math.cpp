@@ -64,9 +64,8 @@ std::optional<crn::Expression> binary_math(libsbml::ASTNodeType_t type, const cr
     case libsbml::AST_DIVIDE: return operation(MathOp::Divide, a, b);
     case libsbml::AST_POWER:
     case libsbml::AST_FUNCTION_POWER: return operation(MathOp::Power, a, b);
-    case libsbml::AST_FUNCTION_ROOT: return operation(MathOp::Power, b, operation(MathOp::Divide, number(1), a));
-    case libsbml::AST_FUNCTION_LOG:
-      return operation(MathOp::Divide, operation(MathOp::Log, b), operation(MathOp::Log, a));
+    case libsbml::AST_FUNCTION_ROOT: return operation(MathOp::Root, a, b);
+    case libsbml::AST_FUNCTION_LOG: return operation(MathOp::LogToBase, a, b);
     case libsbml::AST_FUNCTION_REM: return operation(MathOp::Modulo, a, b);
     case libsbml::AST_FUNCTION_QUOTIENT:
       return operation(MathOp::Divide, operation(MathOp::Subtract, a, operation(MathOp::Modulo, a, b)), b);
@@ -74,6 +73,20 @@ std::optional<crn::Expression> binary_math(libsbml::ASTNodeType_t type, const cr
     case libsbml::AST_LOGICAL_IMPLIES: return operation(MathOp::Or, operation(MathOp::Not, a), b);
     default: return std::nullopt;
   }
+}
+
+/// libSBML nests a sum or product to the left, two operands at a time. This gives the operands back side by side.
+std::vector<const libsbml::ASTNode*> operands_of(const libsbml::ASTNode& node) {
+  const bool may_nest = node.getType() == libsbml::AST_PLUS || node.getType() == libsbml::AST_TIMES;
+  std::vector<const libsbml::ASTNode*> last_first;
+  for (const libsbml::ASTNode* part = &node; part->getNumChildren() > 0;) {
+    for (unsigned i = part->getNumChildren() - 1; i > 0; --i) last_first.push_back(part->getChild(i));
+    part = part->getChild(0);
+    if (may_nest && part->getType() == node.getType()) continue;
+    last_first.push_back(part);
+    break;
+  }
+  return {last_first.rbegin(), last_first.rend()};
 }
 
 /// Nothing for an operator that is not supported, or that has the wrong number of operands.
@@ -140,10 +153,10 @@ crn::Expression SbmlMath::convert_node(const libsbml::ASTNode& node, const libsb
     fail(owner, fmt::format("'{}' has too many operands", name));
 
   Operands operands;
-  for (unsigned i = 0; i < node.getNumChildren(); ++i)
-    operands.push_back(convert(node.getChild(i), owner, lookup));
-  if (node.getType() == libsbml::AST_FUNCTION) return call(name, operands, owner);
-  auto result = apply_math(node.getType(), std::move(operands));
+  for (const libsbml::ASTNode* operand : operands_of(node)) operands.push_back(convert(operand, owner, lookup));
+  const libsbml::ASTNodeType_t type = is_implication(node) ? libsbml::AST_LOGICAL_IMPLIES : node.getType();
+  if (type == libsbml::AST_FUNCTION) return call(name, operands, owner);
+  auto result = apply_math(type, std::move(operands));
   if (!result) fail(owner, fmt::format("the MathML function '{}' is not supported here", name));
   return std::move(*result);
 }

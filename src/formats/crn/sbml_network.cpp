@@ -11,8 +11,10 @@
 #include <map>
 #include <set>
 
+#include "formats/crn/net_rate.hpp"
 #include "formats/crn/network_reader.hpp"
 #include "formats/crn/sbml_math.hpp"
+#include "support/text.hpp"
 
 namespace microtome::formats {
 namespace {
@@ -29,32 +31,28 @@ bool compares_time_only(const crn::Expression& trigger) {
   return trigger.op != SbmlOp::Time && std::ranges::all_of(trigger.operands, compares_time_only);
 }
 
-bool has_negative_factor(const crn::Expression& term) {
-  if (term.is_constant()) return term.value < 0;
-  if (term.op == SbmlOp::Subtract) return term.operands[0] == crn::number(0);
-  return (term.op == SbmlOp::Multiply || term.op == SbmlOp::Divide) &&
-         has_negative_factor(term.operands[0]) != has_negative_factor(term.operands[1]);
-}
-
-/// As in V * (k1 * A - k2 * B), and not as in k * A * (A - 1). Beside a factor that varies, a difference counts
-/// only if it takes a product away: E * (A - B), and not A * (1 - A / K).
-bool is_net_rate(const crn::Expression& law, const crn::Reaction& reaction, bool is_whole_law = true) {
-  const auto runs_back = [&](const crn::Expression& term) {
-    return crn::reads_any(term, [&](crn::SpeciesId id) {
-      return is_whole_law || (std::ranges::count(reaction.products, id, &crn::Term::species) > 0 &&
-                              std::ranges::count(reaction.reactants, id, &crn::Term::species) == 0);
-    });
+/// Whether an expression over whole counts is sure to be whole.
+bool is_whole(const crn::Expression& value, const crn::Network& network) {
+  const auto all_whole = [&](std::size_t first) {
+    return std::ranges::all_of(std::span(value.operands).subspan(first),
+                               [&](const crn::Expression& operand) { return is_whole(operand, network); });
   };
-  if (law.op == SbmlOp::Subtract)
-    return runs_back(law.operands[1]) || is_net_rate(law.operands[0], reaction, is_whole_law);
-  if (law.op == SbmlOp::Divide) return is_net_rate(law.operands[0], reaction, is_whole_law);
-  if (law.op != SbmlOp::Add && law.op != SbmlOp::Multiply) return false;
-  return std::ranges::any_of(std::array{0, 1}, [&](int side) {
-    const crn::Expression& part = law.operands[side];
-    if (law.op == SbmlOp::Multiply)
-      return is_net_rate(part, reaction, is_whole_law && law.operands[1 - side].is_constant());
-    return (has_negative_factor(part) && runs_back(part)) || is_net_rate(part, reaction, is_whole_law);
-  });
+  switch (value.op) {
+    case SbmlOp::Constant: return value.value == std::round(value.value);
+    case SbmlOp::Variable: return network.species[value.variable].kind != crn::Species::Kind::Parameter;
+    case SbmlOp::Floor:
+    case SbmlOp::Ceiling:
+    case SbmlOp::Factorial: return true;
+    case SbmlOp::Choose: return all_whole(1);
+    case SbmlOp::Add:
+    case SbmlOp::Subtract:
+    case SbmlOp::Multiply:
+    case SbmlOp::Modulo:
+    case SbmlOp::Min:
+    case SbmlOp::Max:
+    case SbmlOp::Abs: return all_whole(0);
+    default: return value.is_comparison();
+  }
 }
 
 class SbmlNetworkReader {
@@ -66,12 +64,14 @@ class SbmlNetworkReader {
 
   crn::Network read() {
     refuse_other_features();
+    refuse_map();
     choose_names();
     declare_variables();
     for (unsigned i = 0; i < model_.getNumRules(); ++i) read_rule(*model_.getRule(i));
     for (unsigned i = 0; i < model_.getNumReactions(); ++i) read_reaction(*model_.getReaction(i));
     for (unsigned i = 0; i < model_.getNumEvents(); ++i) read_event(*model_.getEvent(i));
     if (network_.species.empty()) fail(model_, "this model has no species");
+    warn_of_split_laws();
     return std::move(network_);
   }
 
@@ -100,6 +100,15 @@ class SbmlNetworkReader {
       const libsbml::Rule& rule = *model_.getRule(i);
       if (!rule.isAssignment()) refuse(rule, rule.isRate() ? "rate rules" : "algebraic rules");
     }
+  }
+
+  void refuse_map() const {
+    unsigned laws = 0;
+    for (unsigned i = 0; i < model_.getNumReactions(); ++i)
+      laws += model_.getReaction(i)->isSetKineticLaw() ? 1 : 0;
+    if (laws > 0 || model_.getNumReactions() == 0) return;
+    fail(*model_.getReaction(0), "no reaction has a kinetic law, so this is a map and cannot be simulated",
+         "give each reaction a law, or derive a Boolean network from the map, for example with CaSQ");
   }
 
   /// Ids are what a modeller types, except in SimBiology's files, where they are GUIDs and the names are.
@@ -256,17 +265,64 @@ class SbmlNetworkReader {
         });
     if (crn::reads_time(propensity))
       refuse(*law, "laws that depend on time", "an event can change a parameter at a given time");
-    network_.reactions.push_back(
-        {.name = reaction.isSetName() ? reaction.getName() : reaction.getId(),
-         .reactants = read_side(*reaction.getListOfReactants(), crn::most_reactant_copies),
-         .products = read_side(*reaction.getListOfProducts(), crn::most_product_copies),
-         .law = std::move(propensity),
-         .line = reaction.getLine()});
-    if (const crn::Reaction& added = network_.reactions.back();
-        reaction.getReversible() && is_net_rate(*added.law, added)) {
-      refuse(reaction, "reversible reactions with a net rate",
-             "write one reaction for each direction, with reversible=\"false\"");
+    crn::Reaction read{.name = reaction.isSetName() ? reaction.getName() : reaction.getId(),
+                       .reactants = read_side(*reaction.getListOfReactants(), crn::most_reactant_copies),
+                       .products = read_side(*reaction.getListOfProducts(), crn::most_product_copies),
+                       .law = std::move(propensity),
+                       .line = reaction.getLine()};
+    std::optional<crn::Reaction> reverse = split_off_reverse(reaction, read);
+    network_.reactions.push_back(std::move(read));
+    if (reverse) network_.reactions.push_back(std::move(*reverse));
+  }
+
+  /// If the law of `forward` is a net rate, leaves it the forward rate and returns the reverse reaction.
+  std::optional<crn::Reaction> split_off_reverse(const libsbml::Reaction& element, crn::Reaction& forward) {
+    NetRate rate = examine_law(network_, forward);
+    if (!element.getReversible()) {
+      // The flag is trusted, unless the law has the very form kf*A - kr*B. It is not to be mistaken for k*(N - B).
+      const auto reads_only_side = [](const crn::Expression& law, const crn::Complex& side,
+                                      const crn::Complex& other) {
+        return crn::reads_any(law, [&](crn::SpeciesId id) {
+          return std::ranges::count(side, id, &crn::Term::species) >
+                 std::ranges::count(other, id, &crn::Term::species);
+        });
+      };
+      const bool converts = reads_only_side(rate.forward, forward.reactants, forward.products) &&
+                            reads_only_side(rate.backward, forward.products, forward.reactants);
+      if (rate.kind != NetRate::Kind::Split || !converts) return std::nullopt;
     }
+    constexpr const char* remedy = "write one reaction for each direction, with reversible=\"false\"";
+    if (rate.kind == NetRate::Kind::Unclear) {
+      fail(element,
+           fmt::format("the law of '{}' may be a net rate, and does not fall into a forward and a reverse "
+                       "propensity",
+                       forward.name),
+           remedy);
+    }
+    if (rate.kind == NetRate::Kind::Limited) {
+      warnings_.push_back(diagnose_element(
+          source_, element,
+          fmt::format("the law of '{}' can be negative, and is read as the propensity of one direction",
+                      forward.name),
+          fmt::format("if it is a net rate, {}", remedy)));
+    }
+    if (rate.kind != NetRate::Kind::Split) return std::nullopt;
+    split_.push_back(forward.name);
+    forward.law = std::move(rate.forward);
+    return crn::Reaction{.name = forward.name + "_reverse",
+                         .reactants = read_side(*element.getListOfProducts(), crn::most_reactant_copies),
+                         .products = forward.reactants,
+                         .law = std::move(rate.backward),
+                         .line = forward.line};
+  }
+
+  void warn_of_split_laws() {
+    if (split_.empty()) return;
+    warnings_.push_back(
+        {.message =
+             fmt::format("a law that is a net rate is split into two reactions: {}", prose_list(split_, "and", 5)),
+         .hint = "what the law adds is the forward propensity, and what it subtracts the reverse one",
+         .file = source_.name()});
   }
 
   void read_event(const libsbml::Event& event) {
@@ -289,6 +345,13 @@ class SbmlNetworkReader {
       crn::Expression value = convert_setting(id, assignment.getMath(), assignment);
       if (!variables_.contains(id))
         fail(assignment, fmt::format("'{}' is set both by a rule and by an event", id));
+      if (model_.getSpecies(id) != nullptr && !is_whole(value, network_)) {
+        const std::string amount = value.is_constant() ? fmt::format("{}, which", value.value) : "an amount that";
+        warnings_.push_back(diagnose_element(
+            source_, assignment,
+            fmt::format("an event sets '{}' to {} is rounded to a whole number", names_.at(id), amount),
+            "amounts are read as numbers of molecules, whatever their units"));
+      }
       read.assignments.push_back({variables_.at(id), std::move(value)});
     }
     network_.events.push_back(std::move(read));
@@ -299,6 +362,8 @@ class SbmlNetworkReader {
   Warnings& warnings_;
   SbmlMath math_;
   crn::Network network_;
+  /// The reactions whose laws were split.
+  std::vector<std::string> split_;
   std::map<std::string, std::string> names_;
   std::map<std::string, crn::SpeciesId> variables_;
 };
@@ -306,7 +371,7 @@ class SbmlNetworkReader {
 }  // namespace
 
 crn::Network read_sbml_network(const Source& source, Warnings& warnings) {
-  const auto document = read_sbml_document(source);
+  const auto document = read_sbml_document(source, warnings);
   return SbmlNetworkReader(source, *document->getModel(), warnings).read();
 }
 

@@ -186,6 +186,7 @@ csp::Expr* CspmParser::continued(std::size_t start, Expr* left, int level) {
   if (level <= Prefixing && accept("&")) return make(Form::Guard, start, {left, binding(Prefixing)});
   if (level <= Synchronising && (at("[|") || at("["))) return bracketed_operator(start, left);
   if (level <= Hiding && accept("\\")) return make(Form::Hide, start, {left, binding(Disjunction)});
+  if (level <= Hiding && accept("|\\")) return make(Form::Project, start, {left, binding(Disjunction)});
   return nullptr;
 }
 
@@ -322,14 +323,23 @@ csp::Expr* CspmParser::collection(Form form, std::string_view close) {
 csp::Expr* CspmParser::replicated(Form form, std::size_t start, Expr* parameter) {
   std::vector<Expr*> conditions = qualifiers(false);
   expect("@", "a replicated operator reads: [] x : S @ P(x)");
-  Expr* alphabet = nullptr;
+  // An alphabet and a list of links may read the operator's variables, so they are part of each item.
+  Expr* own_parameter = form == Form::Linked ? std::exchange(parameter, nullptr) : nullptr;
   if (form == Form::Alphabetised) {
     expect("[", "replicated alphabetised parallel reads: || x : S @ [A(x)] P(x)");
-    alphabet = expression();
+    own_parameter = expression();
     expect("]");
   }
-  Expr* body = binding(Hiding);
-  Expr* each = make(Form::Each, start, {alphabet != nullptr ? make(Form::Tuple, start, {alphabet, body}) : body});
+  Expr* body = binding(form == Form::Alphabetised ? Synchronising : Hiding);
+  if (form == Form::Alphabetised && (at("|||") || at("\\") || at("|\\"))) {
+    script_.warnings.push_back(source_.diagnose(
+        peek().span,
+        fmt::format("this '{}' applies to the whole replicated '||', and not to each of its processes",
+                    peek().text),
+        "that is how FDR 3 and 4 read it, and FDR2 read it the other way; add brackets to say which you mean"));
+  }
+  Expr* each =
+      make(Form::Each, start, {own_parameter != nullptr ? make(Form::Tuple, start, {own_parameter, body}) : body});
   each->qualifiers = std::move(conditions);
   return make(form, start, parameter != nullptr ? std::vector{parameter, each} : std::vector{each});
 }

@@ -62,12 +62,13 @@ void read_property(CspmParser& in, Assertion& assertion) {
   assertion.claim = in.expression();
 }
 
-/// Partial-order reduction changes no verdict, so a request for it can be passed over.
+/// Partial-order and symmetry reduction change no verdict, so a request for them can be passed over.
 void skip_assertion_options(CspmParser& in) {
   while (in.accept(":[")) {
     const std::size_t start = in.position();
     const std::string words = property_words(in);
-    if (!words.starts_with("partial order reduce")) {
+    const bool is_symmetry = words.starts_with("symmetry reduce");
+    if (!is_symmetry && !words.starts_with("partial order reduce")) {
       in.place_from(start).fail(fmt::format("the option '{}' is not supported", words));
     }
     if (in.accept("[")) {
@@ -75,6 +76,10 @@ void skip_assertion_options(CspmParser& in) {
       in.expect("]");
     }
     in.expect("]");
+    // The symmetric types follow on the same line, if they are named.
+    if (!is_symmetry || !in.accept(":") || in.at_end() || in.peek().starts_line) continue;
+    do in.expression();
+    while (in.accept(","));
   }
 }
 
@@ -206,6 +211,7 @@ const csp::Expr& finished(csp::Script& script, CspmParser& in, csp::Expr* expr) 
 csp::Script read_cspm(const Source& source, Warnings& warnings) {
   csp::Script script;
   ScriptReader(script).read(source);
+  std::ranges::move(std::exchange(script.warnings, {}), std::back_inserter(warnings));
   csp::resolve_names(script, warnings);
   return script;
 }

@@ -17,9 +17,9 @@ constexpr auto cspm_keywords = std::to_array<std::string_view>(
 
 /// Longer ones first. Closing brackets come singly, since "]]" also ends ":[deadlock free [F]]".
 constexpr auto cspm_symbols = std::to_array<std::string_view>(
-    {"[FD=", "[VD=", "[RD=", "[T=", "[F=", "[V=", "[R=", "|~|", "|||", "<->", "[]",
-     "[>",   "[[",   "[|",   "[+",  "|]",  "|>",  "{|",  "|}",  "||",  "|=",  "/\\",
-     "/+",   "->",   "<-",   "<=",  ">=",  "==",  "!=",  "..",  "::",  ":[",  "@@"});
+    {"[FD=", "[VD=", "[RD=", "[T=", "[F=", "[V=", "[R=", "|~|", "|||", "<->", "[]", "[>",
+     "[[",   "[|",   "[+",   "|]",  "|>",  "{|",  "|}",  "||",  "|=",  "/\\", "/+", "->",
+     "<-",   "<=",   ">=",   "==",  "!=",  "..",  "::",  ":[",  "@@",  "|\\"});
 constexpr std::string_view cspm_single_symbols = "()[]{}<>,.:;=+-*/%^#&@|\\?!$";
 
 bool is_decimal_digit(char c) {
@@ -60,9 +60,18 @@ class CspmLexer {
     }
   }
 
-  /// "{-1..1}" is a set.
+  /// "{-1..1}" is a set and "{-1st try -}" a comment, since no set has a minus before its closing brace.
   bool at_block_comment() const {
-    return at("{-") && (at_ + 2 == text_.size() || !is_decimal_digit(text_[at_ + 2]));
+    constexpr std::size_t longest_looked_at = 10'000;
+    if (!at("{-")) return false;
+    if (at_ + 2 == text_.size() || !is_decimal_digit(text_[at_ + 2])) return true;
+    const std::string_view ahead = text_.substr(at_, longest_looked_at);
+    std::size_t depth = 0;
+    for (std::size_t i = 0; i < ahead.size(); ++i) {
+      if (ahead[i] == '{') ++depth;
+      if (ahead[i] == '}' && --depth == 0) return ahead[i - 1] == '-';
+    }
+    return false;
   }
 
   void skip_block_comment() {

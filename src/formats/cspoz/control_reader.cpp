@@ -131,6 +131,7 @@ class ControlReader {
       case Form::Alphabetised:
       case Form::Linked: return {NodeKind::Parallel, "||"};
       case Form::Then: return {NodeKind::Sequence, ";"};
+      case Form::Project:
       case Form::Hide: return {NodeKind::Wrapper, "hide"};
       case Form::Rename: return {NodeKind::Wrapper, "rename"};
       default: break;

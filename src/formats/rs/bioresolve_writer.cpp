@@ -129,7 +129,7 @@ void write_bioresolve(const rs::Model& model, Conversion& conversion, const Budg
       [&](rs::EntityId entity, std::string_view name) {
         return !in_strings.contains(entity) || is_prolog_word(name);
       },
-      &conversion.losses);
+      conversion.losses);
   const auto listed = [&](const auto& items) {
     return "[" + join(texts_of(items, [&](const auto& item) { return prolog_atom(names[item.entity]); }), ",") +
            "]";

@@ -30,7 +30,7 @@ void write_brsim(const rs::Model& model, Conversion& conversion) {
     return name != "." && name.find_first_of(" \t,#\"$*") == std::string_view::npos &&
            name.find("->") == std::string_view::npos && !name.starts_with("---") && !name.starts_with('<');
   };
-  const std::vector<std::string> names = allowed_names(model, is_allowed, &conversion.losses);
+  const std::vector<std::string> names = allowed_names(model, is_allowed, conversion.losses);
   const auto listed = [&](const auto& items) {
     return items.empty() ? "." : join(texts_of(items, [&](const auto& item) { return names[item.entity]; }), " ");
   };

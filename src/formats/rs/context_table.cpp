@@ -7,7 +7,7 @@
 
 #include "formats/rs/name_lists.hpp"
 #include "rs/notation.hpp"
-#include "support/csv.hpp"
+#include "support/table.hpp"
 #include "support/text.hpp"
 
 namespace microtome::formats {
@@ -28,45 +28,60 @@ std::optional<rs::Level> level_in_cell(std::string_view cell) {
   return static_cast<rs::Level>(std::stoul(text));
 }
 
-std::size_t filled_cells(const CsvRow& row) {
-  return std::ranges::count_if(row, [](const CsvCell& cell) { return !cell.text.empty(); });
+/// `run --csv` writes the results first, and then the contexts under this prefix.
+constexpr std::string_view saved_prefix = "context:";
+
+bool is_step_title(std::string_view text) {
+  constexpr std::array<std::string_view, 7> titles{"step", "steps", "time", "t", "entity", "index", "day"};
+  return std::ranges::count(titles, lower_case(text)) > 0;
 }
 
-bool holds_values(const CsvRow& row) {
-  const auto values = std::span(row).subspan(row.size() > 1 ? 1 : 0);
-  return std::ranges::all_of(values, [](const CsvCell& cell) { return level_in_cell(cell.text).has_value(); });
+/// Whether the first cell that has text names an entity, and the others hold values.
+bool is_row_of_an_entity(const rs::Model& model, const CsvRow& row) {
+  const auto first = std::ranges::find_if(row, [](const CsvCell& cell) { return !cell.text.empty(); });
+  return filled_cells(row) > 1 && entity_in_any_case(model, first->text) &&
+         std::all_of(first + 1, row.end(),
+                     [](const CsvCell& cell) { return level_in_cell(cell.text).has_value(); });
 }
 
-std::vector<CsvRow> transposed(const std::vector<CsvRow>& rows) {
-  std::vector<CsvRow> columns(rows[0].size());
-  for (const CsvRow& row : rows) {
-    for (std::size_t i = 0; i < columns.size(); ++i) columns[i].push_back(row[i]);
+std::vector<CsvRow> transposed(const Table& table) {
+  std::vector<CsvRow> columns;
+  for (std::size_t i = 0; i < table.headings().size(); ++i) {
+    CsvRow& column = columns.emplace_back(CsvRow{table.headings()[i]});
+    for (const CsvRow& row : table.rows()) column.push_back(row[i]);
   }
   return columns;
 }
 
-/// The header, then the steps, all of one width.
-std::vector<CsvRow> step_rows(const rs::Model& model, const Source& source) {
+/// The table with a row for each step, whichever way the file has it.
+Table table_of_steps(const rs::Model& model, const Source& source) {
   std::vector<CsvRow> rows = read_csv(source);
-  const auto names_entity = [&](const CsvCell& cell) { return model.entities.find(cell.text).has_value(); };
-  while (rows.size() > 2 && filled_cells(rows[0]) <= 1 && std::ranges::none_of(rows[0], names_entity) &&
-         (!holds_values(rows[1]) || filled_cells(rows[1]) == 0 || rows[1].size() > 1)) {
-    rows.erase(rows.begin());
+  const auto is_wide = [](const CsvRow& row) { return filled_cells(row) > 1; };
+  const auto first_wide = std::ranges::find_if(rows, is_wide);
+  const auto first_entity =
+      std::ranges::find_if(rows, [&](const CsvRow& row) { return is_row_of_an_entity(model, row); });
+  if (first_entity != rows.end() && first_entity > first_wide) {
+    // The entities run down, below the numbers of the steps.
+    rows.erase(rows.begin(), std::find_if(std::reverse_iterator(first_entity), rows.rend(), is_wide).base() - 1);
+    return {source, transposed(Table(source, std::move(rows)))};
   }
-  if (rows.size() < 2) source.fail({0, 1}, "this table has no steps", "name the entities in the first row");
-  for (const CsvRow& row : rows) {
-    if (row.size() == rows[0].size()) continue;
-    source.fail(row.back().span, fmt::format("this row has {}, and the header has {}", counted(row.size(), "cell"),
-                                             rows[0].size()));
-  }
-  const bool entities_run_down =
-      std::ranges::none_of(rows[0], names_entity) &&
-      std::ranges::any_of(rows, [&](const CsvRow& row) { return names_entity(row[0]); });
-  return entities_run_down ? transposed(rows) : rows;
+  return {source, [&](std::string_view text) {
+            return entity_in_any_case(model, text) || is_step_title(text) || text.starts_with(saved_prefix);
+          }};
 }
 
-/// `run --csv` writes the results first, and then the contexts under this prefix.
-constexpr std::string_view saved_prefix = "context:";
+/// Whether an empty row is a step that supplies nothing. It is a mere gap where the steps are numbered, and where
+/// the table spells out its zeros.
+bool empty_rows_are_steps(const Table& table, bool has_step_column) {
+  bool has_zero = false;
+  bool has_blank = false;
+  for (const CsvRow& row : table.rows()) {
+    has_blank = has_blank || filled_cells(row) < row.size();
+    has_zero =
+        has_zero || std::ranges::any_of(row, [](const CsvCell& cell) { return level_in_cell(cell.text) == 0U; });
+  }
+  return !has_step_column && (has_blank || !has_zero);
+}
 
 struct TableLayout {
   /// By column; nothing for one that holds no context.
@@ -76,14 +91,12 @@ struct TableLayout {
 };
 
 TableLayout layout_of(rs::Model& model, const Source& source, const CsvRow& header) {
-  constexpr std::array<std::string_view, 7> step_titles{"step", "steps", "time", "t", "entity", "index", "day"};
   TableLayout layout{.is_saved_run = std::ranges::any_of(
                          header, [](const CsvCell& cell) { return cell.text.starts_with(saved_prefix); })};
   std::set<rs::EntityId> seen;
   for (const CsvCell& cell : header) {
     const bool counts_steps = !layout.step_column && !model.entities.find(cell.text) &&
-                              (std::ranges::count(step_titles, lower_case(cell.text)) > 0 ||
-                               (cell.text.empty() && layout.entities.empty()));
+                              (is_step_title(cell.text) || (cell.text.empty() && layout.entities.empty()));
     if (counts_steps) layout.step_column = layout.entities.size();
     layout.entities.emplace_back();
     if (counts_steps || (layout.is_saved_run && !cell.text.starts_with(saved_prefix))) continue;
@@ -91,7 +104,8 @@ TableLayout layout_of(rs::Model& model, const Source& source, const CsvRow& head
     if (name.empty()) continue;
     const Place place{source, cell.span};
     if (level_in_cell(name) && !model.entities.find(name)) place.fail("the first row must name the entities");
-    const rs::EntityId entity = model.network ? rs::entity_named(model, name, place) : model.entity(name, place);
+    const std::optional<rs::EntityId> known = entity_in_any_case(model, name);
+    const rs::EntityId entity = known ? *known : named_or_new_entity(model, name, place);
     if (!seen.insert(entity).second) place.fail(fmt::format("'{}' has two columns", name));
     layout.entities.back() = entity;
   }
@@ -115,7 +129,7 @@ void check_step_numbers(const Source& source, std::span<const CsvRow> rows, std:
 
 /// A spreadsheet whose first row names entities and whose other rows name none, as with "on" and "off".
 bool has_headings_over_marks(const rs::Model& model, const Source& source) {
-  if (!source.name().ends_with(".csv") && !source.name().ends_with(".tsv")) return false;
+  if (!is_named_as_table(source)) return false;
   std::size_t headings = 0;
   std::size_t marks = 0;
   for (std::size_t number = 1; number <= source.line_count(); ++number) {
@@ -148,26 +162,31 @@ bool is_context_table(const rs::Model& model, const Source& source) {
 
 std::vector<rs::OfferId> read_context_table(rs::Model& model, const Source& source,
                                             std::vector<rs::EntityId>& columns) {
-  std::vector<CsvRow> rows = step_rows(model, source);
-  const auto [entities, step_column, is_saved_run] = layout_of(model, source, rows[0]);
+  const Table table = table_of_steps(model, source);
+  const auto [entities, step_column, is_saved_run] = layout_of(model, source, table.headings());
   for (const std::optional<rs::EntityId> entity : entities) {
     if (entity) columns.push_back(*entity);
   }
-  if (step_column) {
-    std::erase_if(rows, [](const CsvRow& row) { return filled_cells(row) == 0; });
-    if (rows.empty()) return {};
-    check_step_numbers(source, std::span(rows).subspan(1), *step_column);
-  }
+  std::span<const CsvRow> rows = table.rows();
+  if (step_column) check_step_numbers(source, rows, *step_column);
   // The last state of a run has no context.
-  if (is_saved_run && rows.size() > 1) rows.pop_back();
+  if (is_saved_run && !rows.empty()) rows = rows.first(rows.size() - 1);
+
   const bool has_levels = rs::is_linear(model);
   std::vector<rs::OfferId> offers;
-  for (const CsvRow& row : std::span(rows).subspan(1)) {
+  const bool keeps_empty_rows = empty_rows_are_steps(table, step_column.has_value());
+  const auto add_empty_steps = [&](std::size_t before_row) {
+    if (keeps_empty_rows)
+      offers.insert(offers.end(), table.empty_rows_before(before_row), model.contexts.add_offer({}));
+  };
+  for (std::size_t number = 0; number < rows.size(); ++number) {
+    add_empty_steps(number);
+    const CsvRow& row = rows[number];
     rs::Offer offer;
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::optional<rs::EntityId> entity = entities[i];
       if (!entity) {
-        if (i > 0 && rows[0][i].text.empty() && !row[i].text.empty())
+        if (i > 0 && table.headings()[i].text.empty() && !row[i].text.empty())
           source.fail(row[i].span, "this column has no name");
         continue;
       }
@@ -180,6 +199,7 @@ std::vector<rs::OfferId> read_context_table(rs::Model& model, const Source& sour
     }
     offers.push_back(model.contexts.add_offer(std::move(offer)));
   }
+  add_empty_steps(rows.size());
   return offers;
 }
 

@@ -2,6 +2,7 @@
 #include "formats/rs/name_lists.hpp"
 #include "formats/rs/process_reader.hpp"
 #include "formats/rs/readers.hpp"
+#include "rs/levels.hpp"
 
 namespace microtome::formats {
 namespace {
@@ -30,8 +31,12 @@ void release_inputs(rs::Model& model, const std::vector<rs::EntityId>& scheduled
   if (!model.network) return;
   const BitSet keeping = nodes_that_keep_their_value(model);
   BitSet released(model.entity_count());
+  const rs::Levels levels(model);
   for (const rs::EntityId entity : scheduled) {
-    if (keeping.contains(entity)) released.insert(entity);
+    // A schedule for one level of a species is one for all of them.
+    for (const rs::EntityId node : levels.from(levels.up_to(entity).back())) {
+      if (keeping.contains(node)) released.insert(node);
+    }
   }
   std::erase_if(model.reactions,
                 [&](const rs::Reaction& one) { return released.contains(one.products[0].entity); });
@@ -59,6 +64,7 @@ void read_environment(rs::Model& model, const Source& source, bool is_file) {
     }
     contexts.environment = contexts.sequence(offers);
   }
+  rs::supply_levels_in_order(model);
   std::ranges::copy(rs::supplied_by(model, {contexts.environment}).members(), std::back_inserter(scheduled));
   release_inputs(model, scheduled);
 }

@@ -1,6 +1,7 @@
 #include "formats/rs/name_lists.hpp"
 
 #include "rs/notation.hpp"
+#include "support/table.hpp"
 #include "support/text.hpp"
 
 namespace microtome::formats {
@@ -21,13 +22,29 @@ void refuse_level_or_quotes(const rs::Model& model, const Source& source, std::s
 
 std::string_view content_of_line(const Source& source, std::size_t number) {
   const std::string_view line = source.line(number);
-  return trim(line.substr(0, line.find('#')));
+  for (std::size_t at = line.find('#'); at != std::string_view::npos; at = line.find('#', at + 1)) {
+    const bool is_inside_name = at > 0 && at + 1 < line.size() && is_word_character(line[at + 1]) &&
+                                std::string_view(" \t,;").find(line[at - 1]) == std::string_view::npos;
+    if (is_inside_name) continue;
+    const std::string_view cell = trim(line.substr(at, line.find_first_of(",;\t", at) - at));
+    refuse_spreadsheet_error(cell, {source, source.span_of(cell)});
+    return trim(line.substr(0, at));
+  }
+  return trim(line);
+}
+
+std::optional<rs::EntityId> entity_in_any_case(const rs::Model& model, std::string_view name) {
+  if (const auto exact = model.entities.find(name)) return exact;
+  return find_in_any_case(model.entities.names(), name);
+}
+
+rs::EntityId named_or_new_entity(rs::Model& model, std::string_view name, const Place& place) {
+  return model.network ? rs::entity_named(model, name, place) : model.entity(name, place);
 }
 
 rs::EntityId listed_entity(rs::Model& model, const Source& source, std::string_view name) {
   if (const auto known = model.entities.find(name)) return *known;
-  const Place place{source, source.span_of(name)};
-  return model.network ? rs::entity_named(model, name, place) : model.entity(name, place);
+  return named_or_new_entity(model, name, {source, source.span_of(name)});
 }
 
 std::vector<rs::OfferId> read_context_lines(rs::Model& model, const Source& source, std::size_t first_line) {

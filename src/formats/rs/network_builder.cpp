@@ -43,16 +43,23 @@ void NetworkBuilder::add_rule(rs::EntityId target, RuleGraph::Ref rule, const Pl
   network_.rules[target] = {text.empty() ? rule_text(own, model_.entities.names()) : std::string(text), line};
 }
 
-void NetworkBuilder::warn_if_arithmetic(rs::EntityId input) {
+void NetworkBuilder::warn_if_expression(rs::EntityId input) {
   const std::string_view name = model_.entities[input];
-  const std::size_t dash = name.find('-');
-  const bool is_number = name.find_first_not_of("0123456789.") == std::string_view::npos;
-  const bool is_difference = dash != std::string_view::npos && model_.entities.find(name.substr(0, dash)) &&
-                             model_.entities.find(name.substr(dash + 1));
-  if (!is_number && !is_difference) return;
-  warnings_.push_back(model_.entity_places[input].diagnose(
-      fmt::format("'{}' is read as the name of an input", name),
-      is_number ? "the constants of a rule are 0 and 1" : "rules have no minus: write A & !B"));
+  const auto joins_nodes = [&](char sign) {
+    const std::size_t at = name.find(sign);
+    return at != std::string_view::npos && model_.entities.find(name.substr(0, at)) &&
+           model_.entities.find(name.substr(at + 1));
+  };
+  std::string hint;
+  if (name.find_first_not_of("0123456789.") == std::string_view::npos)
+    hint = "the constants of a rule are 0 and 1";
+  if (joins_nodes('-')) hint = "rules have no minus: write A & !B";
+  if (joins_nodes('+')) hint = "rules have no plus: write A | B";
+  if (name.find_first_of("&|!") != std::string_view::npos)
+    hint = "quotes make one name; a rule has none around it";
+  if (hint.empty()) return;
+  warnings_.push_back(
+      model_.entity_places[input].diagnose(fmt::format("'{}' is read as the name of an input", name), hint));
 }
 
 rs::Model NetworkBuilder::finish() {
@@ -61,7 +68,7 @@ rs::Model NetworkBuilder::finish() {
   for (rs::EntityId entity = 0; entity < model_.entity_count(); ++entity) {
     if (has_rule(entity)) continue;
     network_.inputs.push_back(entity);
-    warn_if_arithmetic(entity);
+    warn_if_expression(entity);
     model_.reactions.push_back(
         {.reactants = {{entity}}, .products = {{entity}}, .line = model_.entity_places[entity].line()});
   }

@@ -23,7 +23,8 @@ class NetworkBuilder {
   rs::Model finish();
 
  private:
-  void warn_if_arithmetic(rs::EntityId input);
+  /// Warns of an input whose name looks like a part of a rule.
+  void warn_if_expression(rs::EntityId input);
 
   Source source_;
   Warnings& warnings_;

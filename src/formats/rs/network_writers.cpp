@@ -87,7 +87,7 @@ std::string qual_transition(const std::vector<const rs::Reaction*>& reactions, c
 }  // namespace
 
 void write_bnet(const rs::Model& model, Conversion& conversion) {
-  const std::vector<std::string> names = allowed_names(model, suits_boolnet, &conversion.losses);
+  const std::vector<std::string> names = allowed_names(model, suits_boolnet, conversion.losses);
   if (!model.initial.empty()) conversion.losses.emplace_back("the initial entities");
   const auto producers = rs::producers_of(model);
   conversion.text = "targets, factors\n";
@@ -98,8 +98,8 @@ void write_bnet(const rs::Model& model, Conversion& conversion) {
 }
 
 void write_sbml_qual(const rs::Model& model, Conversion& conversion) {
-  // A name that is no id stays as the species' name, so nothing is lost.
-  const std::vector<std::string> ids = allowed_names(model, suits_boolnet, nullptr);
+  // A name that is no id stays as the species' name, so it is not lost. But results will show the id.
+  const std::vector<std::string> ids = allowed_names(model, suits_boolnet, conversion.remarks);
   std::string compartment = "cell";
   while (std::ranges::count(ids, compartment) > 0) compartment += '_';
   std::string& text = conversion.text;
@@ -117,6 +117,11 @@ void write_sbml_qual(const rs::Model& model, Conversion& conversion) {
   for (rs::EntityId entity = 0; entity < ids.size(); ++entity) {
     const bool has_own = model.network && model.network->display_names.contains(entity);
     std::string name = has_own ? model.network->display_names.at(entity) : model.entities[entity];
+    if (std::string written = with_only_xml_characters(name); written != name) {
+      conversion.remarks.push_back(
+          fmt::format("a character in the name of {}, which XML does not allow", ids[entity]));
+      name = std::move(written);
+    }
     // BoolNet goes by a species' name, not its id.
     if (is_identifier(name) && !suits_boolnet(entity, name)) {
       conversion.remarks.push_back(

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/rs/phrases.hpp"
+#include "rs/levels.hpp"
 #include "support/sorted.hpp"
 
 namespace microtome::formats {
@@ -10,15 +11,11 @@ namespace {
 
 /// A species that is at a level is at those below it, and one that cannot reach a level cannot pass it.
 void close_levels(rs::Model& model) {
-  const auto steps = rs::level_steps(model);
-  for (const auto& [higher, lower] : steps) {
-    if (model.is_knocked_out(lower)) model.knocked_out.push_back(higher);
-  }
-  for (const auto& [higher, lower] : std::vector(steps.rbegin(), steps.rend())) {
-    if (std::ranges::count(model.forced, higher) > 0) model.forced.push_back(lower);
-    if (std::ranges::count(model.initial, rs::Amount{higher}) > 0) model.initial.push_back({lower});
-  }
-  if (!steps.empty()) sort_unique(model.initial);
+  const rs::Levels levels(model);
+  for (const rs::EntityId entity : std::vector(model.knocked_out))
+    std::ranges::copy(levels.from(entity), std::back_inserter(model.knocked_out));
+  for (const rs::EntityId entity : std::vector(model.forced))
+    std::ranges::copy(levels.up_to(entity), std::back_inserter(model.forced));
   sort_unique(model.knocked_out);
   sort_unique(model.forced);
 }

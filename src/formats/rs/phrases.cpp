@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/rs/english.hpp"
+#include "rs/levels.hpp"
 #include "rs/notation.hpp"
 #include "support/sorted.hpp"
 #include "support/suggest.hpp"
@@ -227,7 +228,7 @@ std::vector<rs::Amount> read_amounts(const rs::Model& model, const Source& text)
   }
   if (braced) in.expect("}");
   in.expect_end("separate entities with commas");
-  sort_unique(amounts);
+  rs::Levels(model).add_lower(amounts);
   return amounts;
 }
 

@@ -69,7 +69,8 @@ rs::ReactionId reaction_named(const rs::Model& model, std::string_view name, con
 logic::Formula read_assertion(rs::Model& model, const Source& text);
 logic::Formula read_monitor(rs::Model& model, const Source& text);
 logic::Formula read_property(rs::Model& model, const Source& text);
-/// "a, b(3)", with or without braces. "a=1" is a, and "a=0" is left out.
+/// "a, b(3)", with or without braces. "a=1" is a, and "a=0" is left out. A level of a multi-valued
+/// species brings those below it.
 std::vector<rs::Amount> read_amounts(const rs::Model& model, const Source& text);
 /// As read_amounts, without levels.
 std::vector<rs::EntityId> read_entities(const rs::Model& model, const Source& text);

@@ -18,6 +18,10 @@ rs::Model read_bioresolve(const Source& source, Warnings& warnings);
 rs::Model read_bnet(const Source& source, Warnings& warnings, const Budget& budget);
 rs::Model read_aeon(const Source& source, Warnings& warnings, const Budget& budget);
 rs::Model read_booleannet(const Source& source, Warnings& warnings, const Budget& budget);
+/// Rules as papers print them: "A = B AND NOT C", or "A: B & !C".
+rs::Model read_rules(const Source& source, Warnings& warnings, const Budget& budget);
+rs::Model read_boolsim(const Source& source, Warnings& warnings, const Budget& budget);
+rs::Model read_cnet(const Source& source, Warnings& warnings, const Budget& budget);
 rs::Model read_sbml_qual(const Source& source, Warnings& warnings, const Budget& budget);
 
 /// Replaces the environment. The text is a context process, a table with a column for each entity,
@@ -28,6 +32,9 @@ void read_environment(rs::Model& model, const Source& source, bool is_file);
 BitSet nodes_that_keep_their_value(const rs::Model& model);
 /// Such a node that a context schedules follows the schedule, and so stops keeping its value.
 void release_inputs(rs::Model& model, const std::vector<rs::EntityId>& scheduled);
+
+/// For a model whose format nobody named: warns of names that show that the guess may be wrong.
+void warn_of_doubtful_guess(const rs::Model& model, Format format, Warnings& warnings);
 
 /// Warns of each name that the environment supplies and no reaction mentions.
 void warn_of_idle_supplies(const rs::Model& model, Warnings& warnings);

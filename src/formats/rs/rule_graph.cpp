@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 #include <set>
+#include <unordered_map>
 
 namespace microtome::formats {
 namespace {
@@ -55,6 +56,15 @@ RuleGraph::Ref RuleGraph::variable(rs::EntityId entity) {
   return {static_cast<std::uint32_t>(2 * (nodes_.size() - 1))};
 }
 
+RuleGraph::Ref RuleGraph::all_of(const Term& literals) {
+  Ref all = constant(true);
+  for (const std::uint32_t code : literals) {
+    const Ref present = variable(code / 2);
+    all = both(all, code % 2 == 0 ? present : !present);
+  }
+  return all;
+}
+
 RuleGraph::Ref RuleGraph::both(Ref left, Ref right) {
   if (left == constant(false) || right == constant(true)) return left;
   if (right == constant(false) || left == constant(true)) return right;
@@ -73,6 +83,44 @@ RuleGraph::Ref RuleGraph::at_least(std::size_t count, std::span<const Ref> opera
   return reached[count];
 }
 
+std::optional<bool> RuleGraph::value_of(
+    Ref root, const std::function<std::optional<bool>(rs::EntityId)>& value_of_entity) const {
+  std::vector<bool> values{false};
+  const auto holds = [&](Ref ref) { return values[ref.code / 2] != (ref.code % 2 == 1); };
+  for (const Node& node : std::span(nodes_).subspan(1)) {
+    const std::optional<bool> value =
+        node.entity ? value_of_entity(*node.entity) : holds(node.left) && holds(node.right);
+    if (!value) return std::nullopt;
+    values.push_back(*value);
+  }
+  return holds(root);
+}
+
+// A threshold such as maj(x1, ..., x60) builds hundreds of sums that stay just below the limit before one passes
+// it. An "or" has the terms of both its sides, and an "and" with an entity that is new to it keeps every term.
+// That gives a lower bound for each sum at no cost.
+bool RuleGraph::is_surely_too_large(std::span<const std::uint32_t> uses) const {
+  struct Bound {
+    std::size_t terms = 0;
+    /// The last node at which one of its entities is first mentioned.
+    std::uint32_t newest = 0;
+  };
+  std::vector<Bound> bounds(uses.size());
+  std::unordered_map<rs::EntityId, std::uint32_t> first_mention;
+  for (std::uint32_t code = 2; code < uses.size(); ++code) {
+    const Node& node = nodes_[code / 2];
+    if (node.entity) bounds[code] = {1, first_mention.try_emplace(*node.entity, code / 2).first->second};
+    if (node.entity || uses[code] == 0) continue;
+    const Bound left = bounds[node.left.code ^ (code & 1)];
+    const Bound right = bounds[node.right.code ^ (code & 1)];
+    const bool adds_new_entity = nodes_[node.right.code / 2].entity && right.newest > left.newest;
+    const std::size_t terms = code % 2 == 1 ? left.terms + right.terms : adds_new_entity ? left.terms : 0;
+    if (terms > most_terms) return true;
+    bounds[code] = {terms, std::max(left.newest, right.newest)};
+  }
+  return false;
+}
+
 std::optional<std::vector<Term>> RuleGraph::sum_of_products(Ref root, const Budget& budget) const {
   // Only the polarities that the root needs are expanded: the other one is often exponentially larger.
   const auto operand = [](Ref ref, std::uint32_t code) { return ref.code ^ (code & 1); };
@@ -84,6 +132,8 @@ std::optional<std::vector<Term>> RuleGraph::sum_of_products(Ref root, const Budg
     ++uses[operand(node.left, code)];
     ++uses[operand(node.right, code)];
   }
+
+  if (is_surely_too_large(uses)) return std::nullopt;
 
   std::vector<Sum> sums(uses.size());
   const auto take = [&](std::uint32_t code) {

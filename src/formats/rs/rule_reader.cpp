@@ -18,11 +18,19 @@ std::optional<bool> constant_named(std::string_view word) {
   return lowered == "0" || lowered == "false" ? std::optional(false) : std::nullopt;
 }
 
+/// Whether a letter or digit starts `text`. Papers print the operators as signs that are no ASCII either.
+bool starts_with_letter(std::string_view text) {
+  constexpr std::array<std::string_view, 4> signs{"∧", "∨", "¬", "←"};
+  if (text.empty() || !is_word_character(text[0])) return false;
+  return static_cast<unsigned char>(text[0]) < 0x80 ||
+         std::ranges::none_of(signs, [&](std::string_view sign) { return text.starts_with(sign); });
+}
+
 /// Dijkstra's shunting yard, since brackets may nest deeper than the call stack could.
 class RuleReader {
  public:
-  RuleReader(Scanner& in, NetworkBuilder& builder, bool has_word_operators)
-      : in_(in), builder_(builder), graph_(builder.graph()), has_word_operators_(has_word_operators) {}
+  RuleReader(Scanner& in, NetworkBuilder& builder, RuleDialect dialect)
+      : in_(in), builder_(builder), graph_(builder.graph()), dialect_(dialect) {}
 
   Ref read() {
     do {
@@ -43,13 +51,52 @@ class RuleReader {
     Op op;
     std::size_t offset = 0;
     /// For the bracket of a call: the function, and how many values lay below its arguments.
-    std::string_view function;
+    std::string function;
     std::size_t depth = 0;
   };
 
   bool accept_word(std::string_view word) {
-    return has_word_operators_ && lower_case(in_.peek_word(node_name_joiners)) == word &&
-           !in_.take(word.size()).empty();
+    const std::string_view next = peek_node_name(in_);
+    return next.size() == word.size() && lower_case(next) == word && !in_.take(word.size()).empty();
+  }
+
+  bool reserves_words() const { return dialect_ == RuleDialect::BooleanNet || dialect_ == RuleDialect::Paper; }
+
+  /// Where "not" may name a node, it is the operator only before an operand.
+  bool accept_not() {
+    const std::size_t start = in_.offset();
+    if (in_.accept("!") || in_.accept("~") || in_.accept("¬")) return true;
+    if (!accept_word("not")) return false;
+    if (reserves_words() || starts_with_letter(in_.rest()) || in_.peek() == '(' || in_.peek() == '"') return true;
+    in_.rewind(start);
+    return false;
+  }
+
+  void open_call(std::string_view word, std::size_t start) {
+    constexpr std::array<std::string_view, 6> functions{"all", "any", "maj", "sumgt", "sumlt", "sumis"};
+    const std::string name = lower_case(word);
+    if (dialect_ == RuleDialect::Aeon) {
+      in_.place_from(start).fail(
+          fmt::format("'{}' is an unknown function, so the file describes a family of networks", abbreviate(word)),
+          "AEON has no built-in functions; write the rule with &, | and !");
+    }
+    if (std::ranges::count(functions, name) == 0) {
+      in_.place_from(start).fail(fmt::format("unknown function '{}'", abbreviate(word)),
+                                 "a rule may use all, any, maj, sumgt, sumlt and sumis; it cannot be left open");
+    }
+    waiting_.push_back({Op::Bracket, in_.offset(), name, values_.size()});
+    in_.expect("(");
+  }
+
+  void refuse_reserved(std::string_view word, std::size_t start) const {
+    if (!reserves_words()) return;
+    if (word == "Random") {
+      in_.place_from(start).fail("a rule with 'Random' has no single next state",
+                                 "use an input, and let a context choose it: rec X. any{coin}.X");
+    }
+    const std::string lowered = lower_case(word);
+    if (lowered == "and" || lowered == "or")
+      in_.place_from(start).fail(fmt::format("expected a node, found '{}'", word));
   }
 
   /// Reads a prefix or bracket and returns true, or reads a name and returns false.
@@ -59,7 +106,7 @@ class RuleReader {
       waiting_.push_back({Op::Bracket, start});
       return true;
     }
-    if (in_.accept("!") || in_.accept("~") || accept_word("not")) {
+    if (accept_not()) {
       waiting_.push_back({Op::Not});
       return true;
     }
@@ -67,20 +114,14 @@ class RuleReader {
       values_.push_back(graph_.variable(builder_.node(*name, in_.span_from(start))));
       return false;
     }
-    const std::string_view word = in_.word(node_name_joiners);
+    const std::string_view word = in_.take(peek_node_name(in_).size());
     if (word.empty()) in_.fail_expected("a node");
-    if (in_.peek() == '(') {
-      constexpr std::array<std::string_view, 6> functions{"all", "any", "maj", "sumgt", "sumlt", "sumis"};
-      if (std::ranges::count(functions, word) == 0) {
-        in_.place_from(start).fail(fmt::format("unknown function '{}'", abbreviate(word)),
-                                   "a rule may use all, any, maj, sumgt, sumlt and sumis; it cannot be left open");
-      }
-      waiting_.push_back({Op::Bracket, in_.offset(), word, values_.size()});
-      return in_.accept("(");
+    refuse_reserved(word, start);
+    const bool is_timed = dialect_ == RuleDialect::Paper && in_.accept("(t)");
+    if (!is_timed && in_.peek() == '(') {
+      open_call(word, start);
+      return true;
     }
-    if (has_word_operators_ && word == "Random")
-      in_.place_from(start).fail("a rule with 'Random' has no single next state",
-                                 "use an input, and let a context choose it: rec X. any{coin}.X");
     const auto value = constant_named(word);
     values_.push_back(value ? RuleGraph::constant(*value)
                             : graph_.variable(builder_.node(word, in_.span_from(start))));
@@ -110,11 +151,13 @@ class RuleReader {
 
   bool binary_operator() {
     Op op = Op::Bracket;
-    if (in_.accept("&&") || in_.accept("&") || accept_word("and")) {
+    if (in_.accept("&&") || in_.accept("&") || in_.accept("∧") || accept_word("and")) {
       op = Op::And;
-    } else if (in_.accept("||") || in_.accept("|") || accept_word("or")) {
+    } else if (in_.accept("||") || in_.accept("|") || in_.accept("∨") || accept_word("or")) {
       op = Op::Or;
-    } else if (in_.accept("^")) {
+    } else if (dialect_ == RuleDialect::Paper && in_.peek() == '^') {
+      in_.fail("'^' means 'and' in some papers and 'exclusive or' in others", "write AND or XOR");
+    } else if (in_.accept("^") || accept_word("xor")) {
       op = Op::Xor;
     } else if (in_.accept("=>")) {
       op = Op::Implies;
@@ -181,26 +224,51 @@ class RuleReader {
   Scanner& in_;
   NetworkBuilder& builder_;
   RuleGraph& graph_;
-  bool has_word_operators_;
+  RuleDialect dialect_;
   std::vector<Ref> values_;
   std::vector<Waiting> waiting_;
 };
 
 }  // namespace
 
+std::string_view peek_node_name(Scanner& in) {
+  const std::string_view text = in.rest();
+  std::size_t end = 0;
+  while (starts_with_letter(text.substr(end))) {
+    ++end;
+    const std::size_t after_joiners = std::min(text.find_first_not_of("-+./", end), text.size());
+    if (starts_with_letter(text.substr(after_joiners))) end = after_joiners;
+  }
+  // An ion's charge ends its name, unless the minus starts an arrow.
+  const auto starts_arrow = [&](std::size_t at) {
+    return text[at] == '-' && at + 1 < text.size() &&
+           std::string_view(">|?").find(text[at + 1]) != std::string_view::npos;
+  };
+  while (end > 0 && end < text.size() && (text[end] == '+' || text[end] == '-') && !starts_arrow(end)) ++end;
+  return text.substr(0, end);
+}
+
 rs::EntityId read_node(Scanner& in, NetworkBuilder& builder) {
   const std::size_t start = in.offset();
-  if (constant_named(in.peek_word(node_name_joiners))) in.fail("a constant cannot be a node's name");
-  const std::string name = in.name("a node", node_name_joiners);
+  const std::string_view bare = peek_node_name(in);
+  if (constant_named(bare)) in.fail("a constant cannot be a node's name");
+  if (bare.empty() && in.peek() != '"') in.fail_expected("a node");
+  const std::string name = bare.empty() ? in.name("a node") : std::string(in.take(bare.size()));
   return builder.node(name, in.span_from(start));
 }
 
-void read_rule(Scanner& in, NetworkBuilder& builder, rs::EntityId target, bool has_word_operators) {
-  const std::size_t start = in.offset();
-  const RuleGraph::Ref rule = RuleReader(in, builder, has_word_operators).read();
-  if (!in.at_line_end() && in.peek() != ',') {
-    in.fail_expected("an operator", "rules use &, | and !; put a name with odd characters in double quotes");
+RuleGraph::Ref read_rule_expression(Scanner& in, NetworkBuilder& builder, RuleDialect dialect) {
+  const RuleGraph::Ref rule = RuleReader(in, builder, dialect).read();
+  if (!in.at_line_end() && in.peek() != ',' && in.peek() != ';') {
+    in.fail_expected("an operator",
+                     "rules use &, | and !, or AND, OR and NOT; put a name with odd characters in double quotes");
   }
+  return rule;
+}
+
+void read_rule(Scanner& in, NetworkBuilder& builder, rs::EntityId target, RuleDialect dialect) {
+  const std::size_t start = in.offset();
+  const RuleGraph::Ref rule = read_rule_expression(in, builder, dialect);
   const Span span{start, in.offset() - start};
   const std::string_view text = in.source().text().substr(span.offset, span.length);
   builder.add_rule(target, rule, {in.source(), span}, trim(text.substr(0, text.find(" #"))));

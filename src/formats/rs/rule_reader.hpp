@@ -5,14 +5,25 @@
 
 namespace microtome::formats {
 
-/// The characters that may stand inside a node's name, as in IL-2, NF.kB and A/B.
-inline constexpr std::string_view node_name_joiners = "-./";
+/// Where the notations of rules differ.
+enum class RuleDialect {
+  BoolNet,     ///< has functions such as maj(a, b, c), and a node may be named "and", "or" or "not"
+  Aeon,        ///< as BoolNet, but every function is an unknown one
+  BooleanNet,  ///< "and", "or" and "not" are reserved, and so is "Random"
+  Paper,       ///< "and", "or" and "not" are reserved, and a node may be followed by "(t)"
+};
+
+/// The name that starts at the scanner, or nothing. Besides letters and digits it may hold - + . and /, as IL-2,
+/// Ca2+c, NF.kB and Na+/K+ do.
+std::string_view peek_node_name(Scanner& in);
 
 /// Reads the name of a node that is being defined.
 rs::EntityId read_node(Scanner& in, NetworkBuilder& builder);
 
-/// Reads a rule for `target` up to the end of the line, or to a comma outside brackets.
-/// With `has_word_operators`, "and", "or" and "not" are operators and no names.
-void read_rule(Scanner& in, NetworkBuilder& builder, rs::EntityId target, bool has_word_operators = false);
+/// Reads an expression into the builder's graph, up to the end of the line or to a comma outside brackets.
+RuleGraph::Ref read_rule_expression(Scanner& in, NetworkBuilder& builder, RuleDialect dialect);
+
+/// Reads an expression, and makes it the rule of `target`.
+void read_rule(Scanner& in, NetworkBuilder& builder, rs::EntityId target, RuleDialect dialect);
 
 }  // namespace microtome::formats

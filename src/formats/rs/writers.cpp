@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "rs/levels.hpp"
 #include "support/scanner.hpp"
 #include "support/sorted.hpp"
 #include "support/text.hpp"
@@ -33,6 +34,38 @@ void build_in_holds(rs::Model& model) {
   sort_unique(model.initial);
   model.knocked_out.clear();
   model.forced.clear();
+}
+
+/// No format that is written knows that two nodes are levels of one species. So each reaction that reads a level
+/// is made to need those below it, and a level without them has no effect and does not last.
+void build_in_levels(rs::Model& model, Conversion& conversion) {
+  const rs::Levels levels(model);
+  if (levels.empty()) return;
+  for (rs::Reaction& reaction : model.reactions) {
+    for (const rs::Term& reactant : std::vector(reaction.reactants)) {
+      for (const rs::EntityId lower : levels.up_to(reactant.entity)) reaction.reactants.push_back({lower});
+    }
+    sort_unique(reaction.reactants);
+  }
+  std::erase_if(model.reactions, [](const rs::Reaction& reaction) {
+    return std::ranges::find_first_of(reaction.reactants, reaction.inhibitors) != reaction.reactants.end();
+  });
+  conversion.remarks.push_back(fmt::format("species with several levels ({}), of which each level becomes a node",
+                                           prose_list(model.network->multi_valued, "and", 3)));
+}
+
+/// brsim and BioResolve have no list of entities.
+void note_unmentioned_entities(const rs::Model& model, Conversion& conversion) {
+  BitSet mentioned = rs::mentioned_by_reactions(model);
+  mentioned |= rs::supplied_by(model, {model.contexts.environment});
+  for (const rs::Amount amount : model.initial) mentioned.insert(amount.entity);
+  std::vector<std::string> others;
+  for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
+    if (!mentioned.contains(entity)) others.push_back("'" + model.entities[entity] + "'");
+  }
+  if (others.empty()) return;
+  conversion.remarks.push_back(
+      fmt::format("entities that no reaction or context mentions ({})", prose_list(others, "and", 3)));
 }
 
 /// Building holds in changes the products of reactions, which a formula sees in P.
@@ -73,7 +106,7 @@ bool is_identifier(std::string_view name) {
 
 std::vector<std::string> allowed_names(const rs::Model& model,
                                        const std::function<bool(rs::EntityId, std::string_view)>& is_allowed,
-                                       std::vector<std::string>* losses) {
+                                       std::vector<std::string>& losses) {
   std::vector<std::string> names(model.entities.names().begin(), model.entities.names().end());
   std::set<std::string> taken(names.begin(), names.end());
   std::vector<std::string> changes;
@@ -87,8 +120,8 @@ std::vector<std::string> allowed_names(const rs::Model& model,
     changes.push_back(fmt::format("'{}' becomes {}", names[entity], name));
     names[entity] = name;
   }
-  if (losses != nullptr && !changes.empty()) {
-    losses->push_back(fmt::format("names that it does not allow ({})", prose_list(changes, "and", 3)));
+  if (!changes.empty()) {
+    losses.push_back(fmt::format("names that it does not allow ({})", prose_list(changes, "and", 3)));
   }
   return names;
 }
@@ -97,7 +130,9 @@ Conversion convert(rs::Model model, Format format, const Budget& budget) {
   Conversion conversion;
   if (format == Format::Rxs && has_property_of_held_products(model))
     conversion.losses.emplace_back("what P says of entities that are knocked out or forced");
+  build_in_levels(model, conversion);
   build_in_holds(model);
+  if (format == Format::Brsim || format == Format::BioResolve) note_unmentioned_entities(model, conversion);
   if (format != Format::Rxs) note_extensions(model, conversion);
   if (model.network && !model.network->display_names.empty() && format != Format::SbmlQual) {
     conversion.remarks.emplace_back("the display names of nodes");

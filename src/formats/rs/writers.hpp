@@ -32,10 +32,10 @@ void write_sbml_qual(const rs::Model& model, Conversion& conversion);
 void write_bioresolve(const rs::Model& model, Conversion& conversion, const Budget& budget);
 
 /// The entities' names, with each that `is_allowed` refuses made of letters, digits and underscores, and unique.
-/// Unless `losses` is null, it learns of the changes.
+/// `losses` learns of the changes.
 std::vector<std::string> allowed_names(const rs::Model& model,
                                        const std::function<bool(rs::EntityId, std::string_view)>& is_allowed,
-                                       std::vector<std::string>* losses);
+                                       std::vector<std::string>& losses);
 /// Whether a name is a letter or underscore, then letters, digits and underscores, all ASCII.
 bool is_identifier(std::string_view name);
 

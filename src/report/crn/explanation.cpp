@@ -1,5 +1,7 @@
 #include "report/crn/explanation.hpp"
 
+#include <utility>
+
 #include "report/crn/ensemble.hpp"
 #include "report/crn/verdicts.hpp"
 #include "support/text.hpp"
@@ -35,6 +37,24 @@ void print_balance(Terminal& out, const crn::Network& network, const crn::Balanc
   if (balance.flows.size() > most_flows) out.line("    ... and {} more", balance.flows.size() - most_flows);
 }
 
+void print_atoms(Terminal& out, std::string_view lead, double time, const std::vector<crn::AtomValue>& atoms) {
+  out.line("  {} at time {}:", lead, amount_text(time));
+  for (const crn::AtomValue& atom : atoms) {
+    out.line("    {} is {}{}", atom.text, atom.holds,
+             atom.sides
+                 ? fmt::format(": {} against {}", amount_text(atom.sides->first), amount_text(atom.sides->second))
+                 : "");
+  }
+}
+
+void write_atoms(JsonWriter& json, const std::vector<crn::AtomValue>& atoms) {
+  json.key("atoms").objects(atoms, [&](const crn::AtomValue& atom) {
+    json.key("text").value(atom.text);
+    json.key("holds").value(atom.holds);
+    if (atom.sides) json.key("sides").values(std::vector{atom.sides->first, atom.sides->second});
+  });
+}
+
 }  // namespace
 
 void print_counterexample(Terminal& out, const crn::Suite& suite, const crn::Test& test,
@@ -46,14 +66,11 @@ void print_counterexample(Terminal& out, const crn::Suite& suite, const crn::Tes
            failures_text(suite, test, outcome.failures.back()));
   if (why.shrunk_from) out.line("  shrunk from {}", suite.case_text(*why.shrunk_from, ", "));
   out.line("  {}", out.paint(Tone::Faint, test.text));
-  out.line("  In {} {}, at time {}:", test.kind == crn::TestKind::Hyper ? "trial" : "run",
-           outcome.first_failure + 1, amount_text(why.time));
-  for (const crn::AtomValue& atom : why.atoms) {
-    out.line("    {} is {}{}", atom.text, atom.holds,
-             atom.sides
-                 ? fmt::format(": {} against {}", amount_text(atom.sides->first), amount_text(atom.sides->second))
-                 : "");
-  }
+  std::string lead =
+      fmt::format("In {} {},", test.kind == crn::TestKind::Hyper ? "trial" : "run", outcome.first_failure + 1);
+  for (const crn::Moment& moment : why.earlier)
+    print_atoms(out, std::exchange(lead, "Then"), moment.time, moment.atoms);
+  print_atoms(out, lead, why.time, why.atoms);
   for (std::size_t i = 0; i < outcome.estimates.size(); ++i) {
     out.line("    {} is {} ± {}", test.probes[i].text, amount_text(outcome.estimates[i].value, 3),
              amount_text(outcome.estimates[i].error, 2));
@@ -83,10 +100,10 @@ void write_counterexample(JsonWriter& json, const crn::Suite& suite, const crn::
   json.key("run").value(why.failed.outcome.first_failure + 1);
   json.key("averaged").value(why.runs);
   json.key("at").value(why.time);
-  json.key("atoms").objects(why.atoms, [&](const crn::AtomValue& atom) {
-    json.key("text").value(atom.text);
-    json.key("holds").value(atom.holds);
-    if (atom.sides) json.key("sides").values(std::vector{atom.sides->first, atom.sides->second});
+  write_atoms(json, why.atoms);
+  json.key("earlier").objects(why.earlier, [&](const crn::Moment& moment) {
+    json.key("at").value(moment.time);
+    write_atoms(json, moment.atoms);
   });
   write_estimates(json, test, why.failed.outcome);
   json.key("balances").objects(why.balances, [&](const crn::Balance& balance) {

@@ -67,21 +67,57 @@ std::string search_summary(const csp::Result& result) {
              : "";
 }
 
+/// Whether a state is shown as a name with its arguments, as in "Flag(1, true)", and not as a piece of a process.
+bool is_call(std::string_view state) {
+  const std::string_view head = state.substr(0, state.find('('));
+  return !head.empty() && head.find(' ') == std::string_view::npos &&
+         (head.size() == state.size() || (state.ends_with(')') && state.find(") ") == std::string_view::npos));
+}
+
+/// What to call each component as a run goes on. A component is named after its first state, and "Flag(1, false)"
+/// would mislead once the flag is true. So the name follows each call of the same process with other arguments.
+class ComponentLabels {
+ public:
+  ComponentLabels(const Witness& witness, bool tells_other_calls)
+      : labels_(witness.components), tells_other_calls_(tells_other_calls) {}
+
+  /// Who takes part in a step, and what the step makes of them. Steps must be given in order.
+  std::vector<std::string> take(const Witness::Step& step) {
+    std::vector<std::string> texts;
+    for (std::size_t i = 0; i < step.components.size(); ++i) {
+      std::string& label = labels_[step.components[i]];
+      const std::string& state = step.states[i];
+      const std::size_t copy = std::min(label.rfind(" #"), label.size());
+      const bool is_news = is_call(state) && state != label.substr(0, copy);
+      const bool is_same_process = is_news && label.starts_with(state.substr(0, state.find('(')) + "(");
+      texts.push_back(is_same_process || (is_news && tells_other_calls_) ? fmt::format("{} (now {})", label, state)
+                                                                         : label);
+      if (is_same_process) label.replace(0, copy, state);
+    }
+    return texts;
+  }
+
+ private:
+  std::vector<std::string> labels_;
+  bool tells_other_calls_;
+};
+
 void write_witness_steps(Terminal& out, const Witness& witness, const WitnessDetail& detail) {
   Rows rows;
   std::size_t events = 0;
   std::size_t concealed = 0;
+  ComponentLabels labels(witness, detail.hidden_steps);
   for (std::size_t i = 0; i < witness.steps.size(); ++i) {
     const Witness::Step& step = witness.steps[i];
     if (i == witness.loop_start) rows.push_back({"and then for ever:"});
     events += step.hidden ? 0 : 1;
+    const std::vector<std::string> who = labels.take(step);
     if (detail.only_slice && !step.needed) continue;
     const bool is_the_divergence = witness.kind == Witness::Kind::Divergence && i >= *witness.loop_start;
     if (step.hidden && !detail.hidden_steps && !is_the_divergence) {
       ++concealed;
       continue;
     }
-    const auto who = texts_of(step.components, [&](csp::ComponentId id) { return witness.components[id]; });
     rows.push_back({step.hidden ? "" : std::to_string(events),
                     step.hidden ? "(" + step.event + ")" : out.paint(Tone::Strong, step.event),
                     out.paint(Tone::Faint, some_of(who) + (step.needed ? "" : "; not needed"))});

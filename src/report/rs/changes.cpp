@@ -78,22 +78,76 @@ std::string screen_question(const analysis::Screen& screen, const std::string& g
                          : fmt::format("The first step at which {}{}", event, bound);
 }
 
-void write_screen_text(Terminal& out, const rs::Model& model, const analysis::Screen& screen,
-                       const std::vector<Tally>& tallies, const ScreenStyle& style) {
+/// How many sets prevent the goal or bring it about, and which single changes account for them.
+std::string screen_summary(const rs::Model& model, const ScreenResult& result, const std::string& goal) {
+  constexpr std::size_t most_singles = 12;
+  const auto& [screen, tallies, findings] = result;
+  if (screen.rows.size() == 1) return {};
+  const std::size_t count = findings.reversing;
+  const bool is_plural = count > 1;
+  const std::string_view verb =
+      tallies[0].hits > 0 ? (is_plural ? "prevent" : "prevents") : (is_plural ? "bring about" : "brings about");
+  const bool is_monitor = logic::logic_of(screen.setting.goal) == logic::Logic::Shml;
+  std::string text =
+      fmt::format("Of {}, {} {} {}'{}'{}.",
+                  counted(screen.rows.size() - screen.first_asked, "set of changes", "sets of changes"),
+                  count == 0 ? "none" : grouped(count), verb, is_monitor ? "the violation of " : "", goal,
+                  screen.runs > 1 ? (tallies[0].hits > 0 ? " in every run" : " in some run") : "");
+  const auto is_single = [](const Changes& changes) { return changes.size() <= 1; };
+  if (count == 0 || std::ranges::all_of(screen.rows, is_single)) return text;
+  if (findings.reversing_by_single == 0) {
+    const bool tried_singles = std::ranges::any_of(std::span(screen.rows).subspan(1), is_single);
+    return tried_singles ? text + " No single change that was tried accounts for that." : text;
+  }
+  const auto singles =
+      texts_of(findings.reversing_singles, [&](std::size_t row) { return changes_text(model, screen.rows[row]); });
+  const std::size_t others = count - findings.reversing_by_single;
+  text += fmt::format(" In {} of these, one change does so alone: {}.",
+                      others == 0 ? "each" : grouped(findings.reversing_by_single),
+                      prose_list(singles, "or", most_singles));
+  return others == 0 ? text
+                     : text + fmt::format(" The other {} {} several changes together.", grouped(others),
+                                          others == 1 ? "needs" : "need");
+}
+
+void write_screen_text(Terminal& out, const rs::Model& model, const ScreenResult& result,
+                       const ScreenStyle& style) {
+  const auto& [screen, tallies, findings] = result;
+  const auto row_cells = [&](std::size_t row) {
+    return std::vector{tally_text(result.tallies[row], result.tallies[0]),
+                       changes_text(model, result.screen.rows[row])};
+  };
+  const auto write_rows = [&](const std::vector<std::vector<std::string>>& rows, std::size_t found) {
+    out.table(rows);
+    if (found > style.top) out.line("  and {} more; --top shows them", grouped(found - style.top));
+  };
   write_setting(out, model);
   out.wrapped("", out.paint(Tone::Strong, screen_question(screen, style.goal)));
-  const std::vector<std::size_t> ranked = analysis::ranked_rows(screen, tallies);
-  std::vector<std::vector<std::string>> rows{{tally_text(tallies[0], tallies[0]), "no change"}};
-  for (const std::size_t row : std::span(ranked).first(std::min(ranked.size(), style.top))) {
-    rows.push_back({tally_text(tallies[row], tallies[0]), changes_text(model, screen.rows[row])});
+  std::vector<std::vector<std::string>> rows{row_cells(0)};
+  for (const std::size_t row : findings.ranked | std::views::take(style.top)) rows.push_back(row_cells(row));
+  write_rows(rows, findings.ranked.size());
+  if (!findings.undoing.empty()) {
+    out.line();
+    out.line("{}", out.paint(Tone::Strong, "Sets in which one change undoes the effect of another"));
+    rows.clear();
+    for (const auto& [row, part] : findings.undoing | std::views::take(style.top)) {
+      const std::vector<std::string> alone = row_cells(part);
+      rows.emplace_back(row_cells(row)).push_back(fmt::format("({} alone: {})", alone[1], alone[0]));
+    }
+    write_rows(rows, findings.undoing.size());
   }
-  out.table(rows);
-  if (ranked.size() > style.top) out.line("  and {} more; --top shows them", grouped(ranked.size() - style.top));
+  if (const std::string note = random_start_note(result); !note.empty()) {
+    out.line();
+    out.wrapped("", note);
+  }
   if (screen.rows.size() == 1) return;
   out.line();
-  out.wrapped("", fmt::format("Tried {}. Not listed: {} that {}.",
+  out.wrapped("", screen_summary(model, result, style.goal));
+  const std::size_t unlisted = screen.rows.size() - 1 - findings.ranked.size() - findings.undoing.size();
+  if (unlisted == 0) return;
+  out.wrapped("", fmt::format("Tried {}{}. Not listed: {} that {}.",
                               counted(screen.rows.size() - 1, "set of changes", "sets of changes"),
-                              grouped(screen.rows.size() - 1 - ranked.size()),
+                              screen.first_asked > 1 ? ", the smaller ones included" : "", grouped(unlisted),
                               screen.first_asked > 1 ? "did nothing, or nothing more than a part of them does"
                                                      : "did nothing"));
 }
@@ -148,10 +202,19 @@ std::string intervention_summary(const analysis::InterventionQuery& query, const
 
 }  // namespace
 
-Report screen_report(const rs::Model& model, const analysis::Screen& screen, const std::vector<Tally>& tallies,
-                     const ScreenStyle& style) {
+std::string random_start_note(const ScreenResult& result) {
+  if (!result.screen.setting.random_starts) return {};
+  return fmt::format(
+      "A run counts if it meets the goal at any step, the random start included: with no change, {:.1f}% do "
+      "so at step 0, by chance. These figures say nothing of the long run; 'microtome attractors' does.",
+      100.0 * static_cast<double>(result.findings.met_at_start) / static_cast<double>(result.screen.runs));
+}
+
+Report screen_report(const rs::Model& model, const ScreenResult& result, const ScreenStyle& style) {
+  const analysis::Screen& screen = result.screen;
+  const std::vector<Tally>& tallies = result.tallies;
   Report report{.view = "screen"};
-  report.text = [&, style](Terminal& out) { write_screen_text(out, model, screen, tallies, style); };
+  report.text = [&, style](Terminal& out) { write_screen_text(out, model, result, style); };
   report.csv = [&](std::ostream& out) { write_screen_csv(out, model, screen, tallies); };
   report.json = [&, style](JsonWriter& json) {
     const auto write_row = [&](std::size_t row) {
@@ -164,7 +227,17 @@ Report screen_report(const rs::Model& model, const analysis::Screen& screen, con
       json.key("interval").values(std::span(figures).subspan(1));
     };
     json.key("question").value(screen_question(screen, style.goal));
+    json.key("summary").value(screen_summary(model, result, style.goal));
     json.key("runs").value(screen.runs);
+    if (screen.setting.random_starts) {
+      json.key("note").value(random_start_note(result));
+      json.key("met_at_start").value(result.findings.met_at_start);
+    }
+    json.key("ranked").objects(result.findings.ranked, write_row);
+    json.key("undoing").objects(result.findings.undoing, [&](const auto& rows) {
+      write_row(rows.first);
+      json.key("undoes").object([&] { write_row(rows.second); });
+    });
     json.key("baseline").object([&] { write_row(0); });
     json.key("results").objects(std::views::iota(screen.first_asked, screen.rows.size()), write_row);
     json.key("smaller").objects(std::views::iota(std::size_t{1}, std::max<std::size_t>(screen.first_asked, 1)),

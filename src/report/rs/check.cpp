@@ -67,7 +67,7 @@ void write_result_text(Terminal& out, const rs::Model& model, const CheckResult&
   }
   if (!run.why) return;
   out.line();
-  write_explanation_text(out, {model_of(model, run), run.trace, *run.why, budget},
+  write_explanation_text(out, {model_of(model, run), run.explained_trace, *run.why, budget},
                          {.depth = style.depth, .tells_setting = false});
 }
 
@@ -94,8 +94,9 @@ void write_witness_json(JsonWriter& json, const rs::Model& model, const CheckRes
   write_trace_json(json.key("steps"), shown, run.trace, std::min(depth, run.trace.length()), budget);
   if (!run.why) return;
   json.key("why").object([&] {
-    write_explanation_json(json, {shown, run.trace, *run.why, budget},
-                           {.whole = for_page, .depth = std::min(style.depth, depth)});
+    write_explanation_json(
+        json, {shown, run.explained_trace, *run.why, budget},
+        {.whole = for_page, .depth = std::min(style.depth, depth), .whole_until = run.trace.length()});
   });
 }
 

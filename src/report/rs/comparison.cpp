@@ -13,18 +13,24 @@ std::string level_text(rs::Level level) {
 }
 
 std::string divergence_summary(const std::array<ComparedRun, 2>& runs,
-                               const std::vector<analysis::Divergence>& found) {
+                               const std::vector<analysis::Divergence>& found,
+                               const std::vector<std::string>& treated) {
   const rs::Step common = std::min(runs[0].trace.length(), runs[1].trace.length());
   if (!found.empty()) return fmt::format("The runs first differ at step {}.", found[0].first);
-  return fmt::format("The results are the same at {}{}.", step_range(0, common),
+  const std::string opening =
+      treated.empty() ? "The results are"
+                      : fmt::format("No downstream effect: but for {} {}, the results are",
+                                    prose_list(treated, "and", 6), treated.size() == 1 ? "itself" : "themselves");
+  return fmt::format("{} the same at {}{}.", opening, step_range(0, common),
                      runs[0].trace.length() == runs[1].trace.length() ? "" : ", where the shorter run ends");
 }
 
 void write_divergence_text(Terminal& out, const std::array<ComparedRun, 2>& runs,
-                           const std::vector<analysis::Divergence>& found, const Budget& budget) {
+                           const std::vector<analysis::Divergence>& found, const std::string& summary,
+                           const Budget& budget) {
   constexpr std::size_t most_rows = 15;
   constexpr rs::Step shown_depth = 3;
-  out.line("{}", out.paint(Tone::Strong, divergence_summary(runs, found)));
+  out.wrapped("", out.paint(Tone::Strong, summary));
   if (found.empty()) return;
   std::vector<std::vector<std::string>> rows{
       {"entity", "from step", runs[0].title, runs[1].title, "steps that differ"}};
@@ -63,10 +69,11 @@ std::optional<std::string> modal_text(const engine::ModalFormula& formula,
 }  // namespace
 
 Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vector<analysis::Divergence>& found,
-                         const Budget& budget) {
+                         const std::vector<std::string>& treated, const Budget& budget) {
+  const std::string summary = divergence_summary(runs, found, treated);
   const auto json_of = [&](bool whole) {
-    return [&, whole](JsonWriter& json) {
-      json.key("summary").value(divergence_summary(runs, found));
+    return [&, whole, summary](JsonWriter& json) {
+      json.key("summary").value(summary);
       json.key("same").value(found.empty());
       json.key("at").value(found.empty() ? std::nullopt : std::optional(found[0].first));
       json.key("differences").objects(found, [&](const analysis::Divergence& one) {
@@ -85,7 +92,7 @@ Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vect
     };
   };
   return {.view = "divergence",
-          .text = [&](Terminal& out) { write_divergence_text(out, runs, found, budget); },
+          .text = [&, summary](Terminal& out) { write_divergence_text(out, runs, found, summary, budget); },
           .json = json_of(false),
           .page_json = json_of(true)};
 }

@@ -15,8 +15,9 @@ struct ComparedRun {
   std::optional<slice::Explanation> why;
 };
 
+/// `treated` names the knocked-out and forced entities that differ, which by itself is no effect.
 Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vector<analysis::Divergence>& found,
-                         const Budget& budget);
+                         const std::vector<std::string>& treated, const Budget& budget);
 
 /// `observed` says what can be seen of a step.
 Report bisimilarity_report(analysis::ModelPair models, const std::array<std::string, 2>& titles,

@@ -38,6 +38,18 @@ std::string marks_sentence(const rs::Model& model, std::span<const slice::Mark> 
               ", and ");
 }
 
+std::string headline_of(const rs::Model& model, const slice::Explanation& explanation) {
+  if (!explanation.loop) return marks_sentence(model, explanation.marks);
+  const auto [start, end] = std::pair(explanation.loop->start, explanation.loop->end);
+  std::vector<slice::Mark> before;
+  std::vector<slice::Mark> recurring;
+  for (const slice::Mark& mark : explanation.loop->marks) (mark.step > start ? recurring : before).push_back(mark);
+  return fmt::format(
+      "{}{}, and again {}", before.empty() ? "" : marks_sentence(model, before) + "; ",
+      marks_sentence(model, recurring),
+      end - start == 1 ? "at every later step" : fmt::format("every {} steps for ever", end - start));
+}
+
 Report explanation_report(const Explained& explained, const ExplanationStyle& style) {
   ExplanationStyle page = style;
   page.whole = true;

@@ -23,6 +23,8 @@ struct ExplanationStyle {
   rs::Step depth = UINT64_MAX;
   /// False inside a report that has already told of knock-outs and the like.
   bool tells_setting = true;
+  /// The whole run is shown up to this step at least, even if the marks come earlier.
+  rs::Step whole_until = 0;
 };
 
 Report explanation_report(const Explained& explained, const ExplanationStyle& style);
@@ -46,6 +48,8 @@ rs::Step page_depth(const rs::Model& model);
 
 /// "lacZ is present at step 6", for all the marks.
 std::string marks_sentence(const rs::Model& model, std::span<const slice::Mark> marks);
+/// The same for what an explanation was asked about, which on a loop holds in every round.
+std::string headline_of(const rs::Model& model, const slice::Explanation& explanation);
 /// The root causes of an explanation, and the likely mistakes behind it.
 void write_leads(Terminal& out, const Explained& explained);
 

@@ -42,6 +42,8 @@ class ReasonTable {
       json.key("conditions").objects(reason.conditions, [&](const slice::Fact& fact) {
         write_fact(json, model, fact);
       });
+      if (const std::vector<slice::Fact> named = words.named_conditions(id); named != reason.conditions)
+        json.key("decisive").objects(named, [&](const slice::Fact& fact) { write_fact(json, model, fact); });
       json.key("text").value(words.outcome(std::span(&id, 1)) + words.grounds(id));
       json.key("citation").value(words.citation(id));
       json.key("source").value(words.source_text(id));
@@ -103,9 +105,17 @@ void write_explanation_json(JsonWriter& json, const Explained& explained, const 
   const std::pair shown = shown_steps(explanation, style);
   json.key("kind").value(std::array{"slice", "why", "forward"}[static_cast<std::size_t>(explanation.kind)]);
   json.key("at").value(explanation.at);
-  json.key("summary").value(marks_sentence(model, is_forward ? explanation.sources : explanation.marks));
+  json.key("summary").value(is_forward ? marks_sentence(model, explanation.sources)
+                                       : headline_of(model, explanation));
   write_marks(json.key(is_forward ? "sources" : "marks"), model,
-              is_forward ? explanation.sources : explanation.marks);
+              is_forward         ? explanation.sources
+              : explanation.loop ? explanation.loop->marks
+                                 : explanation.marks);
+  if (explanation.loop) {
+    json.key("sustained").objects(explanation.loop->sustained, [&](const slice::Fact& fact) {
+      write_fact(json, model, fact);
+    });
+  }
   json.key("firings").value(explanation.firings);
   json.key("kept_firings").value(explanation.kept_firings);
 
@@ -135,12 +145,16 @@ void write_explanation_json(JsonWriter& json, const Explained& explained, const 
         json.object([&] {
           json.key("step").value(cause.step);
           json.key("in").value(cause.where == slice::Where::Context ? "context" : "initial");
+          if (cause.where == slice::Where::Held)
+            json.key("held").value(cause.fact.present ? "forced" : "knocked out");
           write_fact(json, model, cause.fact);
         });
       });
     });
   }
-  if (style.whole) write_whole_run_json(json, model, explained.trace, shown.first, shown.second, explained.budget);
+  if (!style.whole) return;
+  const rs::Step last = std::max(shown.second, std::min(style.whole_until, shown.first + page_depth(model)));
+  write_whole_run_json(json, model, explained.trace, shown.first, last, explained.budget);
 }
 
 }  // namespace microtome::report

@@ -115,7 +115,7 @@ std::string opening(const rs::Model& model, const slice::Explanation& explanatio
            (explanation.marks.empty() ? ". No path leads from there to the mark." : ". What follows from that:");
   }
   return explanation.marks.empty() ? "It marks no entity, so the slice is empty; name some with ff{a, b}."
-                                   : marks_sentence(model, explanation.marks) + ".";
+                                   : headline_of(model, explanation) + ".";
 }
 
 }  // namespace

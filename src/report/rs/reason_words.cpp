@@ -43,14 +43,19 @@ std::string ReasonWords::outcome(std::span<const slice::ReasonId> reasons) const
   return text;
 }
 
+std::vector<slice::Fact> ReasonWords::named_conditions(slice::ReasonId id) {
+  const slice::Reason& reason = explanation_.reasons[id];
+  const bool is_row = explanation_.kind == slice::Explanation::Kind::Slice && reason.reaction;
+  return is_row ? slice::what_mattered(deciders_, model_, *reason.reaction, reason.effect.amount())
+                : reason.conditions;
+}
+
 const std::string& ReasonWords::grounds(slice::ReasonId id) {
   const auto [entry, is_new] = grounds_.try_emplace(id);
   std::string& text = entry->second;
   if (!is_new) return text;
   const slice::Reason& reason = explanation_.reasons[id];
-  const bool is_row = explanation_.kind == slice::Explanation::Kind::Slice && reason.reaction;
-  const auto facts = is_row ? slice::what_mattered(deciders_, model_, *reason.reaction, reason.effect.amount())
-                            : reason.conditions;
+  const std::vector<slice::Fact> facts = named_conditions(id);
   const auto present = names_on_side(model_, facts, true);
   const auto absent = names_on_side(model_, facts, false);
   if (model_.network) {

@@ -15,6 +15,8 @@ class ReasonWords {
 
   /// "makes c" or "makes no c", for reasons that differ only in their product.
   std::string outcome(std::span<const slice::ReasonId> reasons) const;
+  /// The conditions that `grounds` names. A slice keeps all reactants, and names only what decided the outcome.
+  std::vector<slice::Fact> named_conditions(slice::ReasonId id);
   /// " from a and b, without d": the conditions that mattered.
   const std::string& grounds(slice::ReasonId id);
   /// The reaction and its line, or the node's rule.

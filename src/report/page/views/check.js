@@ -34,7 +34,9 @@ function showWitness(property, root) {
   if (!property.why) return;
   const why = html("div", { class: "witness" });
   root.append(why);
-  why.before(html("h2", {}, views.explanation(property.why, why)));
+  const start = property.loop_start ?? null;
+  const loop = start === null ? undefined : { start, end: (property.steps?.length ?? 1) - 1 };
+  why.before(html("h2", {}, views.explanation({ ...property.why, loop }, why)));
 }
 
 views.check = (/** @type {{results: CheckedProperty[]}} */ { results }, root) => {

@@ -13,12 +13,8 @@ views.divergence = (/** @type {DivergenceJson} */ { summary, differences, runs }
     ...levels.map(state),
     String(steps),
   ]);
-  root.append(
-    panel(
-      "Differences",
-      table(["Entity", "From step", ...runs.map(({ title }) => title), "Steps that differ"], rows),
-    ),
-  );
+  const headings = ["Entity", "From step", ...runs.map(({ title }) => title), "Steps that differ"];
+  root.append(panel("Differences", rows.length > 0 ? table(headings, rows) : "None."));
   for (const { title, why } of runs.filter((run) => run.why)) {
     const heading = html("h2");
     root.append(heading);

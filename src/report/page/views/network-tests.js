@@ -1,5 +1,6 @@
 // The result of `test`: a verdict for each test, and for the chosen one its counterexample and its cases.
 
+/** @typedef {{text: string, holds: boolean, sides?: (number | null)[]}} AtomValue */
 /** @typedef {Record<string, number>} CaseInputs */
 /** @typedef {{of: string, value: number, error: number}} ProbeEstimate */
 /** @typedef {{verdict: string, always: number, flaky: number, most_failures: number, interval: number[]}} TestScore */
@@ -24,7 +25,8 @@
  * @property {number} averaged
  * @property {number} at
  * @property {string} replay
- * @property {{text: string, holds: boolean, sides?: (number | null)[]}[]} atoms
+ * @property {AtomValue[]} atoms
+ * @property {{at: number, atoms: AtomValue[]}[]} earlier
  * @property {ProbeEstimate[]} estimates
  * @property {{species: string, initial: number, last: number,
  *   flows: {reaction: number | null, text: string, feeds: boolean, amount: number}[]}[]} balances
@@ -64,10 +66,10 @@ function estimateText({ of, value, error }) {
 function counterexamplePanel(test, failed) {
   const attempt = test.kind === "hyper" ? "trial" : "run";
   const shrunk = failed.shrunk_from ? ` It was shrunk from ${inputsText(failed.shrunk_from)}.` : "";
-  const atoms = failed.atoms.map(({ text, holds, sides }) => {
+  const atomText = (/** @type {AtomValue} */ { text, holds, sides }) => {
     const values = sides?.map((side) => (side === null ? "undefined" : shortNumber(side)));
     return `${text} is ${holds}${values ? `: ${values.join(" against ")}` : ""}`;
-  });
+  };
   const balances = failed.balances.flatMap(({ species, initial, last, flows }) => [
     html("h3", {}, `${species} went from ${shortNumber(initial)} to ${shortNumber(last)}`),
     table(
@@ -81,7 +83,13 @@ function counterexamplePanel(test, failed) {
   ]);
   const { time } = failed.trajectory;
   const species = failed.balances.map((balance) => balance.species);
-  const facts = [...atoms, ...failed.estimates.map(estimateText)];
+  const moments = [
+    ...failed.earlier.map(({ at, atoms }) => ({ at, facts: atoms.map(atomText) })),
+    { at: failed.at, facts: [...failed.atoms.map(atomText), ...failed.estimates.map(estimateText)] },
+  ].flatMap(({ at, facts }, i) => [
+    html("h3", {}, `${i === 0 ? `In ${attempt} ${failed.run},` : "Then"} at time ${shortNumber(at)}`),
+    ...facts.map((fact) => html("div", {}, html("code", {}, fact))),
+  ]);
   const story = html(
     "div",
     {},
@@ -90,8 +98,7 @@ function counterexamplePanel(test, failed) {
       {},
       `With ${inputsText(failed.inputs)} it fails ${failed.failures} of ${counted(failed.runs, attempt)}.${shrunk}`,
     ),
-    html("h3", {}, `In ${attempt} ${failed.run}, at time ${shortNumber(failed.at)}`),
-    facts.map((fact) => html("div", {}, html("code", {}, fact))),
+    moments,
     balances,
     html("h3", {}, "Replay"),
     html("code", {}, failed.replay),

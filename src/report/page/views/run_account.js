@@ -3,7 +3,7 @@
 /** @typedef {{entity: string, present: boolean}} FactJson */
 /**
  * @typedef {FactJson & {reaction: number | null, delay: number, duration: number, conditions: FactJson[],
- *   text: string, citation: string, source: string}} ReasonJson
+ *   decisive?: FactJson[], text: string, citation: string, source: string}} ReasonJson
  */
 /** @typedef {{step: number, result: string[], context: string[], absent?: string[], reasons: number[]}} StepJson */
 /** @typedef {{name: string, shown?: string, held?: string}} EntityJson */

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{run: {length: number, entities: EntityJson[], steps: StepJson[], reasons: ReasonJson[]},
- *   steps?: StepJson[], reasons?: ReasonJson[], marks?: (FactJson & {step: number})[]}} RunJson
+ *   steps?: StepJson[], reasons?: ReasonJson[], marks?: (FactJson & {step: number})[], loop?: RunLoop}} RunJson
  */
 
 class RunExplorer {
@@ -15,10 +15,12 @@ class RunExplorer {
     const { entities, steps, reasons } = result.run;
     this.run = new RunAccount(entities, steps, reasons);
     this.slice = result.steps && result.reasons ? new RunAccount(entities, result.steps, result.reasons) : null;
+    this.loop = result.loop ?? null;
     const mark = result.marks?.at(-1);
     /** @type {Cell | null} */
     this.selected = mark ? { step: mark.step, entity: this.run.amount(mark.entity).entity } : null;
-    this.from = this.clamp(mark ? mark.step - RunExplorer.windowSteps + 1 : 0);
+    const latest = Math.min(this.loop?.end ?? 0, (mark?.step ?? 0) + RunExplorer.windowSteps - 1);
+    this.from = this.clamp(Math.max(mark?.step ?? 0, latest) - RunExplorer.windowSteps + 1);
     /** @type {number[]} */
     this.rows = [];
 
@@ -29,7 +31,11 @@ class RunExplorer {
       "aria-label": "Find an entity",
       input: draw,
     });
-    this.sliceOnly = html("input", { type: "checkbox", change: draw });
+    const narrow = () => {
+      if (this.sliceOnly.checked && this.selected && !this.slice?.at(this.selected).mentioned) this.selected = null;
+      this.draw();
+    };
+    this.sliceOnly = html("input", { type: "checkbox", change: narrow });
     this.sliceOnly.checked = this.slice !== null && entities.length > 40;
     const jump = () => this.moveWindow(Number(this.start.value));
     this.start = html("input", {
@@ -115,10 +121,13 @@ class RunExplorer {
   chooseRows() {
     const entitiesOf = (/** @type {RunAccount | null} */ account) =>
       account?.mentionedCells(this.from, this.to).map(({ entity }) => entity) ?? [];
-    const others = this.sliceOnly.checked ? [] : [...entitiesOf(this.run), ...this.run.entities.keys()];
     const wanted = this.search.value.trim().toLowerCase();
+    // A search finds any entity, and the chosen cell always has its row, whether or not they are in the slice.
+    const chosen = this.selected ? [this.selected.entity] : [];
+    const showsAll = !this.sliceOnly.checked || wanted !== "";
+    const others = showsAll ? [...entitiesOf(this.run), ...this.run.entities.keys()] : chosen;
     return [...new Set([...entitiesOf(this.slice), ...others])].filter((entity) =>
-      this.run.name(entity).toLowerCase().includes(wanted),
+      [this.run.name(entity), this.run.entities[entity].name].some((name) => name.toLowerCase().includes(wanted)),
     );
   }
 
@@ -137,14 +146,13 @@ class RunExplorer {
         : hidden > 0
           ? `Search to see the other ${counted(hidden, "entity", "entities")}.`
           : "";
-    const sliceOnly = this.sliceOnly.checked;
     const timeline = timelineFigure({
       run,
       slice,
       rows: this.rows,
       from,
       to,
-      sliceOnly,
+      loop: this.loop,
       selected,
       causes: cone.cells,
       select,
@@ -187,14 +195,12 @@ class RunExplorer {
     const state = level === 0 ? "absent" : level === 1 ? "present" : `at level ${level}`;
     const { held } = this.run.entities[cell.entity];
     const links = account.linksTo(cell);
-    const lines = links.slice(0, 20).map(({ step, reason, causes }) => {
-      const buttons = causes.map((cause) =>
-        html(
-          "button",
-          { type: "button", click: () => this.select(cause) },
-          (cause.present ? "" : "no ") + this.run.name(cause.entity),
-        ),
-      );
+    const lines = links.slice(0, 20).map(({ step, reason }) => {
+      const buttons = (reason.decisive ?? reason.conditions).map((fact) => {
+        const { entity } = this.run.amount(fact.entity);
+        const click = () => this.select({ step, entity });
+        return html("button", { type: "button", click }, (fact.present ? "" : "no ") + this.run.name(entity));
+      });
       const source = html(
         "div",
         { class: "muted" },
@@ -236,7 +242,7 @@ class RunExplorer {
       this.slice && html("label", {}, this.sliceOnly, " Slice only"),
       isWindowed &&
         html("span", {}, turn("Earlier", -page), " from step ", this.start, ` ${range} `, turn("Later", page)),
-      timelineLegend(this.slice !== null),
+      timelineLegend(this.slice !== null, this.loop),
     );
     const change = () => {
       this.graph.classList.toggle("fitted");

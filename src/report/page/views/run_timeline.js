@@ -1,5 +1,7 @@
 // Entities by steps. Shape as well as colour tells made, supplied and absent apart.
 
+/** @typedef {{start: number, end: number}} RunLoop the state at `end` is that at `start` again */
+
 const timelineCell = { width: 20, height: 16, top: 22 };
 
 /**
@@ -28,10 +30,21 @@ function cellMarks({ made, supplied }, kept, pale) {
 }
 
 /**
+ * @param {number} x
+ * @param {number} width
+ * @param {number} y
+ * @returns {SVGElement}
+ */
+function loopBar(x, width, y) {
+  return svg("rect", { class: "loop", x, y, width, height: 4, rx: 2, fill: colour.green });
+}
+
+/**
  * @param {boolean} hasSlice
+ * @param {RunLoop | null} loop
  * @returns {HTMLElement}
  */
-function timelineLegend(hasSlice) {
+function timelineLegend(hasSlice, loop) {
   /** @type {[string, number, number, boolean, boolean][]} */
   const entries = [
     ["made", 1, 0, false, false],
@@ -39,7 +52,7 @@ function timelineLegend(hasSlice) {
     ["absent", 0, 0, false, false],
   ];
   if (hasSlice)
-    entries.push(["absent, and it matters", 0, 0, true, false], ["outside the slice", 1, 0, false, true]);
+    entries.push(["absent, and it matters", 0, 0, true, false], ["present, outside the slice", 1, 0, false, true]);
   const items = entries.map(([label, made, supplied, kept, pale]) => {
     const sample = svg(
       "svg",
@@ -48,15 +61,23 @@ function timelineLegend(hasSlice) {
     );
     return html("span", {}, sample, label);
   });
+  if (loop) {
+    const sample = svg(
+      "svg",
+      { width: timelineCell.width, height: timelineCell.height },
+      loopBar(1, timelineCell.width - 2, 6),
+    );
+    items.push(html("span", {}, sample, "repeats for ever"));
+  }
   return html("div", { class: "legend" }, items);
 }
 
 /**
- * @param {{run: RunAccount, slice: RunAccount | null, rows: number[], from: number, to: number, sliceOnly: boolean,
+ * @param {{run: RunAccount, slice: RunAccount | null, rows: number[], from: number, to: number, loop: RunLoop | null,
  *   selected: Cell | null, causes: Map<string, Cell>, select: (cell: Cell) => void}} view
  * @returns {SVGSVGElement}
  */
-function timelineFigure({ run, slice, rows, from, to, sliceOnly, selected, causes, select }) {
+function timelineFigure({ run, slice, rows, from, to, loop, selected, causes, select }) {
   const { width, height, top } = timelineCell;
   const left = 10 + Math.min(260, Math.max(30, ...rows.map((entity) => textWidth(run.name(entity)))));
   const steps = Array.from({ length: to - from + 1 }, (_, i) => from + i);
@@ -66,8 +87,7 @@ function timelineFigure({ run, slice, rows, from, to, sliceOnly, selected, cause
     const cells = steps.map((step) => {
       const cell = { step, entity };
       const kept = slice?.at(cell).mentioned ?? false;
-      const hidden = sliceOnly && !kept;
-      const marks = cellMarks(hidden ? { made: 0, supplied: 0 } : run.at(cell), kept, slice !== null && !kept);
+      const marks = cellMarks(run.at(cell), kept, slice !== null && !kept);
       const isSelected = selected?.step === step && selected.entity === entity;
       const isCause = !isSelected && causes.has(cellKey(cell));
       const outline = { x: 1, y: 1, width: width - 2, height: height - 2, rx: 2, fill: "none" };
@@ -97,12 +117,14 @@ function timelineFigure({ run, slice, rows, from, to, sliceOnly, selected, cause
     .map((step) =>
       svg("text", { x: left + (step - from + 0.5) * width, y: 15, "text-anchor": "middle" }, String(step)),
     );
+  const looping = steps.filter((step) => loop !== null && step >= loop.start && step <= loop.end);
   const header = svg(
     "g",
     { class: "step-numbers", "font-size": 11, fill: "#444" },
     svg("rect", { width: fullWidth, height: top - 2, fill: "white" }),
     svg("text", { x: left - 5, y: 15, "text-anchor": "end" }, "step"),
     numbers,
+    looping.length > 0 && loopBar(left + (looping[0] - from) * width + 1, looping.length * width - 2, top - 5),
   );
   return figure(fullWidth, top + rows.length * height + 6, "Entities by steps", lines, header);
 }

@@ -90,21 +90,17 @@ function heatMap(rowLabels, columnLabels, rowAt, baseline) {
   );
 }
 
-views.screen = (
-  /** @type {{question: string, baseline: ScreenRow, results: ScreenRow[], smaller: ScreenRow[]}} */ result,
-  root,
-) => {
-  const { baseline } = result;
+/**
+ * @typedef {{question: string, summary: string, note?: string, baseline: ScreenRow, results: ScreenRow[],
+ *   smaller: ScreenRow[], ranked: ScreenRow[], undoing: (ScreenRow & {undoes: ScreenRow})[]}} ScreenJson
+ */
+
+views.screen = (/** @type {ScreenJson} */ result, root) => {
+  const { baseline, ranked, undoing } = result;
+  const mostListed = 300;
   const all = [...result.smaller, ...result.results];
   const byLabels = new Map(all.map((row) => [changeLabels(row).sort().join("\n"), row]));
-  const isNews = (/** @type {ScreenRow} */ row) => {
-    const labels = changeLabels(row).sort();
-    const parts = labels.map((_, i) => byLabels.get(labels.filter((_, k) => k !== i).join("\n")) ?? baseline);
-    return screenEffect(row, baseline) !== 0 && parts.every((part) => screenOutcome(part) !== screenOutcome(row));
-  };
-  const ranked = all
-    .filter(isNews)
-    .sort((a, b) => Math.abs(screenEffect(b, baseline)) - Math.abs(screenEffect(a, baseline)));
+  for (const sentence of [result.summary, result.note]) if (sentence) root.append(html("p", {}, sentence));
   const key = html(
     "p",
     { class: "muted" },
@@ -112,17 +108,27 @@ views.screen = (
   );
   root.append(key);
 
-  const pairs = ranked.filter((row) => changeLabels(row).length === 2);
+  const pairs = [...ranked, ...undoing].filter((row) => changeLabels(row).length === 2);
   const members = [...new Set((pairs.length > 0 ? pairs : ranked).flatMap(changeLabels))].slice(0, 32);
   if (all.some((row) => changeLabels(row).length === 2) && members.length > 1) {
     const pairAt = (/** @type {number} */ i, /** @type {number} */ j) =>
       byLabels.get([...new Set([members[i], members[j]])].sort().join("\n"));
     root.append(panel("Pairs, with single changes on the diagonal", heatMap(members, members, pairAt, baseline)));
   }
-  const listed = ranked.slice(0, 300);
-  const title = `${counted(ranked.length, "set")} of ${all.length.toLocaleString("en")} with an effect that no part of it has`;
+  const listed = ranked.slice(0, mostListed);
+  const cut = ranked.length > mostListed ? `; the first ${mostListed} are shown` : "";
+  const title = `Minimal sets that change the outcome: ${ranked.length.toLocaleString("en")} of ${all.length.toLocaleString("en")} tried${cut}`;
   const labels = listed.map((row) => changeLabels(row).join(", "));
   root.append(panel(title, listed.length > 0 && heatMap(labels, [""], (i) => listed[i], baseline)));
+  const cells = (/** @type {ScreenRow} */ row) => [changeLabels(row).join(", "), screenOutcome(row)];
+  const undone = undoing.slice(0, mostListed).map((row) => [...cells(row), ...cells(row.undoes)]);
+  if (undone.length > 0)
+    root.append(
+      panel(
+        `Sets in which one change undoes the effect of another: ${undoing.length.toLocaleString("en")}`,
+        table(["Changes", "Outcome", "Undoes", "Its outcome alone"], undone),
+      ),
+    );
   return result.question;
 };
 

@@ -1,0 +1,250 @@
+// An option is used, or draws a warning. The first test goes through every option of every command, as the
+// reference lists them, and demands a command line on which it changes the result or is said to have no effect.
+#include <map>
+
+#include "helpers/commands.hpp"
+#include "support/text.hpp"
+
+namespace microtome::testing {
+namespace {
+
+struct Usage {
+  /// The command and the kind of model, as in "`run`, for a stochastic network".
+  std::string title;
+  /// Each flag, with a value if it takes one.
+  std::vector<std::pair<std::string, bool>> options;
+};
+
+std::vector<Usage> usages_in(const std::string& reference) {
+  std::vector<Usage> usages;
+  for (const std::string_view line : split(reference, '\n')) {
+    if (line.starts_with("## `")) usages.push_back({std::string(line.substr(3))});
+    if (usages.empty()) continue;
+    if (!line.starts_with("| `-")) continue;
+    const std::string_view written = line.substr(3, line.find('`', 3) - 3);
+    usages.back().options.emplace_back(written.substr(0, written.find(' ')),
+                                       written.find(' ') != std::string_view::npos);
+  }
+  return usages;
+}
+
+using Texts = std::vector<std::string>;
+
+/// The command lines to add an option to, for a title that starts so.
+const std::map<std::string, Texts> starts_by_title{
+    {"`run`, for a reaction", {"run m.rxs --steps 3", "run m.rxs"}},
+    {"`run`, for a stochastic", {"run m.crn --time 0.1", "run m.crn"}},
+    {"`run`, for a CSP-OZ", {"run m.cspoz --class Two", "run m.cspoz"}},
+    {"`slice`", {"slice m.rxs --mark c", "slice m.rxs --forward a", "slice m.rxs"}},
+    {"`why`", {"why m.rxs c", "why m.rxs '!a'", "why m.rxs"}},
+    {"`step`", {"step m.rxs"}},
+    {"`lint`", {"lint many.rxs", "lint m.rxs"}},
+    {"`check`, for a reaction",
+     {"check m.rxs", "check m.rxs --property 'G F c'", "check chain.bnet --property 'AG !x60'",
+      "check chain.bnet --async --property 'AG !x60'"}},
+    {"`check`, for a stochastic",
+     {"check long.crn --property 'G(C < 40)'", "check m.crn --property 'G(A > 0)'", "check m.crn"}},
+    {"`check`, for a CSP script",
+     {"check m.csp", "check m.csp --property 'Knot :[deadlock free]'", "check m.csp --property 'G [a]'"}},
+    {"`check`, for a CSP-OZ",
+     {"check examples/cspoz/bioreactor.cspoz", "check m.cspoz --class Two", "check m.cspoz"}},
+    {"`states`, for a reaction", {"states m.rxs", "states m.rxs --dot out.dot", "states chain.bnet"}},
+    {"`states`, for a stochastic", {"states m.crn"}},
+    {"`states`, for a CSP script", {"states m.csp --process P", "states m.csp"}},
+    {"`states`, for a CSP-OZ", {"states m.cspoz --class Two", "states m.cspoz"}},
+    {"`reduce`, for a reaction", {"reduce m.rxs -o out.rxs"}},
+    {"`reduce`, for a CSP-OZ",
+     {"reduce examples/cspoz/bioreactor.cspoz", "reduce m.cspoz --class Two", "reduce m.cspoz"}},
+    {"`attractors`",
+     {"attractors m.bnet", "attractors m.bnet --async", "attractors m.bnet --why '!c'",
+      "attractors m.bnet --why x", "attractors wide.bnet --top 1"}},
+    {"`conserved`", {"conserved m.rxs"}},
+    {"`compare`, for a reaction", {"compare m.rxs --knockout b", "compare m.rxs many.rxs", "compare m.rxs"}},
+    {"`compare`, for a CSP",
+     {"compare m.csp --coarse P --detailed Q", "compare m.csp --coarse Long --detailed Q",
+      "compare m.csp --coarse Q --detailed Hidden",
+      "compare m.csp --coarse 'a -> STOP' --detailed '(a -> STOP |~| STOP) ||| c.1 -> STOP' --semantics F",
+      "compare m.csp --coarse Long --detailed 'Long [| {a} |] STOP'", "compare m.csp --coarse P",
+      "compare m.csp --detailed Q"}},
+    {"`screen`", {"screen m.rxs --target c --knockouts 1", "screen m.rxs --target c", "screen m.rxs"}},
+    {"`intervene`",
+     {"intervene m.rxs --prevent c", "intervene m.rxs --prevent 'b | c'", "intervene m.rxs --prevent x",
+      "intervene m.rxs"}},
+    {"`test`, for a test suite",
+     {"test m.tests --runs 5", "test m.tests --runs 5 --cases cases.csv", "test m.tests"}},
+    {"`test`, for a CSP",
+     {"test m.csp --process P --purpose Goal", "test m.csp --process P", "test m.csp --purpose Goal"}},
+    {"`mutate`",
+     {"mutate m.tests --runs 5 --random 2", "mutate m.tests --runs 5 --random 2 --cases cases.csv",
+      "mutate m.tests --runs 5", "mutate m.tests --random 2"}},
+    {"`convert`", {"convert m.rxs --to rxs", "convert m.rxs --to bnet", "convert m.rxs"}},
+    {"`merge`", {"merge 1.json"}},
+};
+
+/// The values to try, for the options that take one.
+const std::map<std::string, Texts> values_by_flag{
+    {"--html", {"out.html"}},
+    {"--dot", {"out.dot"}},
+    {"--svg", {"out.svg"}},
+    {"--junit", {"out.xml"}},
+    {"--witness", {"out.rxs"}},
+    {"--nusmv", {"out.smv"}},
+    {"--shard", {"1/2"}},
+    {"--seed", {"7"}},
+    {"--steps", {"1", "3"}},
+    {"--context", {"'{a}^2.{c}^9.0'", "'{a}'"}},
+    {"--other-context", {"'{b}.0'"}},
+    {"--init", {"c", "x", "A=2"}},
+    {"--knockout", {"b", "a"}},
+    {"--force", {"b", "x"}},
+    {"--time", {"0.01"}},
+    {"--points", {"2"}},
+    {"--runs", {"2"}},
+    {"--max-firings", {"1"}},
+    {"--class", {"Two"}},
+    {"--mark", {"b"}},
+    {"--at", {"3"}},
+    {"--from", {"1"}},
+    {"--monitor", {"'never c'"}},
+    {"--forward", {"b"}},
+    {"--depth", {"1"}},
+    {"--fair", {"c"}},
+    {"--line", {"9"}},
+    {"--property", {"'AG !b'", "'G(A > 1)'", "'Q [T= Q'", "'G F tick'"}},
+    {"--engine", {"dd", "explicit"}},
+    {"--process", {"P"}},
+    {"--proof-time", {"0"}},
+    {"--colour", {"b"}},
+    {"--graph", {"flow"}},
+    {"--inputs", {"init"}},
+    {"--why", {"c"}},
+    {"--in", {"1", "2"}},
+    {"--top", {"1"}},
+    {"--max", {"1"}},
+    {"--show", {"behaviour"}},
+    {"--on", {"a"}},
+    {"--bisimulation", {"c"}},
+    {"--coarse", {"P"}},
+    {"--detailed", {"Q"}},
+    {"--rename", {"'a <- b'"}},
+    {"--semantics", {"F"}},
+    {"--target", {"c"}},
+    {"--knockouts", {"1"}},
+    {"--forced", {"1"}},
+    {"--withheld", {"1"}},
+    {"--list", {"list.txt"}},
+    {"--among", {"b"}},
+    {"--exclude", {"b"}},
+    {"--random-contexts", {"9"}},
+    {"--random-starts", {"9"}},
+    {"--prevent", {"c"}},
+    {"--reach", {"x"}},
+    {"--by", {"context"}},
+    {"--size", {"2"}},
+    {"--model", {"long.crn"}},
+    {"--test", {"spent"}},
+    {"--cases", {"cases.csv"}},
+    {"--where", {"A=2"}},
+    {"--partition", {"m.tsl"}},
+    {"--trials", {"2"}},
+    {"--purpose", {"Goal"}},
+    {"--marks", {"'{a}'"}},
+    {"--count", {"2"}},
+    {"--mutants", {"mutants.csv"}},
+    {"--random", {"1"}},
+    {"--to", {"rxs"}},
+};
+
+class Options : public CommandTest {
+ protected:
+  Options() {
+    write("m.rxs",
+          "a -> b | x\nb -> c\nc + y -> c\nb + z -> c\ninit y\nenvironment {a}^5.0\nproperty safe = never c");
+    write("m.bnet", "targets, factors\nb, a\nc, b & !x\n");
+    std::string chain = "targets, factors\nx0, 1\n";
+    std::string wide = "targets, factors\n";
+    std::string many = "a -> b\nenvironment {a}.0\n";
+    for (int i = 1; i <= 60; ++i) chain += fmt::format("x{}, x{}\n", i, i - 1);
+    for (int i = 1; i <= 20; ++i) wide += fmt::format("x{}, 0\n", i);
+    for (int i = 1; i <= 20; ++i) many += fmt::format("lacking{0} -> made{0}\n", i);
+    write("chain.bnet", chain);
+    write("wide.bnet", wide);
+    write("many.rxs", many);
+    write("m.crn", "2 A -> B\nA -> C\ninit A = 9");
+    write("long.crn", "A + T -> B + U\nB + U -> C + T\ninit A = 50, T = 1");
+    write("m.tests", "model m.crn\ninputs A\ntest spent: FG(A == 0)\ntest some: F(B > 0)");
+    write("cases.csv", "A\n2\n3\n");
+    write("m.tsl", "A:\n  3.\n");
+    write("mutants.csv", "name,operation,reaction,new\nless,remove,1,\n");
+    write("list.txt", "b\n");
+    write("m.csp",
+          "channel a, b, accept\nchannel c : {0..99}\nP = a -> P [] b -> P\nQ = a -> Q |~| b -> (a -> STOP ||| "
+          "c.1 -> STOP)\n"
+          "Count(n) = if n == 90 then a -> STOP else c.n -> Count(n + 1)\nLong = Count(0)\nHidden = (c.0 -> a -> "
+          "b -> c.2 -> STOP ||| accept -> STOP) \\ {c.0}\n"
+          "Goal = [] e : {a, b} @ e -> accept -> STOP\nassert Long :[deadlock free]\nassert RUN({a, b, accept}) "
+          "[T= Hidden\n"
+          "assert RUN({a}) [T= (b -> STOP ||| a -> c.1 -> STOP) \\ {b}\n"
+          "Knot = (a -> b -> STOP [| {a, b} |] b -> a -> STOP) ||| c.0 -> STOP\n");
+    const std::string body =
+        "  chan tick, tock\n  main = tick -> main [] tock -> main\n  property ticks = G F tick\nend\n";
+    write("m.cspoz", "class One\n" + body + "class Two\n" + body);
+    microtome("test m.tests --runs 2 --shard 1/1 -o 1.json");
+  }
+
+  /// The exit code of a command, with all that it prints and writes.
+  std::string effect_of(const std::string& command) const {
+    const std::string script =
+        "rm -f out.*; microtome " + command + " >printed 2>messages; echo $?; cat printed out.*";
+    return sandbox_.shell(script, "next 2\nuntil x\nwhy b at 1\n").out;
+  }
+
+  bool is_used_or_named(const std::string& command, const std::string& flag, const std::string& value) const {
+    if ((command + " ").find(flag + " ") != std::string::npos) return false;
+    const std::string with = effect_of(fmt::format("{} {} {}", command, flag, value));
+    if (with.starts_with("2\n")) return false;
+    return sandbox_.read("messages").find(flag + " has no effect") != std::string::npos ||
+           with != effect_of(command);
+  }
+};
+
+TEST_F(Options, SlowEachIsUsedOrDrawsAWarning) {
+  std::size_t tried = 0;
+  for (const Usage& usage : usages_in(microtome("--reference").out)) {
+    const auto starts = std::ranges::find_if(
+        starts_by_title, [&](const auto& entry) { return usage.title.starts_with(entry.first); });
+    ASSERT_NE(starts, starts_by_title.end()) << "give " << usage.title << " command lines to try";
+    for (const auto& [flag, takes_value] : usage.options) {
+      ASSERT_TRUE(!takes_value || values_by_flag.contains(flag)) << "give " << flag << " a value to try";
+      bool is_used = false;
+      for (const std::string& value : takes_value ? values_by_flag.at(flag) : Texts{""}) {
+        for (const std::string& start : starts->second) is_used = is_used || is_used_or_named(start, flag, value);
+      }
+      EXPECT_TRUE(is_used) << flag << " of " << usage.title << " is ignored in silence";
+      ++tried;
+    }
+  }
+  EXPECT_GT(tried, 250U);
+}
+
+TEST_F(Options, OneThatAnotherMakesIdleIsNamed) {
+  for (const auto& [command, flag] : std::vector<std::pair<std::string, std::string>>{
+           {"screen examples/apoptosis.rxs --target death --list <(echo ATM) --exclude ATM", "--exclude"},
+           {"screen examples/apoptosis.rxs --target death --among ATM", "--among"},
+           {"screen examples/apoptosis.rxs --target death --knockouts 1 --csv --top 1", "--top"},
+           {"run examples/apoptosis.rxs --whole", "--whole"},
+           {"run examples/apoptosis.rxs --csv --labels", "--labels"},
+           {"run examples/apoptosis.rxs --seed 2", "--seed"},
+           {"why examples/crossing.rxs --monitor 'never on-east' --seed 2", "--seed"},
+           {"check examples/crossing.rxs --brief --depth 1", "--depth"},
+           {"attractors examples/stress-response.bnet --inputs free --init damage", "--init"},
+           {"attractors examples/stress-response.bnet --why p53 --basins", "--basins"},
+           {"check examples/csp/philosophers.csp --json --reveal", "--reveal"},
+           {"reduce examples/cspoz/elevator.cspoz --graph flow", "--graph"},
+           {"check examples/cspoz/elevator.cspoz --no-reduce --proof-time 1", "--proof-time"}}) {
+    expect_warned(command, flag + " has no effect");
+  }
+}
+
+}  // namespace
+}  // namespace microtome::testing
