@@ -22,7 +22,8 @@ constexpr std::array<std::pair<int, std::string_view>, 6> exit_meanings{{
 }};
 
 constexpr std::string_view introduction =
-    "A file's format is told from its name and content. Results go to standard output; warnings and progress go to "
+    "A file's format is told from its name and content. Results go to standard output; warnings and progress go "
+    "to "
     "standard "
     "error. A path that starts with examples/ and names no file is looked up among the bundled examples.";
 

@@ -36,7 +36,7 @@ const std::map<std::string, Texts> starts_by_title{
     {"`run`, for a stochastic", {"run m.crn --time 0.1", "run m.crn"}},
     {"`run`, for a CSP-OZ", {"run m.cspoz --class Two", "run m.cspoz"}},
     {"`slice`", {"slice m.rxs --mark c", "slice m.rxs --forward a", "slice m.rxs"}},
-    {"`why`", {"why m.rxs c", "why m.rxs '!a'", "why m.rxs"}},
+    {"`why`", {"why m.rxs c", "why m.rxs '!y'", "why m.rxs"}},
     {"`step`", {"step m.rxs"}},
     {"`lint`", {"lint many.rxs", "lint m.rxs"}},
     {"`check`, for a reaction",
@@ -57,7 +57,7 @@ const std::map<std::string, Texts> starts_by_title{
      {"reduce examples/cspoz/bioreactor.cspoz", "reduce m.cspoz --class Two", "reduce m.cspoz"}},
     {"`attractors`",
      {"attractors m.bnet", "attractors m.bnet --async", "attractors m.bnet --why '!c'",
-      "attractors m.bnet --why x", "attractors wide.bnet --top 1"}},
+      "attractors m.bnet --why x", "attractors two.bnet --why on", "attractors wide.bnet --top 1"}},
     {"`conserved`", {"conserved m.rxs"}},
     {"`compare`, for a reaction", {"compare m.rxs --knockout b", "compare m.rxs many.rxs", "compare m.rxs"}},
     {"`compare`, for a CSP",
@@ -69,7 +69,7 @@ const std::map<std::string, Texts> starts_by_title{
     {"`screen`", {"screen m.rxs --target c --knockouts 1", "screen m.rxs --target c", "screen m.rxs"}},
     {"`intervene`",
      {"intervene m.rxs --prevent c", "intervene m.rxs --prevent 'b | c'", "intervene m.rxs --prevent x",
-      "intervene m.rxs"}},
+      "intervene either.rxs --prevent goal", "intervene m.rxs"}},
     {"`test`, for a test suite",
      {"test m.tests --runs 5", "test m.tests --runs 5 --cases cases.csv", "test m.tests"}},
     {"`test`, for a CSP",
@@ -167,6 +167,8 @@ class Options : public CommandTest {
     for (int i = 1; i <= 60; ++i) chain += fmt::format("x{}, x{}\n", i, i - 1);
     for (int i = 1; i <= 20; ++i) wide += fmt::format("x{}, 0\n", i);
     for (int i = 1; i <= 20; ++i) many += fmt::format("lacking{0} -> made{0}\n", i);
+    write("two.bnet", "targets, factors\non, 1\nlatch, latch\n");
+    write("either.rxs", "s -> a + b\na -> goal\nb -> goal\nenvironment {s}.{}^3.0");
     write("chain.bnet", chain);
     write("wide.bnet", wide);
     write("many.rxs", many);
@@ -196,7 +198,7 @@ class Options : public CommandTest {
   std::string effect_of(const std::string& command) const {
     const std::string script =
         "rm -f out.*; microtome " + command + " >printed 2>messages; echo $?; cat printed out.*";
-    return sandbox_.shell(script, "next 2\nuntil x\nwhy b at 1\n").out;
+    return sandbox_.shell(script, "next 2\nuntil x\nwhy !y at 1\n").out;
   }
 
   bool is_used_or_named(const std::string& command, const std::string& flag, const std::string& value) const {
