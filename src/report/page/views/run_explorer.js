@@ -32,7 +32,8 @@ class RunExplorer {
       input: draw,
     });
     const narrow = () => {
-      if (this.sliceOnly.checked && this.selected && !this.slice?.at(this.selected).mentioned) this.selected = null;
+      if (this.sliceOnly.checked && this.selected && !this.slice?.at(this.selected).mentioned)
+        this.selected = null;
       this.draw();
     };
     this.sliceOnly = html("input", { type: "checkbox", change: narrow });
