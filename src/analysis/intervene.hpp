@@ -18,6 +18,8 @@ struct InterventionQuery {
   std::size_t most_changes = 3;
   /// Whether to go on to larger sets once some have been found.
   bool all_sizes = false;
+  /// Whether the candidates leave out the entities of the goal.
+  bool spares_goal = false;
 };
 
 struct Intervention {

@@ -83,7 +83,7 @@ std::optional<Format> by_keyword(const Source& source, const Sample& sample) {
   if (sample.any(is_csp_declaration)) return Format::Csp;
   if (sample.has_line(".v ") && sample.has_line(".n ")) return Format::Cnet;
   if (sample.any([](auto line) { return line.starts_with('$') && contains(line, ":"); })) return Format::Aeon;
-  if (sample.all(is_boolsim_line) && (lower_case(source.name()).ends_with(".net") ||
+  if (sample.all(is_boolsim_line) && ((lower_case(source.name()).ends_with(".net") && sample.has(" -| ")) ||
                                       sample.any([](auto line) { return contains_any(line, "&^"); })))
     return Format::BoolSim;
   if (sample.has(" -| ") || sample.has(" -? ")) return Format::Aeon;

@@ -77,8 +77,8 @@ std::vector<Format> formats_of_extension(std::string_view path) {
     switch (const auto format = static_cast<Format>(i)) {
       case Format::Brsim: return {format, Format::Rxs, Format::Reactics};
       case Format::Bnet:
-      case Format::BooleanNet:
-      case Format::Rules: return {format, Format::Bnet, Format::BooleanNet, Format::Rules};
+      case Format::BooleanNet: return {format, Format::Bnet, Format::BooleanNet, Format::Rules};
+      case Format::Rules: return {format, Format::Bnet, Format::BooleanNet, Format::Rxs, Format::Brsim};
       case Format::Csp: return {format, Format::CspOz};
       default: return {format};
     }

@@ -94,6 +94,20 @@ TEST_F(Recognition, NamesMayHoldSigns) {
   expect_refused("run " + write("m.aeon", "a -> c\n$c: any(a)\n"), "'any' is an unknown function");
 }
 
+TEST_F(Recognition, AWordInPlaceOfARuleIsNotTakenForANodeInSilence) {
+  EXPECT_EQ(rules_in("r.csv", "targets,factors\nA,NA\nB,NA\n"), "A, A\nB, B\n");
+  for (const char* rules : {"A = ON", "A = Input", "Node: Rule\nA: A", "NF-kB = A\nB = NF–kB"})
+    expect_warned("run " + write("r.txt", rules), "is read as the name of an input");
+}
+
+TEST_F(Recognition, WhatOnlyResemblesAnotherFormatKeepsItsMeaning) {
+  EXPECT_EQ(rules_in("r.bnet", "gene, factor\nfactor, !gene\n"), "gene, factor\nfactor, !gene\n");
+  EXPECT_EQ(rules_in("r.csv", "targets, factors\nB, B, 1\n"), "B, B\n");
+  EXPECT_EQ(microtome("run " + write("r.bnet", "\"a;b\", B\n")).exit, 0);
+  EXPECT_EQ(recognised("m.net", "a -> b\nb -> c"), Format::Brsim);
+  EXPECT_EQ(recognised("m.rules", "a + b -> c | d"), Format::Brsim);
+}
+
 TEST_F(Recognition, ADoubtfulGuessDrawsAWarningUntilItIsConfirmed) {
   const std::string oscillator = write("m.txt", "A + B -> 2B\n");
   expect_warned("run " + oscillator, "'2B' looks like a stoichiometry");

@@ -65,6 +65,12 @@ TEST_F(SavedTable, OfContexts) {
     expect_the_same_result("run m.rxs --context t.csv", table);
     EXPECT_EQ(microtome("run m.rxs --results --context " + write("t.csv", table)).out, ".\nErk\n.\n") << table;
   }
+  EXPECT_EQ(microtome("run m.rxs --results --context " + write("t.txt", "Egf Src#both\nEgf #TODO!\n")).out,
+            "Erk\n.\n");
+  expect_warned("run m.rxs --context " + write("t.csv", "step,Egf\n5,1\n6,0\n"), "is the context of step 0");
+  write("no.rxs", "Egf -> NO | Src");
+  EXPECT_EQ(microtome("run no.rxs --results --context " + write("t.csv", "Src,Egf\nno,yes\nyes,no\n")).out,
+            "NO\n.\n");
   // Where a blank stands for 0, an empty row is a step.
   EXPECT_EQ(microtome("run m.rxs --results --context " + write("t.csv", "Egf,Src\n1,\n,\n1,1\n")).out,
             ".\n.\nErk\n");
@@ -81,6 +87,10 @@ TEST_F(SavedTable, OfChanges) {
   EXPECT_EQ(json(screen), listed);
   write("t.csv", "ATN\nRas\n");
   expect_refused(screen, "did you mean 'ATM'");
+  write("t.csv", "knockout,overexpress\nRas,Akt\n");
+  expect_refused(screen, "no kind of change");
+  write("t.csv", "ATM, force Bcl2 # first, knockout; see below\n\tRas, Akt\t# second\n");
+  EXPECT_EQ(json(screen), listed);
 }
 
 }  // namespace

@@ -81,6 +81,20 @@ TEST_F(PlainAnswers, AScreenRanksTheSoonestFirstAndShowsWhatUndoesAnEffect) {
                         "alone: knock out s, knock out guard or knock out t."));
 }
 
+TEST_F(PlainAnswers, AListedScreenClaimsNothingOfSetsThatItDidNotTry) {
+  write("m.bnet", "targets, factors\nT, A & C\nB, B\n");
+  const std::string text =
+      prose("screen m.bnet --init A,B,C --target T --list " + write("l.txt", "A\nA, B\nB, C"));
+  EXPECT_THAT(text, HasSubstr("No single change that was tried accounts for the other 1."));
+  EXPECT_THAT(text, HasSubstr("nothing more than a part of them does"));
+}
+
+TEST_F(PlainAnswers, AnAnswerNamesTheRestrictionThatItRestsOn) {
+  const std::string model = " examples/stress-response.bnet ";
+  EXPECT_THAT(prose("intervene" + model + "--reach cycling --knockout growth"), HasSubstr("--allow-goal"));
+  expect_warned("check" + model + "--property 'F G p21' --context '{damage}^4.0'", "the context stops");
+}
+
 TEST_F(PlainAnswers, TheUsersOwnChangesStand) {
   write("m.rxs", "c -> a\nb -> a\nenvironment {}^3.0");
   const nlohmann::json found = json("intervene m.rxs --reach a --knockout c")["interventions"];

@@ -58,6 +58,16 @@ bool awaits_on_all_runs(const Formula& formula) {
   return awaits || std::ranges::any_of(formula.operands, awaits_on_all_runs);
 }
 
+/// Whether the formula has "F G" or "G F" in it, with or without quantifiers.
+bool speaks_of_long_run(const Formula& formula) {
+  if (formula.op == Op::Finally || formula.op == Op::Globally) {
+    const Formula* inner = formula.operands.data();
+    if (inner->op == Op::ForAll || inner->op == Op::Exists) inner = inner->operands.data();
+    if (inner->op == (formula.op == Op::Finally ? Op::Globally : Op::Finally)) return true;
+  }
+  return std::ranges::any_of(formula.operands, speaks_of_long_run);
+}
+
 void collect_caveats(Checker& checker, const Formula& property, const Budget& budget,
                      std::vector<Caveat>& caveats) {
   const rs::Model& model = checker.model();
@@ -73,6 +83,9 @@ void collect_caveats(Checker& checker, const Formula& property, const Budget& bu
       is_ctl ? awaits_on_all_runs(property) : logic::logic_of(property) != logic::Logic::Shml;
   if (!model.stays_when_stopped && needs_endless_runs && stops_where(logic::constant(true)))
     return caveats.push_back({Caveat::Kind::EndingRun});
+  if (model.stays_when_stopped && speaks_of_long_run(property) && model.contexts.may_stop() &&
+      stops_where(logic::constant(true)))
+    return caveats.push_back({Caveat::Kind::FrozenLastState});
   if (!model.fairness.empty() && holds(logic::constant(false)))
     return caveats.push_back({Caveat::Kind::NoFairRun});
   for (auto& [premise, stronger] : strengthenings(property, true)) {

@@ -10,6 +10,7 @@ struct Caveat {
     IdleConclusion,   ///< it would hold whatever followed the premise `formula`
     NoFairRun,        ///< no run meets the fairness assumptions
     UnseenLastState,  ///< a run stops in a state where `formula`, which the monitor forbids, holds
+    FrozenLastState,  ///< a run stops, and a property of the long run is judged on its last state
     EndingRun,        ///< a run of a ReactICS model ends, and so never has to do what is awaited
   };
   Kind kind;

@@ -16,11 +16,14 @@ namespace {
 using ChangeKind = analysis::Change::Kind;
 
 std::optional<ChangeKind> kind_named(std::string_view word) {
-  constexpr std::array<std::pair<std::string_view, ChangeKind>, 5> verbs{{{"knockout", ChangeKind::KnockOut},
+  constexpr std::array<std::pair<std::string_view, ChangeKind>, 8> verbs{{{"knockout", ChangeKind::KnockOut},
                                                                           {"knockouts", ChangeKind::KnockOut},
                                                                           {"force", ChangeKind::Force},
+                                                                          {"forced", ChangeKind::Force},
                                                                           {"withhold", ChangeKind::Withhold},
-                                                                          {"supply", ChangeKind::Supply}}};
+                                                                          {"withheld", ChangeKind::Withhold},
+                                                                          {"supply", ChangeKind::Supply},
+                                                                          {"supplied", ChangeKind::Supply}}};
   const std::string lowered = lower_case(word);
   for (const auto& [verb, kind] : verbs) {
     if (verb == lowered) return kind;
@@ -28,10 +31,27 @@ std::optional<ChangeKind> kind_named(std::string_view word) {
   return std::nullopt;
 }
 
+/// The list with blanks in place of its comments and its indentation, whose tabs and semicolons separate no cells.
+Source without_comments(const Source& source) {
+  std::string text(source.text());
+  for (std::size_t number = 1; number <= source.line_count(); ++number) {
+    const Span line = source.span_of(source.line(number));
+    const std::string_view content = formats::content_of_line(source, number);
+    const Span kept = content.empty() ? Span{line.offset, 0} : source.span_of(content);
+    const auto blank = [&](std::size_t from, std::size_t to) { text.replace(from, to - from, to - from, ' '); };
+    const std::size_t end = kept.offset + kept.length;
+    const std::size_t line_end = line.offset + line.length;
+    if (source.text().substr(end, line_end - end).find('#') != std::string_view::npos) blank(end, line_end);
+    if (std::ranges::count(content, ',') > 0 && std::ranges::count(content, '\t') == 0)
+      blank(line.offset, kept.offset);
+  }
+  return {source.name(), std::move(text)};
+}
+
 class ChangeListReader {
  public:
   ChangeListReader(const rs::Model& model, const Source& source)
-      : model_(model), source_(source), levels_(model) {}
+      : model_(model), source_(without_comments(source)), levels_(model) {}
 
   std::vector<analysis::Changes> read(Warnings& warnings) {
     std::vector<CsvRow> rows = read_csv(source_);
@@ -80,10 +100,29 @@ class ChangeListReader {
       analysis::Changes& changes = sets.emplace_back();
       for (std::size_t column = 0; column < row.size(); ++column) {
         const std::optional<ChangeKind> kind = kind_named(table.headings()[column].text);
-        if (kind) read_entities(*kind, row[column], changes);
+        if (kind) {
+          read_entities(*kind, row[column], changes);
+        } else if (names_an_entity(row[column]) && !is_label_heading(table.headings()[column].text)) {
+          source_.fail(table.headings()[column].span,
+                       "this column names entities, and its heading is no kind of change",
+                       "the headings are knockout, force, withhold and supply, each as often as needed; 'name' "
+                       "labels a row");
+        }
       }
     }
     return sets;
+  }
+
+  bool names_an_entity(const CsvCell& cell) const {
+    const auto words = split_words(cell.text);
+    return !words.empty() && std::ranges::all_of(words, [&](std::string_view word) {
+      return model_.entities.find(word).has_value();
+    });
+  }
+
+  static bool is_label_heading(std::string_view text) {
+    constexpr std::array<std::string_view, 6> labels{"name", "label", "condition", "note", "notes", "comment"};
+    return std::ranges::count(labels, lower_case(text)) > 0;
   }
 
   /// Names with blanks or commas between them, as `screen --csv` writes them.
@@ -132,7 +171,7 @@ class ChangeListReader {
   }
 
   const rs::Model& model_;
-  const Source& source_;
+  Source source_;
   rs::Levels levels_;
 };
 

@@ -58,8 +58,10 @@ Exit find_interventions(Invocation& call) {
                                     .on_all_runs = call.has(all_contexts),
                                     .steps = steps_to_run(call, model),
                                     .seed = call.seed(),
+
                                     .most_changes = call.count(size_option, 1, 16).value_or(3),
-                                    .all_sizes = call.has(size_option)};
+                                    .all_sizes = call.has(size_option),
+                                    .spares_goal = !call.has(allow_goal)};
   if (query.on_all_runs) call.warn_unused(option::seed, "--all-contexts speaks of every run");
   warn_of_unused_seed(call, model);
   query.candidates = allowed_changes(call, model, query.goal);

@@ -16,7 +16,9 @@ void apply_context(Invocation& call, rs::Model& model, const std::string& file_o
   const bool looks_like_path =
       text.find_first_of("./") != std::string::npos && text.find_first_of("{[(<") == std::string::npos;
   const bool is_file = !is_defined && (text == "-" || looks_like_path || call.has_file(text));
-  formats::read_environment(model, is_file ? call.read(text) : Source(std::string(flag), text), is_file);
+  std::ranges::move(
+      formats::read_environment(model, is_file ? call.read(text) : Source(std::string(flag), text), is_file),
+      std::back_inserter(call.warnings()));
 }
 
 }  // namespace

@@ -39,9 +39,11 @@ bool is_step_title(std::string_view text) {
 /// Whether the first cell that has text names an entity, and the others hold values.
 bool is_row_of_an_entity(const rs::Model& model, const CsvRow& row) {
   const auto first = std::ranges::find_if(row, [](const CsvCell& cell) { return !cell.text.empty(); });
-  return filled_cells(row) > 1 && entity_in_any_case(model, first->text) &&
-         std::all_of(first + 1, row.end(),
-                     [](const CsvCell& cell) { return level_in_cell(cell.text).has_value(); });
+  const auto is_value = [](const CsvCell& cell) { return level_in_cell(cell.text).has_value(); };
+  if (filled_cells(row) < 2 || !std::all_of(first + 1, row.end(), is_value)) return false;
+  // The value "no" is not the entity NO in another letter case.
+  return is_value(*first) ? model.entities.find(first->text).has_value()
+                          : entity_in_any_case(model, first->text).has_value();
 }
 
 std::vector<CsvRow> transposed(const Table& table) {
@@ -66,6 +68,7 @@ Table table_of_steps(const rs::Model& model, const Source& source) {
     return {source, transposed(Table(source, std::move(rows)))};
   }
   return {source, [&](std::string_view text) {
+            if (level_in_cell(text)) return model.entities.find(text).has_value();
             return entity_in_any_case(model, text) || is_step_title(text) || text.starts_with(saved_prefix);
           }};
 }
@@ -113,7 +116,13 @@ TableLayout layout_of(rs::Model& model, const Source& source, const CsvRow& head
 }
 
 /// Each row is one step, so numbers that skip or go back would be misread.
-void check_step_numbers(const Source& source, std::span<const CsvRow> rows, std::size_t column) {
+void check_step_numbers(const Source& source, std::span<const CsvRow> rows, std::size_t column,
+                        Warnings& warnings) {
+  if (const rs::Level first = rows.empty() ? 0 : level_in_cell(rows[0][column].text).value_or(0); first > 1) {
+    warnings.push_back(source.diagnose(rows[0][column].span,
+                                       fmt::format("this row is numbered {}, and is the context of step 0", first),
+                                       "add rows for the earlier steps to keep the table's numbers"));
+  }
   for (std::size_t i = 1; i < rows.size(); ++i) {
     const CsvCell& cell = rows[i][column];
     const auto before = level_in_cell(rows[i - 1][column].text);
@@ -161,14 +170,14 @@ bool is_context_table(const rs::Model& model, const Source& source) {
 }
 
 std::vector<rs::OfferId> read_context_table(rs::Model& model, const Source& source,
-                                            std::vector<rs::EntityId>& columns) {
+                                            std::vector<rs::EntityId>& columns, Warnings& warnings) {
   const Table table = table_of_steps(model, source);
   const auto [entities, step_column, is_saved_run] = layout_of(model, source, table.headings());
   for (const std::optional<rs::EntityId> entity : entities) {
     if (entity) columns.push_back(*entity);
   }
   std::span<const CsvRow> rows = table.rows();
-  if (step_column) check_step_numbers(source, rows, *step_column);
+  if (step_column) check_step_numbers(source, rows, *step_column, warnings);
   // The last state of a run has no context.
   if (is_saved_run && !rows.empty()) rows = rows.first(rows.size() - 1);
 

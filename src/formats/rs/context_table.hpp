@@ -12,6 +12,6 @@ bool is_context_table(const rs::Model& model, const Source& source);
 /// A spreadsheet with a column for each entity and a row for each step, or the other way round.
 /// Adds the entities that have a column to `columns`.
 std::vector<rs::OfferId> read_context_table(rs::Model& model, const Source& source,
-                                            std::vector<rs::EntityId>& columns);
+                                            std::vector<rs::EntityId>& columns, Warnings& warnings);
 
 }  // namespace microtome::formats

@@ -44,7 +44,8 @@ void release_inputs(rs::Model& model, const std::vector<rs::EntityId>& scheduled
   std::erase_if(model.network->rules, [&](const auto& rule) { return released.contains(rule.first); });
 }
 
-void read_environment(rs::Model& model, const Source& source, bool is_file) {
+Warnings read_environment(rs::Model& model, const Source& source, bool is_file) {
+  Warnings warnings;
   rs::Contexts& contexts = model.contexts;
   std::vector<rs::EntityId> scheduled;
   if (!is_file || starts_as_process(source)) {
@@ -55,7 +56,7 @@ void read_environment(rs::Model& model, const Source& source, bool is_file) {
     phrases.finish();
     contexts.validate();
   } else {
-    const auto offers = is_context_table(model, source) ? read_context_table(model, source, scheduled)
+    const auto offers = is_context_table(model, source) ? read_context_table(model, source, scheduled, warnings)
                                                         : read_context_lines(model, source, 1);
     if (offers.empty()) {
       throw InputError(Diagnostic{.message = "the file holds no contexts",
@@ -67,6 +68,7 @@ void read_environment(rs::Model& model, const Source& source, bool is_file) {
   rs::supply_levels_in_order(model);
   std::ranges::copy(rs::supplied_by(model, {contexts.environment}).members(), std::back_inserter(scheduled));
   release_inputs(model, scheduled);
+  return warnings;
 }
 
 }  // namespace microtome::formats

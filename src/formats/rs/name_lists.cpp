@@ -18,6 +18,16 @@ void refuse_level_or_quotes(const rs::Model& model, const Source& source, std::s
               "write the contexts as a process, as in {a(2), \"NF kB\"}.{}.0, or as a table");
 }
 
+/// A "#" inside a word starts a comment too, unless the model has an entity of that name.
+std::string_view before_unknown_hash(const rs::Model& model, std::string_view line) {
+  for (std::size_t at = line.find('#'); at != std::string_view::npos; at = line.find('#', at + 1)) {
+    const std::size_t start = line.find_last_of(" \t,", at) + 1;
+    if (!model.entities.find(line.substr(start, line.find_first_of(" \t,", at) - start)))
+      return line.substr(0, at);
+  }
+  return line;
+}
+
 }  // namespace
 
 std::string_view content_of_line(const Source& source, std::size_t number) {
@@ -27,8 +37,10 @@ std::string_view content_of_line(const Source& source, std::size_t number) {
                                 std::string_view(" \t,;").find(line[at - 1]) == std::string_view::npos;
     if (is_inside_name) continue;
     const std::string_view cell = trim(line.substr(at, line.find_first_of(",;\t", at) - at));
-    refuse_spreadsheet_error(cell, {source, source.span_of(cell)});
-    return trim(line.substr(0, at));
+    const std::string_view before = trim(line.substr(0, at));
+    if (before.empty() || before.ends_with(',') || before.ends_with(';') || line[at - 1] == '\t')
+      refuse_spreadsheet_error(cell, {source, source.span_of(cell)});
+    return before;
   }
   return trim(line);
 }
@@ -51,7 +63,7 @@ std::vector<rs::OfferId> read_context_lines(rs::Model& model, const Source& sour
   std::vector<rs::OfferId> offers;
   std::string_view previous;
   for (std::size_t number = first_line; number <= source.line_count(); ++number) {
-    const std::string_view line = content_of_line(source, number);
+    const std::string_view line = before_unknown_hash(model, content_of_line(source, number));
     if (line.empty()) continue;
     if (line == previous) {
       offers.push_back(offers.back());

@@ -8,6 +8,21 @@
 
 namespace microtome::formats {
 
+namespace {
+
+/// A hint for a word that people write in place of a rule, and seldom mean as a node. Empty for any other name.
+std::string_view likelier_meaning_of_input(std::string_view name) {
+  const std::string lowered = lower_case(name);
+  if (lowered == "on" || lowered == "off") return "the constants of a rule are 0 and 1";
+  if (lowered == "input" || lowered == "none" || name == "NA" || lowered == "n/a")
+    return "to make a node an input, give it no rule, or its own name as its rule";
+  if (lowered == "rule" || lowered == "rules" || lowered == "function")
+    return "if this line is a heading, start it with #";
+  return {};
+}
+
+}  // namespace
+
 NetworkBuilder::NetworkBuilder(const Source& source, Warnings& warnings, const Budget& budget)
     : source_(source), warnings_(warnings), budget_(budget), model_{.source = source} {}
 
@@ -57,6 +72,12 @@ void NetworkBuilder::warn_if_expression(rs::EntityId input) {
   if (joins_nodes('+')) hint = "rules have no plus: write A | B";
   if (name.find_first_of("&|!") != std::string_view::npos)
     hint = "quotes make one name; a rule has none around it";
+  if (const std::string_view meant = likelier_meaning_of_input(name); !meant.empty()) hint = meant;
+  for (const std::string_view dash : {"–", "—", "−", "‑"}) {
+    const std::size_t at = name.find(dash);
+    if (at != std::string_view::npos && model_.entities.find(std::string(name).replace(at, dash.size(), "-")))
+      hint = "it has a typographic dash, where the other node of this name has a hyphen";
+  }
   if (hint.empty()) return;
   warnings_.push_back(
       model_.entity_places[input].diagnose(fmt::format("'{}' is read as the name of an input", name), hint));

@@ -26,7 +26,7 @@ rs::Model read_sbml_qual(const Source& source, Warnings& warnings, const Budget&
 
 /// Replaces the environment. The text is a context process, a table with a column for each entity,
 /// or a line for each step.
-void read_environment(rs::Model& model, const Source& source, bool is_file);
+Warnings read_environment(rs::Model& model, const Source& source, bool is_file);
 
 /// A network's inputs, and each node whose rule is only itself.
 BitSet nodes_that_keep_their_value(const rs::Model& model);

@@ -27,6 +27,18 @@ bool is_rule_heading(std::string_view text) {
          lowered.find_first_of("&|!()") == std::string::npos;
 }
 
+/// Whether `word` stands alone somewhere in `text`, outside a comment.
+bool has_word(std::string_view text, std::string_view word) {
+  for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    const bool stands_alone =
+        (at == 0 || !is_word_character(text[at - 1])) && (end == text.size() || !is_word_character(text[end]));
+    const std::size_t before = text.find_last_of("#\n", at);
+    if (stands_alone && (before == std::string_view::npos || text[before] == '\n')) return true;
+  }
+  return false;
+}
+
 struct RuleHeader {
   /// Whether it is the first line that is no comment, with bare commas between its cells, as BoolNet writes it.
   bool is_boolnets = false;
@@ -51,6 +63,10 @@ std::optional<RuleHeader> find_rule_header(const Source& source) {
         cells.size() == 2 ||
         (cells.size() > 2 && (is_named_as_table(source) || lower_case(cells[0]).starts_with("target")));
     if (may_be_header && is_target_heading(cells[0]) && is_rule_heading(cells[1])) {
+      // In "gene, factor" the words may be nodes, and then they come again.
+      const std::string_view later = source.text().substr(source.span_of(line).offset + line.size());
+      if (!lower_case(cells[0]).starts_with("target") && (has_word(later, cells[0]) || has_word(later, cells[1])))
+        break;
       const auto columns = split(line, ',');
       return RuleHeader{titles == 0 && columns.size() >= 2 && is_target_heading(columns[0]) &&
                         is_rule_heading(columns[1]) && !line.ends_with(',')};
@@ -96,6 +112,8 @@ std::vector<CsvRow> rule_rows(const Source& source) {
       return cell.span.offset > rule.span.offset && cell.span.offset < rule.span.offset + rule.span.length;
     });
     row[rule_column] = rule;
+    // BoolNet allows the probability 1 after a rule, with no heading for it.
+    if (row.size() == rows[0].size() + 1 && row.back().text == "1") row.pop_back();
   }
   return rows;
 }
@@ -113,7 +131,7 @@ bool is_rule_table(const Source& source) {
   Scanner in(source);
   if (!in.next_statement()) return false;
   const std::string_view line = in.rest().substr(0, in.rest().find('\n'));
-  const std::size_t separator = line.find_first_of(",;\t");
+  const std::size_t separator = line.find_first_of(",;\t", line.starts_with('"') ? line.find('"', 1) : 0);
   return separator != std::string_view::npos && line[separator] != ',' &&
          !trim(line.substr(separator)).starts_with(',');
 }
@@ -129,12 +147,14 @@ void read_rule_table(const Source& source, NetworkBuilder& builder) {
   const auto targets = column_with(is_target_heading);
   const auto rules = column_with(is_rule_heading);
   const std::optional<std::size_t> probabilities = table.find({"probabilities", "probability"});
+  const bool has_node_named_na =
+      std::ranges::any_of(table.rows(), [&](const CsvRow& row) { return row.begin()[targets].text == "NA"; });
   for (const CsvRow& row : table.rows()) {
     const CsvCell& name = row.begin()[targets];
     if (name.text.empty()) source.fail(name.span, "this rule has no target");
     const rs::EntityId target = builder.node(name.text, name.span);
-    // A node whose cell is left empty is an input.
-    if (row.begin()[rules].text.empty()) continue;
+    // A node whose cell is left empty is an input. R writes such a cell as NA.
+    if (row.begin()[rules].text.empty() || (row.begin()[rules].text == "NA" && !has_node_named_na)) continue;
     Scanner in = table.scan(row.begin()[rules]);
     read_rule(in, builder, target, RuleDialect::BoolNet);
     in.expect_end();

@@ -105,6 +105,9 @@ std::string screen_summary(const rs::Model& model, const ScreenResult& result, c
   text += fmt::format(" In {} of these, one change does so alone: {}.",
                       others == 0 ? "each" : grouped(findings.reversing_by_single),
                       prose_list(singles, "or", most_singles));
+  // A list need not hold each change of a set alone.
+  if (others > 0 && screen.first_asked == 1)
+    return text + fmt::format(" No single change that was tried accounts for the other {}.", grouped(others));
   return others == 0 ? text
                      : text + fmt::format(" The other {} {} several changes together.", grouped(others),
                                           others == 1 ? "needs" : "need");
@@ -145,11 +148,13 @@ void write_screen_text(Terminal& out, const rs::Model& model, const ScreenResult
   out.wrapped("", screen_summary(model, result, style.goal));
   const std::size_t unlisted = screen.rows.size() - 1 - findings.ranked.size() - findings.undoing.size();
   if (unlisted == 0) return;
-  out.wrapped("", fmt::format("Tried {}{}. Not listed: {} that {}.",
-                              counted(screen.rows.size() - 1, "set of changes", "sets of changes"),
-                              screen.first_asked > 1 ? ", the smaller ones included" : "", grouped(unlisted),
-                              screen.first_asked > 1 ? "did nothing, or nothing more than a part of them does"
-                                                     : "did nothing"));
+  const bool has_larger_sets =
+      std::ranges::any_of(screen.rows, [](const Changes& changes) { return changes.size() > 1; });
+  out.wrapped(
+      "", fmt::format("Tried {}{}. Not listed: {} that {}.",
+                      counted(screen.rows.size() - 1, "set of changes", "sets of changes"),
+                      screen.first_asked > 1 ? ", the smaller ones included" : "", grouped(unlisted),
+                      has_larger_sets ? "did nothing, or nothing more than a part of them does" : "did nothing"));
 }
 
 void write_screen_csv(std::ostream& out, const rs::Model& model, const analysis::Screen& screen,
@@ -196,7 +201,9 @@ std::string intervention_summary(const analysis::InterventionQuery& query, const
                        scope);
   const std::string effect = fmt::format("{} '{}' {}", query.prevents ? "prevent" : "bring about", goal, scope);
   if (outcome.found.empty())
-    return fmt::format("No set of up to {} can {}.", counted(outcome.tried_up_to, "change"), effect);
+    return fmt::format(
+        "No set of up to {} can {}.{}", counted(outcome.tried_up_to, "change"), effect,
+        query.spares_goal ? " The goal's own entities were left alone; --allow-goal changes them too." : "");
   return fmt::format("{} to {}:", counted(outcome.found.size(), "smallest way"), effect);
 }
 

@@ -169,6 +169,10 @@ Diagnostic caveat_warning(const rs::Model& model, const rs::Property& property, 
       return property.place.diagnose(
           fmt::format("'{}' holds, but it asks nothing of runs that end, and this model has one", name),
           "in a ReactICS file, LTL, AF and AU speak only of runs that go on; AG sees every state");
+    case analysis::Caveat::Kind::FrozenLastState:
+      return property.place.diagnose(
+          fmt::format("'{}' holds, but the context stops, and the last state is taken to last for ever", name),
+          "to let the model run on without supplies, end the context with 'rec X. {}.X' in place of 0");
     case analysis::Caveat::Kind::UnseenLastState:
       return property.place.diagnose(
           fmt::format("'{}' holds, but a run stops in a state where {} is true", name, formula),
