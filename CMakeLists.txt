@@ -17,13 +17,11 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
-include(cmake/Modules.cmake)
+include(cmake/Sources.cmake)
 
-foreach(module IN LISTS MICROTOME_MODULES)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${module}/CMakeLists.txt)
-    add_subdirectory(src/${module})
-  endif()
-endforeach()
+add_subdirectory(web)
+add_subdirectory(src)
+add_subdirectory(apps/microtome)
 
 include(cmake/Install.cmake)
 

@@ -14,8 +14,8 @@
 #include "crn/sim/ensemble.hpp"
 #include "crn/sim/textbook.hpp"
 #include "crn/suite/study.hpp"
-#include "formats/crn/crn_reader.hpp"
-#include "formats/crn/suite_reader.hpp"
+#include "crn/formats/crn_reader.hpp"
+#include "crn/formats/suite_reader.hpp"
 #include "measure.hpp"
 
 namespace {

@@ -12,8 +12,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "csp/checker.hpp"
-#include "formats/csp/cspm_reader.hpp"
+#include "csp/check/checker.hpp"
+#include "csp/formats/cspm_reader.hpp"
 #include "measure.hpp"
 #include "support/deep_stack.hpp"
 

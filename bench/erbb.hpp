@@ -4,10 +4,10 @@
 #include <array>
 #include <utility>
 
-#include "formats/rs/readers.hpp"
+#include "rs/formats/readers.hpp"
 #include "measure.hpp"
-#include "rs/notation.hpp"
-#include "rs/run.hpp"
+#include "rs/model/notation.hpp"
+#include "rs/sim/run.hpp"
 
 namespace microtome::bench {
 

@@ -8,8 +8,8 @@
 #include <map>
 #include <set>
 
-#include "analysis/attractors.hpp"
-#include "analysis/screen.hpp"
+#include "rs/long_run/attractors.hpp"
+#include "rs/perturb/screen.hpp"
 #include "erbb.hpp"
 #include "support/csv.hpp"
 #include "support/text.hpp"

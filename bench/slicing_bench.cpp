@@ -3,8 +3,8 @@
 //   slicing_bench [CL_RS_FOLDER]
 
 #include "erbb.hpp"
-#include "slice/backward.hpp"
-#include "slice/minimal.hpp"
+#include "rs/explain/backward.hpp"
+#include "rs/explain/minimal.hpp"
 #include "support/text.hpp"
 
 namespace {

@@ -4,7 +4,7 @@
 
 #include "erbb.hpp"
 #include "support/text.hpp"
-#include "support/worker.hpp"
+#include "support/child_process.hpp"
 
 namespace {
 

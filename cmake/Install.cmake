@@ -1,4 +1,4 @@
-# What `cmake --install` and `cpack` put on a machine, beside the libraries that each module installs.
+# What `cmake --install` and `cpack` put on a machine.
 include(CMakePackageConfigHelpers)
 
 add_custom_command(
@@ -9,6 +9,7 @@ add_custom_command(
 add_custom_target(manual ALL DEPENDS microtome.1 microtome.bash)
 
 install(TARGETS microtome)
+install(TARGETS microtome_library EXPORT microtome)
 install(DIRECTORY include/microtome TYPE INCLUDE)
 # The program looks for these beside its own folder.
 install(DIRECTORY examples workflow DESTINATION share/microtome)

@@ -6,15 +6,15 @@
 #include <functional>
 #include <map>
 
-#include "formats/crn/crn_reader.hpp"
-#include "formats/crn/suite_reader.hpp"
-#include "formats/crn/tables.hpp"
-#include "formats/crn/tsl_reader.hpp"
-#include "formats/csp/cspm_reader.hpp"
-#include "formats/cspoz/class_reader.hpp"
-#include "formats/rs/phrases.hpp"
-#include "formats/rs/readers.hpp"
-#include "formats/shard.hpp"
+#include "crn/formats/crn_reader.hpp"
+#include "crn/formats/suite_reader.hpp"
+#include "crn/formats/tables.hpp"
+#include "crn/formats/tsl_reader.hpp"
+#include "csp/formats/cspm_reader.hpp"
+#include "cspoz/formats/class_reader.hpp"
+#include "rs/formats/phrases.hpp"
+#include "rs/formats/readers.hpp"
+#include "command/shard.hpp"
 
 namespace {
 

@@ -10,15 +10,15 @@ target_compile_definitions(microtome_tests PRIVATE MICROTOME_PROGRAM="$<TARGET_F
 # Tests are slow to compile and spend their time in the library, so they are not optimised.
 target_compile_options(microtome_tests PRIVATE -O0)
 target_precompile_headers(microtome_tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <fmt/core.h> <filesystem>)
-target_link_libraries(microtome_tests PRIVATE microtome_api GTest::gmock_main)
-microtome_group_sources(${sources})
+target_link_libraries(microtome_tests PRIVATE microtome_library GTest::gmock_main)
+microtome_group_sources(microtome_tests)
 gtest_discover_tests(microtome_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      TEST_FILTER "-Scripts.*" PROPERTIES TIMEOUT 900)
 # These run the build, which must not change the program under another test.
 add_test(NAME Scripts COMMAND microtome_tests --gtest_filter=Scripts.*)
 set_tests_properties(Scripts PROPERTIES RUN_SERIAL ON TIMEOUT 900)
 
-file(GLOB browser_tests CONFIGURE_DEPENDS browser/*.test.mjs)
+file(GLOB browser_tests CONFIGURE_DEPENDS web/*.test.mjs)
 foreach(script IN LISTS browser_tests)
   cmake_path(GET script STEM name)
   add_test(NAME Browser.${name} COMMAND node --test ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,15 +1,15 @@
 #include <microtome/microtome.hpp>
 #include <sstream>
 
-#include "analysis/check/check.hpp"
-#include "formats/rs/option_readers.hpp"
-#include "formats/rs/phrases.hpp"
-#include "formats/rs/readers.hpp"
-#include "report/rs/explanation.hpp"
-#include "report/rs/names.hpp"
-#include "rs/notation.hpp"
-#include "rs/run.hpp"
-#include "slice/backward.hpp"
+#include "rs/check/check.hpp"
+#include "rs/formats/option_readers.hpp"
+#include "rs/formats/phrases.hpp"
+#include "rs/formats/readers.hpp"
+#include "rs/commands/reports/explanation.hpp"
+#include "rs/model/names.hpp"
+#include "rs/model/notation.hpp"
+#include "rs/sim/run.hpp"
+#include "rs/explain/backward.hpp"
 #include "support/text.hpp"
 
 namespace microtome {

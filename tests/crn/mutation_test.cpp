@@ -6,7 +6,7 @@
 #include <set>
 
 #include "crn/networks.hpp"
-#include "formats/crn/tables.hpp"
+#include "crn/formats/tables.hpp"
 #include "helpers/cases.hpp"
 #include "helpers/errors.hpp"
 #include "support/csv.hpp"

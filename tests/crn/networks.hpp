@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "formats/crn/crn_reader.hpp"
-#include "formats/crn/suite_reader.hpp"
+#include "crn/formats/crn_reader.hpp"
+#include "crn/formats/suite_reader.hpp"
 #include "support/random.hpp"
 
 namespace microtome::testing {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "crn/sim/ensemble.hpp"
-#include "formats/crn/network_reader.hpp"
+#include "crn/formats/network_reader.hpp"
 #include "helpers/cases.hpp"
 #include "helpers/errors.hpp"
 #include "support/csv.hpp"

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "csp/census.hpp"
-#include "csp/checker.hpp"
-#include "formats/csp/cspm_reader.hpp"
+#include "csp/check/census.hpp"
+#include "csp/check/checker.hpp"
+#include "csp/formats/cspm_reader.hpp"
 
 namespace microtome::testing {
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "csp/scenarios.hpp"
+#include "csp/check/scenarios.hpp"
 #include "csp/scripts.hpp"
 #include "helpers/program.hpp"
 #include "support/text.hpp"

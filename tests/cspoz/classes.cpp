@@ -1,6 +1,6 @@
 #include "cspoz/classes.hpp"
 
-#include "formats/cspoz/class_reader.hpp"
+#include "cspoz/formats/class_reader.hpp"
 #include "helpers/program.hpp"
 #include "support/random.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "slice/cspoz/class_check.hpp"
+#include "cspoz/check/class_check.hpp"
 
 namespace microtome::testing {
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "csp/oz/kripke.hpp"
+#include "cspoz/check/kripke.hpp"
 #include "cspoz/classes.hpp"
 #include "engine/explicit/state_graph.hpp"
 

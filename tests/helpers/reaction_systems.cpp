@@ -1,8 +1,8 @@
 #include "helpers/reaction_systems.hpp"
 
-#include "formats/rs/readers.hpp"
-#include "report/rs/names.hpp"
-#include "rs/run.hpp"
+#include "rs/formats/readers.hpp"
+#include "rs/model/names.hpp"
+#include "rs/sim/run.hpp"
 #include "support/text.hpp"
 
 namespace microtome::testing {

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "helpers/program.hpp"
-#include "rs/model.hpp"
-#include "rs/trace.hpp"
+#include "rs/model/model.hpp"
+#include "rs/sim/trace.hpp"
 #include "support/random.hpp"
 
 namespace microtome::testing {

@@ -6,7 +6,7 @@
 
 #include <memory>
 
-#include "formats/sbml_document.hpp"
+#include "support/sbml/document.hpp"
 
 namespace microtome::testing {
 

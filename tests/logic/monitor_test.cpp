@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "formats/rs/phrases.hpp"
+#include "rs/formats/phrases.hpp"
 #include "helpers/errors.hpp"
 #include "helpers/reaction_systems.hpp"
-#include "rs/notation.hpp"
+#include "rs/model/notation.hpp"
 
 namespace microtome::testing {
 namespace {

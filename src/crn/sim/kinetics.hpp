@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "crn/network.hpp"
+#include "crn/model/network.hpp"
 
 namespace microtome::crn {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "crn/network.hpp"
+#include "crn/model/network.hpp"
 #include "support/random.hpp"
 
 namespace microtome::crn {

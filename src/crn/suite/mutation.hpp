@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "crn/network.hpp"
+#include "crn/model/network.hpp"
 
 namespace microtome::crn {
 

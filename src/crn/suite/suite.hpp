@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "crn/network.hpp"
+#include "crn/model/network.hpp"
 #include "crn/sim/simulator.hpp"
 #include "logic/formula.hpp"
 #include "support/source.hpp"

@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+microtome_find_library(edit editline/readline.h)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(microtome ${sources})
+target_compile_definitions(microtome PRIVATE MICROTOME_VERSION="${PROJECT_VERSION}")
+target_link_libraries(microtome PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,microtome_library> CLI11::CLI11 system::edit)
+microtome_group_sources(microtome)

@@ -1,1 +1,0 @@
-microtome_module(analysis IMPORTS slice crn)

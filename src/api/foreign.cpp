@@ -1,0 +1,114 @@
+#include "api/foreign.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "support/text.hpp"
+
+namespace microtome::formats {
+namespace {
+
+struct ForeignFormat {
+  std::string_view what;
+  std::string_view way_out;
+  /// Extensions for a text format, and root elements for XML, with blanks between.
+  std::string_view signs;
+  /// Whether the lines are in this format, whatever the file is called. May be null.
+  bool (*fits)(const Sample&) = nullptr;
+};
+
+bool is_maboss(const Sample& sample) {
+  const auto opens_node = [](std::string_view line) { return declares(line, "Node") || declares(line, "node"); };
+  return sample.any(opens_node) && (sample.has("rate_up") || sample.has("logic =") || sample.has("logic="));
+}
+
+/// Antimony writes a reaction's law after a semicolon, where .crn has another statement.
+bool is_antimony(const Sample& sample) {
+  return sample.any([](std::string_view line) {
+    const auto statements = split(line, ';');
+    if (statements.size() < 2 || !(contains(statements[0], "->") || contains(statements[0], "=>"))) return false;
+    const std::string_view law = statements[1];
+    return !law.empty() && !contains(law, "->") && !contains(law, "=") && !contains_any(statements[0], "{,") &&
+           !declares(law, "init");
+  });
+}
+
+/// Most lines have three fields, of which the middle or the last is the sign of an interaction.
+bool is_edge_list(const Sample& sample) {
+  constexpr std::array<std::string_view, 12> signs{"1",          "-1",        "+1",       "+",
+                                                   "-",          "activates", "inhibits", "activation",
+                                                   "inhibition", "represses", "positive", "negative"};
+  const auto is_edge = [&](std::string_view line) {
+    std::string spaced = lower_case(line);
+    std::ranges::replace_if(spaced, [](char c) { return c == ',' || c == ';'; }, ' ');
+    const auto fields = split_words(spaced);
+    if (fields.size() != 3 || contains_any(line, "&|=>")) return false;
+    return std::ranges::count(signs, fields[1]) + std::ranges::count(signs, fields[2]) == 1;
+  };
+  // A probabilistic BoolNet file has such a line as "A, B, 1" too, but no negative one and a header of its own.
+  const std::string_view header = sample.first();
+  return sample.any(is_edge) && !contains(lower_case(header), "factors") &&
+         sample.all([&](std::string_view line) { return line.data() == header.data() || is_edge(line); });
+}
+
+constexpr std::array<ForeignFormat, 9> foreign_text{{
+    {"a MaBoSS model, whose rates and asynchronous timing cannot be kept",
+     "export its logic as .bnet or SBML-qual, for example with bioLQM", ".bnd", is_maboss},
+    {"an Antimony model", "convert it to SBML, for example with Tellurium's antimonyToSBML", ".ant .antimony",
+     is_antimony},
+    {"a list of signed edges, which has no rules",
+     "say how each node's regulators combine, as in a .bnet file: C, A & !B", ".sif", is_edge_list},
+    {"SBML-shorthand", "convert it to SBML with mod2sbml", "",
+     [](const Sample& sample) { return sample.has_line("@model:"); }},
+    {"a BioNetGen model", "write its network as SBML with BioNetGen's writeSBML()", ".bngl",
+     [](const Sample& sample) { return sample.has_line("begin reaction"); }},
+    {"a table of BioModelAnalyzer's target functions, which compute with levels",
+     "write the model as multi-valued SBML-qual", "",
+     [](const Sample& sample) { return !sample.has("->") && sample.has("var(") && sample.has("*var("); }},
+    {"a Kappa model", "write its network as SBML with KaDE", ".ka"},
+    {"a PRISM model", "write its reactions as a .crn file: A + B -> C @ 0.5", ".prism .sm"},
+    {"a JSON file", "export the model as SBML, SBML-qual or .bnet", ".json"},
+}};
+
+constexpr std::array<ForeignFormat, 6> foreign_xml{{
+    {"a GINsim model (GINML)", "export it from GINsim as SBML-qual", "gxl"},
+    {"a SED-ML file, which describes simulations", "give the SBML file that it names or holds", "sedML"},
+    {"a COPASI file", "export it from COPASI as SBML", "COPASI"},
+    {"an SBGN map, which has no rules or rates", "derive a Boolean network from it, for example with CaSQ",
+     "sbgn"},
+    {"a graph (GraphML), which has no rules", "say how each node's regulators combine, as in a .bnet file",
+     "graphml"},
+    {"a web page", "download the model's raw file, not the page that shows it", "html HTML"},
+}};
+
+[[noreturn]] void refuse(const Source& source, std::string_view what, std::string_view way_out) {
+  throw InputError(
+      Diagnostic{.message = fmt::format("this is {}", what), .hint = std::string(way_out), .file = source.name()});
+}
+
+}  // namespace
+
+void refuse_foreign_text(const Source& source, const Sample& sample) {
+  const std::string name = lower_case(source.name());
+  for (const ForeignFormat& format : foreign_text) {
+    const auto is_its_ending = [&](std::string_view extension) { return name.ends_with(extension); };
+    if (std::ranges::none_of(split_words(format.signs), is_its_ending) &&
+        (format.fits == nullptr || !format.fits(sample))) {
+      continue;
+    }
+    refuse(source, fmt::format("{}{}", format.what, contains(format.what, ",") ? "" : ", which is not read"),
+           format.way_out);
+  }
+}
+
+void refuse_foreign_xml(const Source& source, std::string_view root) {
+  for (const ForeignFormat& format : foreign_xml) {
+    if (std::ranges::count(split_words(format.signs), root) > 0)
+      refuse(source, fmt::format("{}, and not SBML", format.what), format.way_out);
+  }
+  refuse(source, fmt::format("XML whose root element is <{}>, and not SBML", abbreviate(root)),
+         "export the model as SBML from the tool that wrote it");
+}
+
+}  // namespace microtome::formats

@@ -1,0 +1,124 @@
+#include "crn/commands/reports/explanation.hpp"
+
+#include <utility>
+
+#include "crn/commands/reports/ensemble.hpp"
+#include "crn/commands/reports/verdicts.hpp"
+#include "support/text.hpp"
+
+namespace microtome::report {
+namespace {
+
+std::string source_text(const crn::Network& network, const crn::Flow& flow) {
+  return flow.reaction ? crn::equation_text(network, network.reactions[*flow.reaction]) : "events";
+}
+
+bool feeds(const crn::Flow& flow) {
+  return (flow.reaction ? flow.each : flow.amount) > 0;
+}
+
+void print_balance(Terminal& out, const crn::Network& network, const crn::Balance& balance) {
+  constexpr std::size_t most_flows = 8;
+  const std::string change =
+      balance.initial == balance.last
+          ? "started and ended at " + amount_text(balance.last)
+          : fmt::format("went from {} to {}", amount_text(balance.initial), amount_text(balance.last));
+  out.line("  {} {}{}", out.paint(Tone::Strong, balance.species), change,
+           balance.flows.empty() ? "; no reaction changes it" : "");
+  std::vector<std::vector<std::string>> rows;
+  for (const crn::Flow& flow : std::span(balance.flows).first(std::min(balance.flows.size(), most_flows))) {
+    const bool idle = flow.amount == 0;
+    rows.push_back(
+        {idle ? "0" : (feeds(flow) ? "+" : "") + amount_text(flow.amount),
+         fmt::format("{}{} by", idle ? "never " : "", feeds(flow) ? "fed" : "drained"),
+         (flow.reaction ? fmt::format("reaction {}: ", *flow.reaction + 1) : "") + source_text(network, flow)});
+  }
+  out.table(rows, "    ");
+  if (balance.flows.size() > most_flows) out.line("    ... and {} more", balance.flows.size() - most_flows);
+}
+
+void print_atoms(Terminal& out, std::string_view lead, double time, const std::vector<crn::AtomValue>& atoms) {
+  out.line("  {} at time {}:", lead, amount_text(time));
+  for (const crn::AtomValue& atom : atoms) {
+    out.line("    {} is {}{}", atom.text, atom.holds,
+             atom.sides
+                 ? fmt::format(": {} against {}", amount_text(atom.sides->first), amount_text(atom.sides->second))
+                 : "");
+  }
+}
+
+void write_atoms(JsonWriter& json, const std::vector<crn::AtomValue>& atoms) {
+  json.key("atoms").objects(atoms, [&](const crn::AtomValue& atom) {
+    json.key("text").value(atom.text);
+    json.key("holds").value(atom.holds);
+    if (atom.sides) json.key("sides").values(std::vector{atom.sides->first, atom.sides->second});
+  });
+}
+
+}  // namespace
+
+void print_counterexample(Terminal& out, const crn::Suite& suite, const crn::Test& test,
+                          const Counterexample& example) {
+  const crn::Explanation& why = example.explanation;
+  const auto& [concrete, outcome] = why.failed;
+  out.line("{}{}: {}", out.paint(Tone::Bad, test.name + " fails"),
+           suite.inputs.empty() ? "" : " with " + suite.case_text(concrete, ", "),
+           failures_text(suite, test, outcome.failures.back()));
+  if (why.shrunk_from) out.line("  shrunk from {}", suite.case_text(*why.shrunk_from, ", "));
+  out.line("  {}", out.paint(Tone::Faint, test.text));
+  std::string lead =
+      fmt::format("In {} {},", test.kind == crn::TestKind::Hyper ? "trial" : "run", outcome.first_failure + 1);
+  for (const crn::Moment& moment : why.earlier)
+    print_atoms(out, std::exchange(lead, "Then"), moment.time, moment.atoms);
+  print_atoms(out, lead, why.time, why.atoms);
+  for (std::size_t i = 0; i < outcome.estimates.size(); ++i) {
+    out.line("    {} is {} ± {}", test.probes[i].text, amount_text(outcome.estimates[i].value, 3),
+             amount_text(outcome.estimates[i].error, 2));
+  }
+  if (why.runs > 1) out.line("  On average over {}:", counted(why.runs, "run"));
+  for (const crn::Balance& balance : why.balances) print_balance(out, suite.network, balance);
+  out.line("  Replay: {}", example.replay);
+}
+
+void write_estimates(JsonWriter& json, const crn::Test& test, const crn::Outcome& outcome) {
+  std::size_t probe = 0;
+  json.key("estimates").objects(outcome.estimates, [&](const crn::Estimate& estimate) {
+    json.key("of").value(test.probes[probe++].text);
+    json.key("value").value(estimate.value);
+    json.key("error").value(estimate.error);
+  });
+}
+
+void write_counterexample(JsonWriter& json, const crn::Suite& suite, const crn::Test& test,
+                          const Counterexample& example) {
+  const crn::Explanation& why = example.explanation;
+  write_inputs(json, "inputs", suite, why.failed.concrete);
+  if (why.shrunk_from) write_inputs(json, "shrunk_from", suite, *why.shrunk_from);
+  json.key("runs").value(suite.attempts(test));
+  json.key("failures").value(why.failed.outcome.failures.back());
+  json.key("replay").value(example.replay);
+  json.key("run").value(why.failed.outcome.first_failure + 1);
+  json.key("averaged").value(why.runs);
+  json.key("at").value(why.time);
+  write_atoms(json, why.atoms);
+  json.key("earlier").objects(why.earlier, [&](const crn::Moment& moment) {
+    json.key("at").value(moment.time);
+    write_atoms(json, moment.atoms);
+  });
+  write_estimates(json, test, why.failed.outcome);
+  json.key("balances").objects(why.balances, [&](const crn::Balance& balance) {
+    json.key("species").value(balance.species);
+    json.key("initial").value(balance.initial);
+    json.key("last").value(balance.last);
+    json.key("flows").objects(balance.flows, [&](const crn::Flow& flow) {
+      json.key("reaction").value(flow.reaction ? std::optional(*flow.reaction + 1) : std::nullopt);
+      json.key("text").value(source_text(suite.network, flow));
+      json.key("feeds").value(feeds(flow));
+      json.key("firings").value(flow.firings);
+      json.key("amount").value(flow.amount);
+    });
+  });
+  json.key("trajectory").object([&] { write_trajectories(json, why.trajectory); });
+}
+
+}  // namespace microtome::report

@@ -1,0 +1,192 @@
+#include "crn/commands/reports/test_results.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "crn/suite/statistics.hpp"
+#include "crn/commands/reports/verdicts.hpp"
+#include "output/junit.hpp"
+#include "support/csv.hpp"
+#include "support/text.hpp"
+
+namespace microtome::report {
+namespace {
+
+/// The worst case, and what the test asks for beyond its formula.
+std::string evidence_text(const crn::Suite& suite, const crn::Test& test, const crn::Score& score,
+                          std::span<const crn::Outcome> outcomes) {
+  std::string worst = failures_text(suite, test, score.most_failures);
+  if (test.probability) return fmt::format("{}; needs probability {}", worst, *test.probability);
+  if (test.kind != crn::TestKind::Hyper) return worst;
+  std::uint64_t ties = 0;
+  for (const crn::Outcome& outcome : outcomes) ties += outcome.ties;
+  return fmt::format("{}; {} within noise {} {}", worst, counted(ties, "tie"), test.noise,
+                     test.ties_pass ? "passed" : "failed");
+}
+
+void print_verdict_table(Terminal& out, const TestResults& tested) {
+  const crn::Suite& suite = tested.suite;
+  std::vector<std::vector<std::string>> rows{
+      {"test", "kind", "verdict", "cases", "unmet", "always", "flaky",
+       fmt::format("worst case fails ({:g}% interval)", 100 * suite.confidence)}};
+  for (std::string& heading : rows[0]) heading = out.paint(Tone::Strong, heading);
+  for (std::size_t t = 0; t < suite.tests.size(); ++t) {
+    const crn::Test& test = suite.tests[t];
+    const crn::Score& score = tested.scores[t];
+    rows.push_back({test.name, std::string(crn::name_of(test.kind)),
+                    out.paint(tone_of(score.verdict), crn::name_of(score.verdict)),
+                    grouped(tested.plan.cases[t].size()), grouped(tested.plan.unmet[t]), grouped(score.always),
+                    grouped(score.flaky), evidence_text(suite, test, score, tested.results.outcomes[t])});
+  }
+  out.table(rows, "");
+}
+
+void print_test_results(Terminal& out, const TestResults& tested) {
+  const crn::Suite& suite = tested.suite;
+  out.line("{}: {}", suite.network.file, settings_text(suite));
+  out.line();
+  print_verdict_table(out, tested);
+  std::vector<std::pair<std::string, std::vector<std::size_t>>> by_time;
+  by_time.reserve(suite.tests.size());
+  for (std::size_t t = 0; t < suite.tests.size(); ++t)
+    by_time.emplace_back(suite.tests[t].name, failing_by_time(suite, tested.results, t));
+  print_failing_by_time(out, suite, by_time);
+
+  std::size_t failing = 0;
+  std::size_t undecided = 0;
+  for (std::size_t t = 0; t < suite.tests.size(); ++t) {
+    const crn::Test& test = suite.tests[t];
+    if (tested.counterexamples[t]) {
+      ++failing;
+      out.line();
+      print_counterexample(out, suite, test, *tested.counterexamples[t]);
+    } else if (tested.scores[t].verdict == crn::Verdict::Undecided) {
+      ++undecided;
+      const double needed = crn::runs_to_show(*test.probability, suite.confidence);
+      out.line();
+      out.wrapped(
+          "",
+          fmt::format("{} in {}: the runs neither show nor refute the probability {}. Raise --runs{}.",
+                      out.paint(Tone::Notice, test.name + " is undecided"),
+                      counted(tested.scores[t].undecided, "case"), *test.probability,
+                      needed > static_cast<double>(suite.runs) ? fmt::format(" to at least {:.0f}", needed) : ""));
+    }
+  }
+  out.line();
+  out.line("{} passed, {} failed{}. The verdicts are from sampled runs, with {} in all.",
+           counted(suite.tests.size() - failing - undecided, "test"), failing,
+           undecided > 0 ? fmt::format(", {} undecided", undecided) : "",
+           counted(tested.results.firings, "firing"));
+}
+
+void write_test_case(JsonWriter& json, const crn::Suite& suite, const crn::Test& test, const crn::Case& concrete,
+                     const crn::Outcome& outcome) {
+  write_inputs(json, "inputs", suite, concrete);
+  if (!concrete.frame.empty()) json.key("frame").value(concrete.frame);
+  json.key("runs").value(suite.attempts(test));
+  json.key("failures").value(outcome.failures.back());
+  json.key("verdict").value(crn::name_of(crn::verdict_of(suite, test, outcome)));
+  write_interval(json, crn::failure_interval(suite, test, outcome.failures.back()));
+  json.key("failures_by_time").values(outcome.failures);
+  json.key("unsettled_by_time").values(outcome.unsettled);
+  if (test.kind != crn::TestKind::Hyper) return;
+  json.key("ties").value(outcome.ties);
+  write_estimates(json, test, outcome);
+}
+
+void write_test_results(JsonWriter& json, const TestResults& tested) {
+  const crn::Suite& suite = tested.suite;
+  write_settings(json, suite);
+  json.key("firings").value(tested.results.firings);
+  json.key("verdict").value(crn::name_of(tested.verdict));
+  json.key("tests").objects(suite.tests, [&](const crn::Test& test) {
+    const std::size_t t = &test - suite.tests.data();
+    json.key("name").value(test.name);
+    json.key("line").value(test.place.line());
+    json.key("kind").value(crn::name_of(test.kind));
+    json.key("text").value(test.text);
+    if (test.probability) json.key("probability").value(*test.probability);
+    if (test.kind == crn::TestKind::Hyper) {
+      json.key("noise").value(test.noise);
+      json.key("ties").value(test.ties_pass ? "pass" : "fail");
+    }
+    write_score(json, suite, test, tested.scores[t]);
+    json.key("unmet").value(tested.plan.unmet[t]);
+    json.key("failing_by_time").values(failing_by_time(suite, tested.results, t));
+    const std::vector<crn::Case>& cases = tested.plan.cases[t];
+    json.key("cases").objects(cases, [&](const crn::Case& concrete) {
+      write_test_case(json, suite, test, concrete, tested.results.outcomes[t][&concrete - cases.data()]);
+    });
+    if (const auto& example = tested.counterexamples[t]) {
+      json.key("counterexample").object([&] { write_counterexample(json, suite, test, *example); });
+    }
+  });
+}
+
+void write_test_csv(std::ostream& out, const TestResults& tested) {
+  const crn::Suite& suite = tested.suite;
+  std::vector<std::string> row{"test"};
+  for (const std::string_view prime : {"", "'"}) {
+    for (const crn::SpeciesId input : suite.inputs)
+      row.push_back(csv_text(suite.network.species[input].name + std::string(prime)));
+  }
+  row.insert(row.end(), {"frame", "runs", "failures", "low", "high", "verdict"});
+  write_csv_row(out, row);
+  for (std::size_t t = 0; t < suite.tests.size(); ++t) {
+    const crn::Test& test = suite.tests[t];
+    for (std::size_t c = 0; c < tested.plan.cases[t].size(); ++c) {
+      const crn::Outcome& outcome = tested.results.outcomes[t][c];
+      const crn::Range interval = crn::failure_interval(suite, test, outcome.failures.back());
+      row = {csv_text(test.name)};
+      for (const auto& [name, count] : suite.named_inputs(tested.plan.cases[t][c]))
+        row.push_back(fmt::format("{}", count));
+      row.resize(1 + 2 * suite.inputs.size());
+      row.insert(row.end(), {csv_text(tested.plan.cases[t][c].frame), std::to_string(suite.attempts(test)),
+                             std::to_string(outcome.failures.back()), fmt::format("{:.6g}", interval.least),
+                             fmt::format("{:.6g}", interval.most),
+                             std::string(crn::name_of(crn::verdict_of(suite, test, outcome)))});
+      write_csv_row(out, row);
+    }
+  }
+}
+
+void write_test_junit(std::ostream& out, const TestResults& tested) {
+  const crn::Suite& suite = tested.suite;
+  std::vector<JunitSuite> suites;
+  for (std::size_t t = 0; t < suite.tests.size(); ++t) {
+    const crn::Test& test = suite.tests[t];
+    std::ostringstream explanation;
+    Terminal plain(explanation);
+    if (tested.counterexamples[t]) print_counterexample(plain, suite, test, *tested.counterexamples[t]);
+    // The first failing case carries the test's explanation.
+    std::string details = explanation.str();
+    suites.push_back({test.name});
+    for (std::size_t c = 0; c < tested.plan.cases[t].size(); ++c) {
+      const crn::Outcome& outcome = tested.results.outcomes[t][c];
+      const crn::Verdict verdict = crn::verdict_of(suite, test, outcome);
+      JunitCase one{.name = fmt::format("case {}{}{}", c + 1, suite.inputs.empty() ? "" : ": ",
+                                        suite.case_text(tested.plan.cases[t][c], ", ")),
+                    .message = fmt::format("{}: fails {}", crn::name_of(verdict),
+                                           failures_text(suite, test, outcome.failures.back()))};
+      if (verdict == crn::Verdict::Undecided) one.state = JunitCase::State::Skipped;
+      if (crn::is_failure(verdict)) {
+        one.state = JunitCase::State::Failed;
+        one.details.swap(details);
+      }
+      suites.back().cases.push_back(std::move(one));
+    }
+  }
+  write_junit(out, suite.network.file, suites);
+}
+
+}  // namespace
+
+Report test_report(const TestResults& tested) {
+  return {.view = "tests",
+          .text = [&](Terminal& out) { print_test_results(out, tested); },
+          .json = [&](JsonWriter& json) { write_test_results(json, tested); },
+          .csv = [&](std::ostream& out) { write_test_csv(out, tested); },
+          .junit = [&](std::ostream& out) { write_test_junit(out, tested); }};
+}
+
+}  // namespace microtome::report

@@ -1,0 +1,26 @@
+// A law such as kf*A - kr*B gives the net rate of a reversible reaction. It is no propensity: taken for one, it
+// makes a run stand still at the equilibrium, where the molecules should go on reacting both ways.
+#pragma once
+
+#include <optional>
+
+#include "crn/model/network.hpp"
+
+namespace microtome::formats {
+
+struct NetRate {
+  enum class Kind {
+    Propensity,  ///< the law was never found negative
+    Split,       ///< `forward` and `backward` are propensities, and the law is their difference
+    Limited,     ///< the law can be negative, but what it subtracts reads no product, as in A * (K - A)
+    Unclear,     ///< the law can be negative, and does not fall into two propensities
+  };
+  Kind kind = Kind::Propensity;
+  crn::Expression forward;
+  crn::Expression backward;
+};
+
+/// What the law of `reaction` is, judged by its form and by its values in a fixed sample of states.
+NetRate examine_law(const crn::Network& network, const crn::Reaction& reaction);
+
+}  // namespace microtome::formats

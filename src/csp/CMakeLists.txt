@@ -1,1 +1,0 @@
-microtome_module(csp IMPORTS logic engine LIBRARIES system::z3 nlohmann_json::nlohmann_json)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "csp/check/checker.hpp"
+
+namespace microtome::csp {
+
+/// How a detailed model relates to a coarse one, in the sense of Lima, Iyoda and Sampaio's refinements of sequence
+/// diagrams: the events that only the detailed model has are hidden, after the coarse one has been renamed.
+struct Comparison {
+  std::vector<std::string> hidden;
+  /// That every behaviour of the coarse model survives. This alone is weak refinement.
+  Result keeps_all;
+  /// That the detailed model adds none. With the other, this is strict refinement.
+  Result adds_none;
+};
+
+/// With `only_weak`, `adds_none` is left Unknown.
+Comparison compare(Checker& checker, Value coarse, Value detailed, SemanticModel model, bool only_weak);
+
+/// Up to `most` of the shortest traces of `process` that a test purpose marks, each ending in its mark (Sampaio
+/// and Arruda). The purpose takes part in every event of the process, and does the events in `marks` on its own.
+std::vector<std::vector<Event>> marked_traces(Semantics& semantics, Value process, Value purpose, Value marks,
+                                              std::size_t most);
+
+}  // namespace microtome::csp

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "csp/check/specification.hpp"
+#include "engine/mdd/state_space.hpp"
+
+namespace microtome::csp {
+
+/// A run of a network that its specification does not allow, with as few visible events as any such run has.
+struct Violation {
+  enum class Kind {
+    Event,       ///< its last event is forbidden
+    Refusal,     ///< its last state is stable and offers too little
+    Divergence,  ///< its steps from `loop_start` on are hidden, and return to where they began
+  };
+  Kind kind = Kind::Event;
+  /// Its events are rules.
+  mdd::Run run;
+  std::size_t loop_start = 0;
+};
+
+struct SearchOutcome {
+  std::optional<Violation> violation;
+  /// How many pairs of a state and a node were met, as a decimal number.
+  std::string states;
+};
+
+/// Told now and then how much work a search has done. It may throw to end the search.
+using OnWork = std::function<void(std::uint64_t)>;
+
+SearchOutcome search_explicitly(Network& network, Specification& specification, const OnWork& on_work = {});
+/// Throws engine::OutOfEffort beyond `allowance`.
+SearchOutcome search_by_saturation(Network& network, Specification& specification,
+                                   std::uint64_t allowance = UINT64_MAX);
+
+/// A network in the form that saturation takes. Its events are the rules. A specification is one more component,
+/// the last, whose local state is its node plus one, or 0 after a forbidden event.
+class SymbolicNetwork : public mdd::ComponentNetwork {
+ public:
+  explicit SymbolicNetwork(Network& network, Specification* specification = nullptr);
+
+  std::vector<std::vector<LocalState>> initial_states() override;
+  const std::vector<mdd::Event>& events() override { return events_; }
+  std::vector<LocalState> moves(mdd::Part part, LocalState from) override;
+
+  /// As Network::require_known, for every local state in `states`.
+  void require_known(mdd::StateSpace& space, const mdd::StateSet& states);
+
+ private:
+  Network& network_;
+  Specification* specification_;
+  std::vector<mdd::Event> events_;
+};
+
+}  // namespace microtome::csp

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "csp/model/evaluator.hpp"
+
+namespace microtome::csp {
+
+struct Transition {
+  Event event = tau;
+  Value target = none;
+  /// For an internal step, the event that was hidden, or else `tau`. For a visible step, the event again.
+  Event revealed = tau;
+  auto operator<=>(const Transition&) const = default;
+};
+
+/// The textbook operational semantics of CSP, on the states that an Evaluator makes. It explores each sequential
+/// component, and it replays every witness.
+class Semantics {
+ public:
+  explicit Semantics(Evaluator& evaluator) : evaluator_(evaluator), values_(evaluator.values()) {}
+
+  /// In order of event. With a `goal`, only those that lead to it, at far less cost in a wide parallel
+  /// composition.
+  const std::vector<Transition>& transitions(Value state, Value goal = none);
+  /// As transitions, for a caller that keeps them itself.
+  std::vector<Transition> derive(Value state, Value goal = none);
+
+  /// The states that internal steps lead to from `states`, these included.
+  std::vector<Value> closure(std::vector<Value> states);
+  /// The closure of the states that `event` leads to.
+  std::vector<Value> after(const std::vector<Value>& states, Event event);
+
+  Evaluator& evaluator() { return evaluator_; }
+
+ private:
+  void derive_choice(Value state, std::vector<Transition>& out);
+  void derive_sequential(Value state, std::vector<Transition>& out);
+  void derive_parallel(Value state, Value goal, std::vector<Transition>& out);
+  void derive_relabelled(Value state, Value goal, std::vector<Transition>& out);
+  Value goal_of_operand(Value state, Value goal, std::size_t operand) const;
+
+  Evaluator& evaluator_;
+  Values& values_;
+  std::unordered_map<std::uint64_t, std::vector<Transition>> known_;
+  std::uint64_t work_ = 0;
+};
+
+/// Whether a state is a parallel composition, perhaps hidden and renamed. It then stays one until it terminates.
+bool is_composition(const Values& values, Value state);
+
+/// What a Relation renames `event` to: itself, if the relation does not mention it.
+std::vector<Event> images(const Values& values, Value relation, Event event);
+
+/// How one side of a Parallel state may take part in `event`.
+enum class Part { Blocked, Alone, Shared };
+Part part_in(Evaluator& evaluator, Value parallel, std::size_t side, Event event);
+
+}  // namespace microtome::csp

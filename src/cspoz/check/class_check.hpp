@@ -1,0 +1,22 @@
+#pragma once
+
+#include "cspoz/slice/class_slicer.hpp"
+
+namespace microtome::slice {
+
+struct ClassVerdict {
+  /// A run of the whole class, which has been replayed on it.
+  std::optional<oz::Run> counterexample;
+  /// Why there is no answer. Empty if there is one.
+  std::string obstacle;
+  /// Of the product with the property's automaton.
+  std::uint64_t states = 0;
+  std::vector<std::string> removed_events;
+  std::vector<std::string> removed_variables;
+};
+
+/// Decides a property on its slice, or without a slicer on the whole class.
+ClassVerdict check_class(const oz::Class& spec, const oz::Property& property, const ClassSlicer* slicer,
+                         const Budget& budget);
+
+}  // namespace microtome::slice

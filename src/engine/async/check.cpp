@@ -1,0 +1,236 @@
+#include "engine/async/check.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/ctl.hpp"
+#include "engine/explicit/state_graph.hpp"
+#include "engine/mdd/attractors.hpp"
+#include "engine/mdd/ctl_space.hpp"
+#include "support/text.hpp"
+
+namespace microtome::analysis {
+namespace {
+
+using logic::Formula;
+using logic::Op;
+
+constexpr std::uint64_t states_searched_first = 5000;
+constexpr std::size_t most_states_of_an_attractor = 64;
+
+bool is_plain_assertion(const Formula& formula) {
+  return logic::logic_of(formula) == logic::Logic::Assertion;
+}
+Formula always(Formula operand) {
+  return logic::unary(Op::ForAll, logic::unary(Op::Globally, std::move(operand)));
+}
+Formula possibly(Formula operand) {
+  return logic::unary(Op::Exists, logic::unary(Op::Finally, std::move(operand)));
+}
+/// The operand of `formula` if it has that quantifier and that temporal operator.
+const Formula* operand_under(const Formula& formula, Op quantifier, Op temporal) {
+  return formula.op == quantifier && formula.operands[0].op == temporal ? formula.operands[0].operands.data()
+                                                                        : nullptr;
+}
+
+bool has_only_plain_operators(const Formula& formula) {
+  const bool restricted = (formula.op == Op::Exists || formula.op == Op::ForAll) && formula.operands.size() > 1;
+  return !restricted && !formula.window && formula.op != Op::Knows && formula.op != Op::Common &&
+         std::ranges::all_of(formula.operands, has_only_plain_operators);
+}
+
+std::optional<Formula> with_probability_one(const Formula& formula) {
+  if (is_plain_assertion(formula)) return formula;
+  if (formula.op == Op::Finally) {
+    const Formula& goal = formula.operands[0];
+    if (goal.op == Op::Globally && is_plain_assertion(goal.operands[0]))
+      return always(possibly(always(goal.operands[0])));
+    if (!is_plain_assertion(goal)) return std::nullopt;
+    // The goal stays possible for as long as it has not been reached.
+    return logic::unary(Op::ForAll, logic::binary(Op::Release, goal, possibly(goal)));
+  }
+  const bool distributes = formula.op == Op::And || formula.op == Op::Globally ||
+                           (formula.op == Op::Implies && is_plain_assertion(formula.operands[0]));
+  if (!distributes) return std::nullopt;
+  if (const Formula& inner = formula.operands[0];
+      formula.op == Op::Globally && inner.op == Op::Finally && is_plain_assertion(inner.operands[0])) {
+    return always(possibly(inner.operands[0]));
+  }
+  Formula converted = formula;
+  for (Formula& operand : converted.operands) {
+    std::optional<Formula> part = with_probability_one(operand);
+    if (!part) return std::nullopt;
+    operand = std::move(*part);
+  }
+  return formula.op == Op::Globally ? logic::unary(Op::ForAll, std::move(converted)) : converted;
+}
+
+AsyncRun replayed(AsyncModel& model, AsyncRun run) {
+  for (std::size_t i = 0; i < run.events.size(); ++i) {
+    ensure(model.fire(run.events[i], run.states[i]) == run.states[i + 1], "each step of a witness can happen");
+  }
+  if (!run.loop_start) return run;
+  ensure(run.states[*run.loop_start] == run.states.back(), "a loop closes");
+  for (mdd::EventId event = 0; *run.loop_start == run.events.size() && event < model.events().size(); ++event) {
+    ensure(!model.fire(event, run.states.back()), "a run that stops cannot go on");
+  }
+  return run;
+}
+
+AsyncAttractor described_attractor(AsyncModel& model, mdd::StateSpace& space, const mdd::StateSet& states) {
+  AsyncAttractor attractor{space.count(states)};
+  const std::vector<std::vector<mdd::LocalState>> locals = space.local_states(states);
+  for (mdd::ComponentId id = 0; id < locals.size(); ++id) {
+    attractor.constants.push_back(locals[id].size() == 1 ? std::optional(model.amount(id, locals[id][0]))
+                                                         : std::nullopt);
+  }
+  for (const mdd::State& state : space.list(states, most_states_of_an_attractor)) {
+    const Amounts& amounts = attractor.states.emplace_back(model.amounts(state));
+    std::vector<Amounts> inside;
+    for (const auto& step : space.successors(state)) {
+      if (space.contains(states, step.second)) inside.push_back(model.amounts(step.second));
+    }
+    for (mdd::EventId event = 0; event < model.events().size(); ++event) {
+      const std::optional<Amounts> next = model.fire(event, amounts);
+      ensure(!next || std::ranges::count(inside, *next) > 0, "no step leaves an attractor");
+    }
+  }
+  return attractor;
+}
+
+}  // namespace
+
+Formula branching_form(const Formula& property, const Place& place) {
+  if (!has_only_plain_operators(property))
+    place.fail("time windows, knowledge and restricted steps have no meaning here");
+  if (logic::logic_of(property) == logic::Logic::Ctl) return property;
+  if (property.op == Op::Max && !property.operands[0].operands.empty() &&
+      !property.operands[0].operands[0].operands.empty()) {
+    const Formula& forbidden = property.operands[0].operands[0].operands[0];
+    if (property == logic::never(forbidden)) return always(logic::negation(forbidden));
+  }
+  const std::optional<Formula> converted =
+      logic::logic_of(property) == logic::Logic::Shml ? std::nullopt : with_probability_one(property);
+  if (!converted)
+    place.fail("saturation cannot decide a formula of this form",
+               "write it in CTL, or with G p, F p, GF p, FG p, & and p -> ...");
+  return *converted;
+}
+
+std::string AsyncChecker::text(const Formula& formula) const {
+  return logic::to_text(formula, [&](logic::AtomId atom) {
+    const std::string written = model_.atom_text(atom);
+    return formula.op != Op::Atom && !model_.is_boolean() ? "(" + written + ")" : written;
+  });
+}
+
+std::string AsyncChecker::ending_text(const Formula& formula, bool holds) const {
+  if (const Formula* goal = operand_under(formula, Op::Exists, Op::Finally);
+      holds && goal != nullptr && is_plain_assertion(*goal)) {
+    return fmt::format("Here {} is true.", text(*goal));
+  }
+  const Formula* invariant = operand_under(formula, Op::ForAll, Op::Globally);
+  if (holds || invariant == nullptr) return "";
+  if (is_plain_assertion(*invariant)) return fmt::format("Here {} is false.", text(*invariant));
+  const Formula* goal = operand_under(*invariant, Op::Exists, Op::Finally);
+  if (goal == nullptr) return "";
+  const Formula* kept = operand_under(*goal, Op::ForAll, Op::Globally);
+  return kept != nullptr ? fmt::format("From here no run can reach and keep {}.", text(*kept))
+                         : fmt::format("From here no run can reach {}.", text(*goal));
+}
+
+/// A violated invariant is often violated soon, and that shows even when the states have no end.
+bool AsyncChecker::finds_nearby_violation(const Formula& formula, AsyncVerdict& verdict) {
+  const Formula* invariant = operand_under(formula, Op::ForAll, Op::Globally);
+  if (invariant == nullptr || !is_plain_assertion(*invariant)) return false;
+  AsyncSystem system(model_, states_searched_first);
+  const engine::StateGraph graph = engine::explore(system, budget_, states_searched_first);
+  for (engine::StateId id = 0; id < graph.size(); ++id) {
+    const Amounts state = AsyncSystem::unpack(graph.states[id]);
+    if (logic::evaluate(*invariant, [&](logic::AtomId atom) { return model_.holds(atom, state); })) continue;
+    const engine::Path path = graph.path_to(id);
+    AsyncRun& run = verdict.run.emplace(AsyncRun{.events = {path.labels.begin(), path.labels.end()}});
+    for (const std::vector<std::uint32_t>& packed : path.states) run.states.push_back(AsyncSystem::unpack(packed));
+    verdict.holds = false;
+    return true;
+  }
+  return false;
+}
+
+void AsyncChecker::label(const Formula& formula, AsyncVerdict& verdict) {
+  if (!space_) space_ = std::make_unique<mdd::StateSpace>(model_, budget_, model_.saturation_options(budget_));
+  const std::vector<std::vector<mdd::LocalState>> starts = model_.initial_states();
+  mdd::CtlSpace space(*space_, [&](logic::AtomId atom, const mdd::StateSet& states) {
+    const std::vector<mdd::ComponentId> read = model_.read_by(atom);
+    Amounts amounts(starts.size());
+    return space_->where(states, read, [&](std::span<const mdd::LocalState> locals) {
+      for (std::size_t i = 0; i < read.size(); ++i) amounts[read[i]] = model_.amount(read[i], locals[i]);
+      return model_.holds(atom, amounts);
+    });
+  });
+  engine::CtlChecker checker(space);
+  const Formula denial = logic::unary(Op::Not, formula);
+  const bool fails = checker.holds(denial);
+  // Narrows the start to one state, and to one that fails if any does.
+  for (mdd::ComponentId id = 0; id < starts.size(); ++id) {
+    const mdd::StateSet before = space.here();
+    for (std::size_t i = 0; starts[id].size() > 1 && i < starts[id].size(); ++i) {
+      space.start_among(space_->where(before, {id}, [&](auto locals) { return locals[0] == starts[id][i]; }));
+      if (checker.holds(denial) == fails) break;
+    }
+  }
+  space.start_among(space.here());
+  checker.demonstrate(denial.operands[0]);
+  verdict.states = space_->count(space.all());
+  verdict.holds = !fails;
+  if (!fails && !checker.shown()) return;
+  AsyncRun run{.events = space.run().events, .loop_start = space.loop_start()};
+  for (const mdd::State& state : space.run().states) run.states.push_back(model_.amounts(state));
+  for (const engine::Finding& finding : checker.findings()) {
+    ensure(logic::evaluate(*finding.formula,
+                           [&](logic::AtomId atom) { return model_.holds(atom, run.states[finding.step]); }) ==
+               finding.value,
+           "a witness shows what it is said to");
+  }
+  verdict.run = replayed(model_, std::move(run));
+}
+
+AsyncVerdict AsyncChecker::check(const Formula& formula) {
+  for (const logic::AtomId atom : logic::atoms_of(formula)) model_.read_by(atom);
+  AsyncVerdict verdict{.decided_as = text(formula)};
+  try {
+    if (!finds_nearby_violation(formula, verdict)) label(formula, verdict);
+    if (verdict.run) verdict.conclusion = ending_text(formula, *verdict.holds);
+  } catch (const LimitReached& limit) {
+    space_.reset();
+    verdict = {.reason = limit.what(), .decided_as = verdict.decided_as};
+  }
+  return verdict;
+}
+
+AsyncAttractors find_async_attractors(AsyncModel& model, std::size_t most, const Budget& budget) {
+  mdd::StateSpace space(model, budget, model.saturation_options(budget));
+  for (const auto& [higher, lower] : model.implications()) {
+    space.narrow_initial(
+        space.where(space.initial(), {lower, higher}, [](auto locals) { return locals[0] >= locals[1]; }));
+  }
+  const mdd::StateSet fixed = space.disabling(space.reachable(), space.all_events());
+  AsyncAttractors found{space.count(space.reachable()), space.count(fixed)};
+  for (const mdd::State& state : space.list(fixed, most))
+    found.attractors.push_back(described_attractor(model, space, space.only(state)));
+  try {
+    mdd::for_each_cyclic_attractor(space, [&](const mdd::StateSet& states) {
+      if (found.cyclic == most) {
+        found.incomplete = fmt::format("the search stopped after {}", counted(most, "cyclic attractor"));
+        return false;
+      }
+      found.attractors.push_back(described_attractor(model, space, states));
+      ++found.cyclic;
+      return true;
+    });
+  } catch (const LimitReached& limit) {
+    found.incomplete = limit.what();
+  }
+  return found;
+}
+
+}  // namespace microtome::analysis

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+
+#include "engine/async/model.hpp"
+#include "support/source.hpp"
+
+namespace microtome::analysis {
+
+/// The CTL formula that a property is decided as. CTL stands for itself. `G p` and `never p` are invariants. `F
+/// p`, `GF p` and `FG p` are about runs on which what stays possible eventually happens, as it does with
+/// probability 1 in a finite stochastic network: `FG p` is `AG EF AG p`, "every run can still reach, and then
+/// keeps, p". Fails at `place` for any other LTL.
+logic::Formula branching_form(const logic::Formula& property, const Place& place);
+
+/// A run that has been replayed on the textbook semantics: `events[i]` leads from `states[i]` to `states[i + 1]`.
+struct AsyncRun {
+  std::vector<Amounts> states;
+  std::vector<mdd::EventId> events;
+  /// The steps from here on repeat for ever. It is the number of steps if the run stops.
+  std::optional<std::size_t> loop_start;
+};
+
+struct AsyncVerdict {
+  std::string name;
+  std::size_t line = 0;
+  /// Nothing if a limit was reached, which `reason` then names.
+  std::optional<bool> holds;
+  std::string reason;
+  /// The CTL formula that was decided.
+  std::string decided_as;
+  /// As a decimal number. Empty if a violation was found before they were all known.
+  std::string states;
+  std::optional<AsyncRun> run;
+  /// What is so at the end of the run.
+  std::string conclusion;
+};
+
+/// Decides properties over all runs from every initial state, by saturation.
+class AsyncChecker {
+ public:
+  AsyncChecker(AsyncModel& model, const Budget& budget) : model_(model), budget_(budget) {}
+
+  /// `formula` is a result of branching_form.
+  AsyncVerdict check(const logic::Formula& formula);
+
+ private:
+  bool finds_nearby_violation(const logic::Formula& formula, AsyncVerdict& verdict);
+  void label(const logic::Formula& formula, AsyncVerdict& verdict);
+  std::string text(const logic::Formula& formula) const;
+  std::string ending_text(const logic::Formula& formula, bool holds) const;
+
+  AsyncModel& model_;
+  const Budget& budget_;
+  /// Kept from one property to the next.
+  std::unique_ptr<mdd::StateSpace> space_;
+};
+
+struct AsyncAttractor {
+  /// As a decimal number.
+  std::string size;
+  /// All of them, unless there are many.
+  std::vector<Amounts> states;
+  /// By component: its amount if that is the same throughout.
+  std::vector<std::optional<double>> constants;
+};
+
+struct AsyncAttractors {
+  /// As decimal numbers: the states that were considered, and all the fixed points among them.
+  std::string states;
+  std::string fixed_points;
+  /// Fixed points come first. At most the number asked for of each kind are listed.
+  std::vector<AsyncAttractor> attractors;
+  std::size_t cyclic = 0;
+  /// Why there may be more cyclic ones. Empty if there are no more.
+  std::string incomplete;
+};
+
+AsyncAttractors find_async_attractors(AsyncModel& model, std::size_t most, const Budget& budget);
+
+}  // namespace microtome::analysis

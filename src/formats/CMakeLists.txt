@@ -1,1 +1,0 @@
-microtome_module(formats IMPORTS support rs crn csp LIBRARIES system::sbml nlohmann_json::nlohmann_json)

@@ -1,1 +1,0 @@
-microtome_module(logic IMPORTS support)

@@ -1,0 +1,110 @@
+#include "output/state_graph.hpp"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <ostream>
+
+#include "output/dot.hpp"
+#include "support/text.hpp"
+
+namespace microtome::report {
+namespace {
+
+constexpr std::size_t most_labels_per_edge = 4;
+constexpr std::size_t most_grouped_digits = 24;
+
+void write_graph_dot(std::ostream& out, const GraphPicture& picture) {
+  std::string caption = picture.colouring.empty() ? "" : "filled: " + picture.colouring + "\n";
+  if (!picture.complete) caption += "only the states nearest to the start are shown";
+  begin_digraph(out, caption.empty() ? "" : "label=" + dot_text(caption));
+  out << "  node [shape=box, style=rounded];\n";
+  for (std::size_t i = 0; i < picture.nodes.size(); ++i) {
+    const GraphPicture::Node& node = picture.nodes[i];
+    out << "  s" << i << " [label=" << dot_text(node.label) << (node.initial ? ", peripheries=2" : "");
+    if (node.coloured) out << R"(, style="rounded,filled", fillcolor=")" << colour::sky << '"';
+    out << "];\n";
+  }
+  for (const auto& [from, to, label] : picture.edges) {
+    out << "  s" << from << " -> s" << to << " [label=" << dot_text(label) << "];\n";
+  }
+  out << "}\n";
+}
+
+void write_graph_json(JsonWriter& json, const GraphPicture& picture) {
+  json.key("complete").value(picture.complete);
+  json.key("colouring").value(picture.colouring);
+  json.key("nodes").objects(picture.nodes, [&](const GraphPicture::Node& node) {
+    json.key("label").value(node.label);
+    json.key("initial").value(node.initial);
+    json.key("coloured").value(node.coloured);
+  });
+  json.key("edges").objects(picture.edges, [&](const GraphPicture::Edge& edge) {
+    json.key("from").value(edge.from);
+    json.key("to").value(edge.to);
+    json.key("label").value(edge.label);
+  });
+}
+
+}  // namespace
+
+GraphPicture picture_of(const engine::StateGraph& graph,
+                        const std::function<std::string(engine::PackedState)>& state_text,
+                        const std::function<std::string(engine::PackedState, engine::StepLabel)>& step_text) {
+  GraphPicture picture{.complete = graph.complete};
+  for (engine::StateId state = 0; state < graph.size(); ++state) {
+    picture.nodes.push_back({state_text(graph.states[state]), state < graph.initial_states});
+    std::map<engine::StateId, std::vector<std::string>> labels;
+    for (const std::uint64_t edge : graph.edges.edges_of(state)) {
+      std::vector<std::string>& texts = labels[graph.edges.targets[edge]];
+      if (texts.size() > most_labels_per_edge) continue;
+      std::string text = step_text(graph.states[state], graph.labels[edge]);
+      if (std::ranges::count(texts, text) > 0) continue;
+      texts.push_back(texts.size() < most_labels_per_edge ? std::move(text) : "...");
+    }
+    for (const auto& [target, texts] : labels) picture.edges.push_back({state, target, join(texts)});
+  }
+  return picture;
+}
+
+std::string counted_decimal(const std::string& decimal, std::string_view singular) {
+  if (decimal.size() > most_grouped_digits) {
+    const int leading = (std::stoi(decimal.substr(0, 4)) + 5) / 10;
+    const std::string digits = std::to_string(leading);
+    return fmt::format("about {}.{}e{} {}s", digits[0], digits.substr(1, 2), decimal.size() + digits.size() - 4,
+                       singular);
+  }
+  std::string text = decimal;
+  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+  return fmt::format("{} {}{}", text, singular, decimal == "1" ? "" : "s");
+}
+
+Report states_report(StatesResult result) {
+  const auto shared = std::make_shared<const StatesResult>(std::move(result));
+  Report report{.view = "states"};
+  report.text = [shared](Terminal& out) {
+    std::vector<std::string> counts{out.paint(Tone::Strong, counted_decimal(shared->states, "state"))};
+    if (shared->transitions) counts.push_back(counted_decimal(*shared->transitions, "transition"));
+    if (shared->deadlocks) counts.push_back(counted_decimal(*shared->deadlocks, "deadlock"));
+    out.line("{} {}", join(counts), out.paint(Tone::Faint, "(" + shared->engine + ")"));
+    if (shared->states.size() > most_grouped_digits) out.line("exactly {}", shared->states);
+    for (const std::string& remark : shared->remarks) out.line("{}", remark);
+    if (shared->picture && !shared->picture->complete) {
+      out.line("The graph shows only the {} nearest to the start.",
+               counted(shared->picture->nodes.size(), "state"));
+    }
+  };
+  report.json = [shared](JsonWriter& json) {
+    json.key("states").value(shared->states);
+    if (shared->transitions) json.key("transitions").value(*shared->transitions);
+    if (shared->deadlocks) json.key("deadlocks").value(*shared->deadlocks);
+    json.key("engine").value(shared->engine);
+    json.key("summary").value(counted_decimal(shared->states, "state"));
+    json.key("remarks").values(shared->remarks);
+    if (shared->picture) json.key("graph").object([&] { write_graph_json(json, *shared->picture); });
+  };
+  if (shared->picture) report.dot = [shared](std::ostream& out) { write_graph_dot(out, *shared->picture); };
+  return report;
+}
+
+}  // namespace microtome::report

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/explicit/state_graph.hpp"
+#include "output/report.hpp"
+
+namespace microtome::report {
+
+/// More states or transitions than this make no picture that anyone can read.
+inline constexpr std::uint64_t most_drawn_states = 2000;
+inline constexpr std::uint64_t most_drawn_transitions = 20000;
+
+/// A state graph in the words of its model.
+struct GraphPicture {
+  struct Node {
+    std::string label;
+    bool initial = false;
+    /// Whether it satisfies `colouring`.
+    bool coloured = false;
+  };
+  struct Edge {
+    std::uint32_t from = 0;
+    std::uint32_t to = 0;
+    std::string label;
+  };
+  std::vector<Node> nodes;
+  std::vector<Edge> edges;
+  /// What the coloured nodes have in common, such as an assertion. Empty for no colouring.
+  std::string colouring;
+  /// False when these are only the states nearest to the start.
+  bool complete = true;
+};
+
+/// Steps between the same two states become one edge with all their labels.
+GraphPicture picture_of(const engine::StateGraph& graph,
+                        const std::function<std::string(engine::PackedState)>& state_text,
+                        const std::function<std::string(engine::PackedState, engine::StepLabel)>& step_text);
+
+/// The result of `states`, for any kind of model.
+struct StatesResult {
+  /// Decimal numbers.
+  std::string states;
+  std::optional<std::string> transitions;
+  std::optional<std::string> deadlocks;
+  /// "explicit", "saturation" and so on.
+  std::string engine;
+  /// Further lines for the text report.
+  std::vector<std::string> remarks;
+  std::optional<GraphPicture> picture;
+};
+
+Report states_report(StatesResult result);
+
+/// "12,345 states", or for a number too long to take in, "about 1.32e477 states".
+std::string counted_decimal(const std::string& decimal, std::string_view singular);
+
+}  // namespace microtome::report

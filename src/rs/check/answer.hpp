@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rs/check/query.hpp"
+
+namespace microtome::analysis {
+
+enum class Engine : std::uint8_t { Auto, Explicit, Sat, Dd };
+enum class Verdict : std::uint8_t { Holds, Fails, Unknown };
+
+/// "explicit", as --engine spells it.
+std::string_view name_of(Engine engine);
+std::string_view name_of(Verdict verdict);
+
+/// A reaction that may not exist, or an entity that may be there at first.
+struct UncertainPart {
+  bool is_reaction = true;
+  std::uint32_t id = 0;
+  bool operator==(const UncertainPart&) const = default;
+};
+/// Reactions first, then entities.
+std::vector<UncertainPart> uncertain_parts(const rs::Model& model);
+
+/// For each uncertain part, whether it is there; nothing where that is left open.
+using Assumptions = std::vector<std::optional<bool>>;
+
+/// A run, as its contexts.
+struct Witness {
+  enum class Ending : std::uint8_t { Open, Stops, Loops };
+  /// An assertion that the answer rests on.
+  struct Finding {
+    rs::Step step = 0;
+    Condition condition;
+  };
+  /// A formula of knowledge that fails at the end, and the result of a state that is the reason.
+  struct Doubt {
+    logic::Formula knowledge;
+    std::vector<rs::Amount> result;
+  };
+
+  /// With no part left open.
+  Assumptions completion;
+  std::vector<std::vector<rs::Amount>> contexts;
+  Ending ending = Ending::Open;
+  /// The first of the steps that repeat.
+  rs::Step loop_start = 0;
+  bool is_shortest = false;
+  /// The property, or the part of it, whose value the run shows.
+  logic::Formula shows;
+  bool value = false;
+  std::vector<Finding> findings;
+  std::optional<Doubt> doubt;
+};
+
+struct Answer {
+  Verdict verdict = Verdict::Unknown;
+  Engine engine = Engine::Auto;
+  std::optional<Witness> witness;
+  /// How a verdict without a witness was proved, such as "an inductive invariant of 3 clauses".
+  std::string proof;
+  /// What suffices for the witness to work, whatever the other uncertain parts are.
+  Assumptions sufficient;
+};
+
+}  // namespace microtome::analysis

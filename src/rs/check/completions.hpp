@@ -1,0 +1,22 @@
+// Three-valued checking of partly known models, after Timm, Gruner and Harvey (2016). Their third value loses
+// correlation, so that it can be "unknown" although all completions agree. Here each uncertain part is one
+// variable for the whole run, which makes the answer exact.
+#pragma once
+
+#include "rs/check/checker.hpp"
+
+namespace microtome::analysis {
+
+struct ThreeValuedAnswer {
+  /// Holds or Fails if it is so in every completion. A witness belongs to one of them.
+  Answer answer;
+  /// Where completions disagree: parts that, changed alone, change the verdict of some completion.
+  std::vector<std::size_t> depends_on;
+  /// False when the search for such parts was cut short.
+  bool has_all_parts = true;
+};
+
+ThreeValuedAnswer decide_in_all_completions(Checker& checker, const logic::Formula& property,
+                                            const Budget& budget);
+
+}  // namespace microtome::analysis

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rs/model/model.hpp"
+#include "support/budget.hpp"
+
+namespace microtome::analysis {
+
+struct LintRule {
+  /// As JSON has it.
+  std::string_view name;
+  std::string_view title;
+};
+
+struct Finding {
+  const LintRule* rule = nullptr;
+  /// 0 when there is none.
+  std::size_t line = 0;
+  std::optional<rs::EntityId> entity;
+  std::string message;
+  std::vector<std::string> suggestions;
+};
+
+/// Likely modelling mistakes, grouped by rule with the likeliest rule first.
+std::vector<Finding> lint(const rs::Model& model, const Budget& budget);
+
+}  // namespace microtome::analysis

@@ -1,0 +1,81 @@
+#include "rs/commands/properties.hpp"
+
+#include "rs/formats/reactics/reader.hpp"
+#include "rs/formats/phrases.hpp"
+#include "support/suggest.hpp"
+#include "support/text.hpp"
+
+namespace microtome::cli {
+namespace {
+
+/// A ReactICS model takes its own language too. If neither fits, the fault that comes later is the likelier.
+logic::Formula read_either_language(Invocation& call, rs::Model& model, const Source& text) {
+  if (call.format() != formats::Format::Reactics) return formats::read_property(model, text);
+  try {
+    return formats::read_reactics_property(model, text, call.warnings());
+  } catch (const InputError& first) {
+    try {
+      return formats::read_property(model, text);
+    } catch (const InputError& second) {
+      Diagnostic fault = (second.diagnostic().column > first.diagnostic().column ? second : first).diagnostic();
+      if (fault.hint.empty())
+        fault.hint = "knowledge and restricted paths are written as in the file: AG(p.a IMPLIES K[p](q.b))";
+      throw InputError(std::move(fault));
+    }
+  }
+}
+
+/// CTL reads the result, which never holds an entity that only the context supplies.
+void warn_of_unseen_supplies(const rs::Model& model, std::span<const rs::Property> properties,
+                             Warnings& warnings) {
+  // The ReactICS reader has a warning of its own.
+  if (!model.agents.empty()) return;
+  BitSet unseen = rs::supplied_by(model, {model.contexts.environment});
+  for (const rs::Reaction& reaction : model.reactions) {
+    for (const rs::Term& product : reaction.products) unseen.erase(product.entity);
+  }
+  for (const rs::Amount amount : model.initial) unseen.erase(amount.entity);
+  for (const rs::EntityId entity : model.uncertain_initial) unseen.erase(entity);
+  for (const rs::Property& property : properties) {
+    if (logic::logic_of(property.formula) != logic::Logic::Ctl) continue;
+    for (const logic::AtomId id : logic::atoms_of(property.formula)) {
+      for (const rs::Amount amount : model.atoms[id].amounts) {
+        if (!unseen.contains(amount.entity) || model.is_held(amount.entity)) continue;
+        unseen.erase(amount.entity);
+        warnings.push_back(property.place.diagnose(
+            fmt::format("only the context supplies '{}', so CTL and sentences never see it",
+                        model.entities[amount.entity]),
+            "they read the result alone; LTL and sHML, as in G !a or never a, see the context too"));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<rs::Property> chosen_properties(Invocation& call, rs::Model& model) {
+  std::vector<rs::Property> chosen;
+  const std::vector<std::string> names =
+      texts_of(model.properties, [](const rs::Property& one) { return one.name; });
+  for (const std::string& text : call.texts(rs_option::property)) {
+    const auto named = std::ranges::find(model.properties, text, &rs::Property::name);
+    if (named != model.properties.end()) {
+      chosen.push_back(*named);
+      continue;
+    }
+    const Source source(std::string(rs_option::property.flag), text);
+    const std::string near = did_you_mean(text, names);
+    if (!near.empty() && std::ranges::all_of(text, [](char c) { return is_word_character(c) || c == '-'; }) &&
+        !model.entities.find(text)) {
+      source.fail({0, text.size()}, fmt::format("the file has no property '{}'", text), near);
+    }
+    chosen.push_back({std::string(trim(source.text())), read_either_language(call, model, source)});
+  }
+  if (chosen.empty()) chosen = model.properties;
+  warn_of_unseen_supplies(model, chosen, call.warnings());
+  if (!chosen.empty()) return chosen;
+  throw InputError("the model has no properties",
+                   "give one, as in --property 'AG !a' or --property 'a is never produced'");
+}
+
+}  // namespace microtome::cli

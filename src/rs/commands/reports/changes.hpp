@@ -1,0 +1,32 @@
+// The results of screen and intervene. Each report refers to its arguments, which must outlive it.
+#pragma once
+
+#include "rs/perturb/intervene.hpp"
+#include "rs/perturb/screen.hpp"
+#include "output/report.hpp"
+
+namespace microtome::report {
+
+struct ScreenResult {
+  analysis::Screen screen;
+  /// One for each row.
+  std::vector<analysis::Tally> tallies;
+  analysis::ScreenFindings findings;
+};
+
+struct ScreenStyle {
+  /// The target or monitor, as the user wrote it.
+  std::string goal;
+  /// The most rows in the text.
+  std::size_t top = 20;
+};
+
+Report screen_report(const rs::Model& model, const ScreenResult& result, const ScreenStyle& style);
+
+/// That the random start states count too, and how many of them meet the goal. Empty for a screen without them.
+std::string random_start_note(const ScreenResult& result);
+
+Report intervention_report(const rs::Model& model, const analysis::InterventionQuery& query,
+                           const analysis::Interventions& outcome, const std::string& goal);
+
+}  // namespace microtome::report

@@ -1,0 +1,64 @@
+#include "rs/commands/reports/explanation.hpp"
+
+#include <map>
+
+#include "rs/model/names.hpp"
+#include "support/text.hpp"
+
+namespace microtome::report {
+
+std::pair<rs::Step, rs::Step> shown_steps(const slice::Explanation& explanation, const ExplanationStyle& style) {
+  const rs::Step start = explanation.sources.empty() ? 0 : std::ranges::min(explanation.sources).step;
+  const rs::Step first = std::min(start, explanation.at);
+  const rs::Step depth = std::min(style.depth, explanation.at - first);
+  return explanation.sources.empty() ? std::pair(explanation.at - depth, explanation.at)
+                                     : std::pair(first, first + depth);
+}
+
+rs::Step page_depth(const rs::Model& model) {
+  constexpr std::size_t most_cells = 1'000'000;
+  return std::clamp<rs::Step>(most_cells / (model.entity_count() + 1), 20, 20'000);
+}
+
+std::string marks_sentence(const rs::Model& model, std::span<const slice::Mark> marks) {
+  std::map<std::pair<rs::Step, std::string>, std::vector<std::string>> groups;
+  for (const auto& [step, fact, where] : marks) {
+    std::string state = fact.present ? "present" : "absent";
+    if (model.network) state = fact.present ? "on" : "off";
+    if (!fact.present && fact.level > 1) state = "not reached";
+    if (where == slice::Where::Context) state = fact.present ? "supplied" : "not supplied";
+    groups[{step, state}].push_back(shown_amount(model, fact.amount()));
+  }
+  return join(texts_of(groups,
+                       [](const auto& group) {
+                         return fmt::format("{} {} {} at step {}", prose_list(group.second, "and", 6),
+                                            group.second.size() == 1 ? "is" : "are", group.first.second,
+                                            group.first.first);
+                       }),
+              ", and ");
+}
+
+std::string headline_of(const rs::Model& model, const slice::Explanation& explanation) {
+  if (!explanation.loop) return marks_sentence(model, explanation.marks);
+  const auto [start, end] = std::pair(explanation.loop->start, explanation.loop->end);
+  std::vector<slice::Mark> before;
+  std::vector<slice::Mark> recurring;
+  for (const slice::Mark& mark : explanation.loop->marks) (mark.step > start ? recurring : before).push_back(mark);
+  return fmt::format(
+      "{}{}, and again {}", before.empty() ? "" : marks_sentence(model, before) + "; ",
+      marks_sentence(model, recurring),
+      end - start == 1 ? "at every later step" : fmt::format("every {} steps for ever", end - start));
+}
+
+Report explanation_report(const Explained& explained, const ExplanationStyle& style) {
+  ExplanationStyle page = style;
+  page.whole = true;
+  page.depth = std::min(style.depth, page_depth(explained.model));
+  return {.view = "explanation",
+          .text = [=](Terminal& out) { write_explanation_text(out, explained, style); },
+          .json = [=](JsonWriter& json) { write_explanation_json(json, explained, style); },
+          .page_json = [=](JsonWriter& json) { write_explanation_json(json, explained, page); },
+          .dot = [=](std::ostream& out) { write_explanation_dot(out, explained, style); }};
+}
+
+}  // namespace microtome::report

@@ -1,0 +1,56 @@
+// Slices and explanations, in each form.
+#pragma once
+
+#include "output/report.hpp"
+#include "rs/explain/explanation.hpp"
+
+namespace microtome::report {
+
+/// An explanation with what it explains. It refers to its parts, which must outlive it and any report of it.
+struct Explained {
+  const rs::Model& model;
+  const rs::Trace& trace;
+  const slice::Explanation& explanation;
+  const Budget& budget;
+};
+
+struct ExplanationStyle {
+  /// A sentence to open with, such as which monitor was violated.
+  std::string occasion;
+  /// Whether to show the whole run around what is kept.
+  bool whole = false;
+  /// How many steps to show, counted from the marks, or from the sources of a forward slice.
+  rs::Step depth = UINT64_MAX;
+  /// False inside a report that has already told of knock-outs and the like.
+  bool tells_setting = true;
+  /// The whole run is shown up to this step at least, even if the marks come earlier.
+  rs::Step whole_until = 0;
+};
+
+Report explanation_report(const Explained& explained, const ExplanationStyle& style);
+
+void write_explanation_text(Terminal& out, const Explained& explained, const ExplanationStyle& style);
+/// Members of the open object: "kind", "at", "marks", "steps", "reasons" and more.
+void write_explanation_json(JsonWriter& json, const Explained& explained, const ExplanationStyle& style);
+void write_explanation_dot(std::ostream& out, const Explained& explained, const ExplanationStyle& style);
+
+/// The member "run": steps `first` to `last` in full, with a reason for each entity's presence or absence.
+void write_whole_run_json(JsonWriter& json, const rs::Model& model, const rs::Trace& trace, rs::Step first,
+                          rs::Step last, const Budget& budget);
+
+/// An array of {step, entity, present}.
+void write_marks(JsonWriter& json, const rs::Model& model, std::span<const slice::Mark> marks);
+
+/// The first and last step that `style` shows.
+std::pair<rs::Step, rs::Step> shown_steps(const slice::Explanation& explanation, const ExplanationStyle& style);
+/// The most steps that a page holds, so that a browser still opens it at once.
+rs::Step page_depth(const rs::Model& model);
+
+/// "lacZ is present at step 6", for all the marks.
+std::string marks_sentence(const rs::Model& model, std::span<const slice::Mark> marks);
+/// The same for what an explanation was asked about, which on a loop holds in every round.
+std::string headline_of(const rs::Model& model, const slice::Explanation& explanation);
+/// The root causes of an explanation, and the likely mistakes behind it.
+void write_leads(Terminal& out, const Explained& explained);
+
+}  // namespace microtome::report

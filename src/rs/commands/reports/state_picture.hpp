@@ -1,0 +1,12 @@
+#pragma once
+
+#include "output/state_graph.hpp"
+#include "rs/model/model.hpp"
+
+namespace microtome::report {
+
+/// The states nearest to the start, each labelled with its result, and each step with its context.
+GraphPicture state_picture(const rs::Model& model, const std::optional<logic::Formula>& colouring,
+                           const Budget& budget);
+
+}  // namespace microtome::report

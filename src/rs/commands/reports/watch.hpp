@@ -1,0 +1,11 @@
+#pragma once
+
+#include "output/report.hpp"
+#include "rs/explain/watch.hpp"
+
+namespace microtome::report {
+
+/// Says that nothing violated the monitor, and whether that is proved or only true of the first `bound` steps.
+Report unviolated_report(const slice::Watch& watch, const std::string& monitor, rs::Step bound);
+
+}  // namespace microtome::report

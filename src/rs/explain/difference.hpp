@@ -1,0 +1,12 @@
+#pragma once
+
+#include "rs/explain/explanation.hpp"
+
+namespace microtome::slice {
+
+/// How a change led to a mark: a chain of facts of the explained run, earliest first, each a reason for the next
+/// and none true of `other`, a run of the same entities without the change.
+std::vector<Mark> chain_of_differences(const rs::Model& model, const rs::Trace& trace, const Explanation& why,
+                                       const rs::Trace& other);
+
+}  // namespace microtome::slice

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "rs/explain/explanation.hpp"
+
+namespace microtome::slice {
+
+/// Those of an explanation's causes that still force its marks, and from which none can be dropped.
+/// Throws InputError for a model with concentration levels.
+std::vector<Cause> minimal_causes(const rs::Model& model, const rs::Trace& trace, const Explanation& why,
+                                  const Budget& budget);
+
+}  // namespace microtome::slice

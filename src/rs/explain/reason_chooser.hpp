@@ -1,0 +1,36 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "rs/explain/sweep.hpp"
+
+namespace microtome::slice {
+
+/// Chooses one sufficient reason for each demand. Where there are several, it takes the one that leaves the
+/// least to explain: facts that are needed anyway are free, and the context's are cheap.
+class ReasonChooser {
+ public:
+  /// With `explains_presence` false it leaves presences to another chooser.
+  ReasonChooser(const rs::Model& model, Explanation& explanation, bool explains_presence);
+
+  void operator()(Step step, const rs::Pool& available, const rs::Pool& context, Demands& demands,
+                  std::vector<ReasonId>& chosen);
+
+ private:
+  const std::vector<ReasonId>& candidates(const Decider& decider, const rs::Pool& available);
+  void gather(EntityId entity, std::size_t timing, Step step, const rs::Pool& available, Demands& demands);
+  int cost(const Fact& fact, const rs::Pool& context) const;
+
+  Deciders deciders_;
+  ReasonNumbers reasons_;
+  bool explains_presence_;
+  FactSet held_;
+  BitSet open_;
+  std::unordered_map<const Decider*, std::unordered_map<Decider::Pattern, std::vector<ReasonId>>> candidates_;
+  Decider::Pattern pattern_;
+  /// Of the step in hand: the choices to make, and the conditions of those made.
+  std::vector<const std::vector<ReasonId>*> choices_;
+  FactSet needed_;
+};
+
+}  // namespace microtome::slice

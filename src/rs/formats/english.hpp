@@ -1,0 +1,14 @@
+// Properties in controlled English, after Barza, Carvalho, Iyoda, Sampaio, Mota and Barros (2016).
+#pragma once
+
+#include "rs/formats/phrases.hpp"
+
+namespace microtome::formats {
+
+/// Whether the rest of the line has a pair of words, such as "for all" or "is present", that no formula has.
+bool at_sentence(Scanner& in);
+
+/// Reads one sentence as CTL.
+logic::Formula read_sentence(Scanner& in, Phrases& phrases);
+
+}  // namespace microtome::formats

@@ -1,0 +1,79 @@
+#include "rs/formats/readers.hpp"
+
+#include <fmt/core.h>
+
+#include "rs/formats/reactics/reader.hpp"
+#include "rs/model/idle_names.hpp"
+#include "support/scanner.hpp"
+#include "support/text.hpp"
+
+namespace microtome::formats {
+namespace {
+
+/// What a bare name in a reaction is more likely meant as. Empty for an ordinary name.
+std::string_view likelier_meaning(std::string_view name) {
+  const std::size_t digits = name.find_first_not_of("0123456789");
+  const std::string lowered = lower_case(name);
+  if (name.find_first_not_of("+-.0123456789") == std::string_view::npos) return "a number";
+  if (digits > 0 && is_word_character(name[digits])) return "a stoichiometry";
+  if (name.find_first_of("\"'") != std::string_view::npos && !name.ends_with('\'')) return "quoted text";
+  if (name.starts_with('\'')) return "quoted text";
+  if (name.find_first_of("&|!^~=*<>;") != std::string_view::npos || lowered == "and" || lowered == "or" ||
+      lowered == "not")
+    return "a part of a formula";
+  return {};
+}
+
+}  // namespace
+
+rs::Model read_reaction_system(const Source& source, Format format, Warnings& warnings, const Budget& budget) {
+  switch (format) {
+    case Format::Rxs: return read_rxs(source, warnings);
+    case Format::Brsim: return read_brsim(source);
+    case Format::BioResolve: return read_bioresolve(source, warnings);
+    case Format::Reactics: return read_reactics(source, warnings, budget);
+    case Format::Bnet: return read_bnet(source, warnings, budget);
+    case Format::Aeon: return read_aeon(source, warnings, budget);
+    case Format::BooleanNet: return read_booleannet(source, warnings, budget);
+    case Format::Rules: return read_rules(source, warnings, budget);
+    case Format::BoolSim: return read_boolsim(source, warnings, budget);
+    case Format::Cnet: return read_cnet(source, warnings, budget);
+    case Format::SbmlQual: return read_sbml_qual(source, warnings, budget);
+    default:
+      throw InputError(
+          Diagnostic{.message = fmt::format("expected {}, and this is {}", describe(ModelKind::ReactionSystem),
+                                            describe(kind_of(format))),
+                     .file = source.name()});
+  }
+}
+
+void warn_of_doubtful_guess(const rs::Model& model, Format format, Warnings& warnings) {
+  // The other formats allow no odd names, or have keywords that leave no doubt.
+  if (format != Format::Brsim && format != Format::Rxs) return;
+  if (!model.source || std::ranges::count(formats_of_extension(model.source->name()), format) > 0) return;
+  for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
+    const Place& place = model.entity_places[entity];
+    const std::string_view meaning = likelier_meaning(model.entities[entity]);
+    const bool is_quoted =
+        format == Format::Rxs && model.source->text().substr(place.span.offset).starts_with('"');
+    if (meaning.empty() || is_quoted) continue;
+    warnings.push_back(place.diagnose(
+        fmt::format("'{}' looks like {}, and is read as the name of an entity", abbreviate(model.entities[entity]),
+                    meaning),
+        fmt::format(
+            "the file was taken for a reaction system; {}, or confirm the guess with --format {}",
+            meaning == "a stoichiometry" ? "count molecules with --format crn" : "name its format with --format",
+            name_of(format))));
+  }
+}
+
+void warn_of_idle_supplies(const rs::Model& model, Warnings& warnings) {
+  for (const auto& [entity, suggestions] : rs::idle_names(model, {model.contexts.environment})) {
+    const auto quoted = texts_of(suggestions, [&](rs::EntityId near) { return "'" + model.entities[near] + "'"; });
+    warnings.push_back(model.entity_places[entity].diagnose(
+        fmt::format("the context supplies '{}', which no reaction mentions", model.entities[entity]),
+        quoted.empty() ? "" : "did you mean " + prose_list(quoted, "or") + "?"));
+  }
+}
+
+}  // namespace microtome::formats

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "rs/model/reaction.hpp"
+#include "support/budget.hpp"
+
+namespace microtome::formats {
+
+/// Boolean expressions over entities, as a flat list of "and" nodes whose operands may be negated.
+/// Published rules nest ten thousand deep, so nothing here recurses.
+class RuleGraph {
+ public:
+  /// A node, or its negation.
+  struct Ref {
+    std::uint32_t code = 0;
+    Ref operator!() const { return {code ^ 1}; }
+    bool operator==(const Ref&) const = default;
+  };
+  /// An entity's number doubled, plus one if it is to be absent. A term's literals are sorted.
+  using Term = std::vector<std::uint32_t>;
+  static constexpr std::size_t most_terms = 1'000'000;
+
+  static Ref constant(bool value) { return {value ? 1U : 0U}; }
+  static std::uint32_t literal(rs::EntityId entity, bool present) { return 2 * entity + (present ? 0 : 1); }
+  Ref variable(rs::EntityId entity);
+  Ref all_of(const Term& literals);
+  Ref both(Ref left, Ref right);
+  Ref either(Ref left, Ref right) { return !both(!left, !right); }
+  Ref differ(Ref left, Ref right) { return either(both(left, !right), both(!left, right)); }
+  Ref at_least(std::size_t count, std::span<const Ref> operands);
+  void clear() { nodes_.resize(1); }
+
+  /// The value of an expression, or nothing if `value_of_entity` knows none for an entity in the graph.
+  std::optional<bool> value_of(Ref root,
+                               const std::function<std::optional<bool>(rs::EntityId)>& value_of_entity) const;
+
+  /// In the order that they were written. Nothing if there are more than `most_terms` on the way.
+  std::optional<std::vector<Term>> sum_of_products(Ref root, const Budget& budget) const;
+
+ private:
+  struct Node {
+    Ref left;
+    Ref right;
+    std::optional<rs::EntityId> entity;
+  };
+  /// Whether counting alone shows that a sum has more than `most_terms`. `uses` marks the sums that are needed.
+  bool is_surely_too_large(std::span<const std::uint32_t> uses) const;
+
+  /// Node 0 is false.
+  std::vector<Node> nodes_{Node{}};
+};
+
+}  // namespace microtome::formats

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "rs/model/model.hpp"
+#include "support/budget.hpp"
+
+namespace microtome::analysis {
+
+struct Attractor {
+  /// In the order that they follow each other, from the least on.
+  std::vector<rs::State> states;
+  /// How many start states end in it, if the method can tell.
+  std::optional<std::uint64_t> basin;
+};
+
+struct AttractorOptions {
+  enum class Method : std::uint8_t { Auto, Exhaustive, Sat };
+  Method method = Method::Auto;
+  /// Supplied at every step.
+  std::vector<rs::Amount> context;
+  /// Entities that start as the model's initial result says. They must keep their values, as inputs do.
+  std::vector<rs::EntityId> fixed;
+};
+
+/// Every fixed point and cycle under synchronous update, from any start state, each as soon as it is found and
+/// confirmed on the textbook semantics. Returns how many bits a start state has.
+std::size_t find_attractors(const rs::Model& model, const AttractorOptions& options, const Budget& budget,
+                            const std::function<void(const Attractor&)>& found);
+
+/// The set that the environment supplies at every step, if it is always the same.
+std::optional<std::vector<rs::Amount>> constant_context(const rs::Model& model);
+
+}  // namespace microtome::analysis

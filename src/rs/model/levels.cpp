@@ -1,0 +1,82 @@
+#include "rs/model/levels.hpp"
+
+#include "support/sorted.hpp"
+
+namespace microtome::rs {
+namespace {
+
+/// A process that for ever supplies nothing, or one of `nodes` with the levels below it.
+ProcessId choice_of_level(Contexts& contexts, const Levels& levels, const std::vector<EntityId>& nodes) {
+  const ProcessId choice = contexts.add({});
+  std::vector<ProcessId> branches{contexts.prefix({}, choice)};
+  for (const EntityId node : nodes) {
+    Offer offer{.supplied = {{node}}};
+    levels.add_lower(offer.supplied);
+    branches.push_back(contexts.prefix(std::move(offer), choice));
+  }
+  contexts.replace(choice, {.kind = Process::Kind::Choice, .parts = std::move(branches)});
+  return choice;
+}
+
+}  // namespace
+
+Levels::Levels(const Model& model) {
+  if (!model.network) return;
+  for (const std::string& species : model.network->multi_valued) {
+    // A species' nodes are numbered in a row.
+    for (int level = 2; const auto node = model.entities.find(species + "_b" + std::to_string(level)); ++level) {
+      steps_.emplace_back(*node, *node - 1);
+    }
+  }
+  std::ranges::sort(steps_);
+}
+
+std::vector<EntityId> Levels::up_to(EntityId entity) const {
+  std::vector<EntityId> nodes{entity};
+  while (std::ranges::binary_search(steps_, std::pair(nodes.back(), nodes.back() - 1)))
+    nodes.push_back(nodes.back() - 1);
+  return nodes;
+}
+
+std::vector<EntityId> Levels::from(EntityId entity) const {
+  std::vector<EntityId> nodes{entity};
+  while (std::ranges::binary_search(steps_, std::pair(nodes.back() + 1, nodes.back())))
+    nodes.push_back(nodes.back() + 1);
+  return nodes;
+}
+
+void Levels::add_lower(std::vector<Amount>& amounts) const {
+  for (const Amount amount : empty() ? std::vector<Amount>() : amounts) {
+    for (const EntityId lower : up_to(amount.entity)) amounts.push_back({lower});
+  }
+  sort_unique(amounts);
+}
+
+void supply_levels_in_order(Model& model) {
+  const Levels levels(model);
+  if (levels.empty()) return;
+  Contexts& contexts = model.contexts;
+  contexts.change_offers([&](Offer& offer) { levels.add_lower(offer.supplied); });
+  const auto written = static_cast<ProcessId>(contexts.size());
+  for (ProcessId id = 0; id < written; ++id) {
+    const Process prefix = contexts[id];
+    if (prefix.kind != Process::Kind::Prefix) continue;
+    Offer rest = contexts.offer(prefix.index);
+    std::map<EntityId, std::vector<EntityId>> by_species;
+    for (const EntityId node : rest.optional) by_species[levels.up_to(node).back()].push_back(node);
+    std::vector<ProcessId> parts;
+    for (const auto& [first_level, nodes] : by_species) {
+      if (nodes.back() == first_level) continue;
+      parts.push_back(choice_of_level(contexts, levels, nodes));
+      for (const EntityId node : nodes) std::erase(rest.optional, node);
+    }
+    if (parts.empty()) continue;
+    // The species choose side by side, so that the process does not grow with the product of their levels.
+    parts.push_back(contexts.repeat(std::move(rest)));
+    const ProcessId all = contexts.combine(Process::Kind::Parallel, std::move(parts));
+    contexts.replace(id,
+                     {.kind = Process::Kind::Bounded, .next = prefix.next, .count = prefix.count, .parts = {all}});
+  }
+}
+
+}  // namespace microtome::rs

@@ -1,0 +1,35 @@
+// A multi-valued species is made Boolean with a node for each level, where X_b2 says that X is at level 2 or
+// above. A state with X_b2 and without X_b1 is no state of the species, so whatever sets one of these nodes from
+// outside has to set the others with it.
+#pragma once
+
+#include <vector>
+
+#include "rs/model/model.hpp"
+
+namespace microtome::rs {
+
+class Levels {
+ public:
+  explicit Levels(const Model& model);
+
+  /// Whether the model has no species with several levels.
+  bool empty() const { return steps_.empty(); }
+  /// Each node of a level above 1, with the one for the level below. The lower levels come first.
+  const std::vector<std::pair<EntityId, EntityId>>& steps() const { return steps_; }
+  /// The entity and the lower levels of its species, which are on when it is.
+  std::vector<EntityId> up_to(EntityId entity) const;
+  /// The entity and the higher levels of its species, which are off when it is.
+  std::vector<EntityId> from(EntityId entity) const;
+  /// Adds the lower levels of each amount, and sorts them.
+  void add_lower(std::vector<Amount>& amounts) const;
+
+ private:
+  std::vector<std::pair<EntityId, EntityId>> steps_;
+};
+
+/// Makes the contexts supply each level with those below it. An any{...} over levels becomes a choice of one
+/// level.
+void supply_levels_in_order(Model& model);
+
+}  // namespace microtome::rs

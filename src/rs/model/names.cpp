@@ -1,0 +1,86 @@
+#include "rs/model/names.hpp"
+
+#include "rs/model/notation.hpp"
+#include "support/sorted.hpp"
+#include "support/text.hpp"
+
+namespace microtome::report {
+
+std::string shown_name(const rs::Model& model, rs::EntityId entity) {
+  if (!model.network) return model.entities[entity];
+  const auto& names = model.network->display_names;
+  const auto own = names.find(entity);
+  if (own == names.end()) return model.entities[entity];
+  const auto uses = std::ranges::count_if(names, [&](const auto& other) { return other.second == own->second; });
+  return uses == 1 && !model.entities.find(own->second)
+             ? own->second
+             : fmt::format("{} [{}]", own->second, model.entities[entity]);
+}
+
+std::string shown_amount(const rs::Model& model, rs::Amount amount) {
+  const std::string name = shown_name(model, amount.entity);
+  return amount.level == 1 ? name : fmt::format("{}({})", name, amount.level);
+}
+
+std::vector<std::string> shown_names(const rs::Model& model, std::span<const rs::EntityId> entities) {
+  return texts_of(entities, [&](rs::EntityId entity) { return shown_name(model, entity); });
+}
+
+std::vector<std::string> shown_amounts(const rs::Model& model, std::span<const rs::Amount> amounts) {
+  auto texts = texts_of(amounts, [&](rs::Amount amount) { return shown_amount(model, amount); });
+  sort_unique(texts);
+  return texts;
+}
+
+std::string shown_pool(const rs::Model& model, const rs::Pool& pool) {
+  return pool.empty() ? "nothing" : join(shown_amounts(model, pool.amounts()));
+}
+
+std::vector<std::string> json_amounts(const rs::Model& model, std::span<const rs::Amount> amounts,
+                                      std::span<const rs::Pending> pending) {
+  constexpr rs::Step longest_listed = 1000;
+  auto texts = texts_of(amounts, [&](rs::Amount amount) { return rs::amount_text(model, amount); });
+  for (const auto& [amount, first, last] : pending) {
+    if (last - first >= longest_listed) {
+      texts.push_back(fmt::format("{}..{}", rs::amount_text(model, amount, first), last));
+    } else {
+      for (rs::Step delay = first; delay <= last; ++delay) texts.push_back(rs::amount_text(model, amount, delay));
+    }
+  }
+  sort_unique(texts);
+  return texts;
+}
+
+std::string reaction_label(const rs::Model& model, rs::ReactionId reaction) {
+  const std::string& name = model.reactions[reaction].name;
+  return name.empty() ? fmt::format("r{}", reaction + 1) : name;
+}
+
+std::string reaction_citation(const rs::Model& model, rs::ReactionId reaction) {
+  const rs::Reaction& cited = model.reactions[reaction];
+  return fmt::format("reaction {}{}{}", reaction + 1, cited.name.empty() ? "" : " '" + cited.name + "'",
+                     cited.line == 0 ? "" : fmt::format(", line {}", cited.line));
+}
+
+void write_setting(Terminal& out, const rs::Model& model) {
+  constexpr std::size_t most_listed = 8;
+  if (model.network) {
+    const auto inputs = shown_names(model, model.network->inputs);
+    out.wrapped(
+        "",
+        "All nodes of this Boolean network update together (synchronously)." +
+            (inputs.empty() ? "" : " Inputs keep their values: " + prose_list(inputs, "and", most_listed) + "."));
+  }
+  if (model.network && !model.network->multi_valued.empty()) {
+    out.wrapped("", "Species with several levels are made Boolean: X_b2 says that X is at level 2 or above.");
+  }
+  if (!model.knocked_out.empty()) out.wrapped("Knocked out: ", join(shown_names(model, model.knocked_out)));
+  if (!model.forced.empty()) out.wrapped("Forced: ", join(shown_names(model, model.forced)));
+  if (model.network || !model.knocked_out.empty() || !model.forced.empty()) out.line();
+}
+
+std::string step_range(rs::Step first, rs::Step last) {
+  return first == last ? fmt::format("step {}", first) : fmt::format("steps {} to {}", first, last);
+}
+
+}  // namespace microtome::report

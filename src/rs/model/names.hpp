@@ -1,0 +1,37 @@
+// How reports name the parts of a reaction system.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "output/terminal.hpp"
+#include "rs/model/model.hpp"
+
+namespace microtome::report {
+
+/// The name for people: a node's display name where it has one of its own.
+std::string shown_name(const rs::Model& model, rs::EntityId entity);
+std::string shown_amount(const rs::Model& model, rs::Amount amount);
+std::vector<std::string> shown_names(const rs::Model& model, std::span<const rs::EntityId> entities);
+/// Sorted.
+std::vector<std::string> shown_amounts(const rs::Model& model, std::span<const rs::Amount> amounts);
+/// "a, b", or "nothing".
+std::string shown_pool(const rs::Model& model, const rs::Pool& pool);
+
+/// Sorted, as JSON has them. A pending product appears once for each step at which it is due.
+std::vector<std::string> json_amounts(const rs::Model& model, std::span<const rs::Amount> amounts,
+                                      std::span<const rs::Pending> pending = {});
+
+/// The reaction's name, or "r7".
+std::string reaction_label(const rs::Model& model, rs::ReactionId reaction);
+/// "reaction 7 'transcribe', line 21".
+std::string reaction_citation(const rs::Model& model, rs::ReactionId reaction);
+
+/// Says what the reader has to know to follow any answer: synchronous updating, knock-outs and the like.
+void write_setting(Terminal& out, const rs::Model& model);
+
+/// "step 4" or "steps 4 to 10".
+std::string step_range(rs::Step first, rs::Step last);
+
+}  // namespace microtome::report

@@ -1,0 +1,105 @@
+#include "rs/sim/trace.hpp"
+
+#include "rs/sim/simulator.hpp"
+#include "rs/model/textbook.hpp"
+
+namespace microtome::rs {
+
+Trace::Trace(const Pool& initial_result) : nothing_(initial_result) {
+  nothing_.clear();
+  push(initial_result);
+}
+
+void Trace::push(const Pool& pool) {
+  for (const Word word : pool.bits()) bits_.push_back(word);
+  for (const Level level : pool.levels()) levels_.push_back(level);
+  ++rows_;
+}
+
+void Trace::append(const Pool& context, const Pool& next_result) {
+  push(context);
+  push(next_result);
+}
+
+void Trace::truncate(Step step) {
+  rows_ = 2 * step + 1;
+  bits_.resize(rows_ * nothing_.bits().size());
+  levels_.resize(rows_ * nothing_.levels().size());
+}
+
+void Trace::load_row(std::size_t row, Pool& pool) const {
+  pool = nothing_;
+  if (row >= rows_) return;
+  const auto copy = [&](const auto& rows, auto cells) {
+    std::copy_n(rows.begin() + static_cast<std::ptrdiff_t>(row * cells.size()), cells.size(), cells.begin());
+  };
+  copy(bits_, pool.bits());
+  copy(levels_, pool.levels());
+}
+
+void Trace::load(Step step, Pool& result, Pool& context) const {
+  load_row(2 * step, result);
+  load_row(2 * step + 1, context);
+}
+
+Pool Trace::result(Step step) const {
+  Pool pool;
+  load_row(2 * step, pool);
+  return pool;
+}
+
+Pool Trace::context(Step step) const {
+  Pool pool;
+  load_row(2 * step + 1, pool);
+  return pool;
+}
+
+Trace replay(const Model& model, const State& start, std::span<const Pool> contexts) {
+  State state = start;
+  Trace trace(state.result);
+  for (const Pool& context : contexts) {
+    state = textbook::next_state(model, state, context);
+    trace.append(context, state.result);
+  }
+  return trace;
+}
+
+void for_each_step(const Model& model, const Trace& trace, Step last, const Budget& budget,
+                   const std::function<void(const StepRecord&)>& visit) {
+  const FiringIndex index(model);
+  State state{trace.result(0)};
+  std::optional<Simulator> timed;
+  if (is_timed(model)) timed.emplace(model).reset(state);
+  Pool context;
+  Pool available;
+  std::vector<ReactionId> fired;
+  for (Step step = 0; step <= last; ++step) {
+    budget.poll({"steps written", step, last});
+    if (timed) state = timed->state();
+    trace.load(step, state.result, context);
+    available = state.result;
+    available.unite(context);
+    fired.clear();
+    if (step < trace.length()) index.find(available, fired);
+    visit({step, state, context, fired});
+    if (timed && step < last) timed->step(context);
+  }
+}
+
+std::uint64_t count_firings(const Model& model, const Trace& trace, Step last, const Budget& budget) {
+  const FiringIndex index(model);
+  std::uint64_t firings = 0;
+  Pool available;
+  Pool context;
+  std::vector<ReactionId> fired;
+  for (Step step = 0; step < last; ++step) {
+    budget.poll({"steps counted", step, last});
+    trace.load(step, available, context);
+    available.unite(context);
+    index.find(available, fired);
+    firings += fired.size();
+  }
+  return firings;
+}
+
+}  // namespace microtome::rs

@@ -1,1 +1,0 @@
-microtome_module(slice IMPORTS rs csp)

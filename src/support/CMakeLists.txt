@@ -1,1 +1,0 @@
-microtome_module(support LIBRARIES fmt::fmt)
