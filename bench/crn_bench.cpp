@@ -11,11 +11,11 @@
 #include <fstream>
 #include <sstream>
 
+#include "crn/formats/crn_reader.hpp"
+#include "crn/formats/suite_reader.hpp"
 #include "crn/sim/ensemble.hpp"
 #include "crn/sim/textbook.hpp"
 #include "crn/suite/study.hpp"
-#include "crn/formats/crn_reader.hpp"
-#include "crn/formats/suite_reader.hpp"
 #include "measure.hpp"
 
 namespace {
@@ -39,9 +39,8 @@ struct Workload {
 
 crn::Suite suite_of(const Workload& workload) {
   Warnings warnings;
-  const crn::Network network = formats::read_crn(Source(workload.name, workload.network), warnings);
-  crn::Suite suite =
-      formats::read_suite(Source("tests", workload.tests), {.replacement = network}, warnings).suite;
+  const crn::Network network = crn::read_crn(Source(workload.name, workload.network), warnings);
+  crn::Suite suite = crn::read_suite(Source("tests", workload.tests), {.replacement = network}, warnings).suite;
   suite.times = {workload.time};
   suite.runs = workload.runs;
   return suite;

@@ -54,10 +54,10 @@ Source example(const std::string& name, int size) {
 
 struct Loaded {
   Loaded(const Source& source, const std::string& process)
-      : script(formats::read_cspm(source, warnings)),
+      : script(csp::read_cspm(source, warnings)),
         evaluator(script, budget),
         semantics(evaluator),
-        network(semantics, evaluator.process(formats::read_cspm_expression(script, Source("process", process)))) {}
+        network(semantics, evaluator.process(csp::read_cspm_expression(script, Source("process", process)))) {}
 
   Warnings warnings;
   Budget budget;
@@ -161,7 +161,7 @@ void against_spin(const std::string& spin) {
   const double ours = cpu_seconds([&] {
     Loaded loaded(example("philosophers.csp", explicit_philosophers), "MENDED");
     const csp::Assertion assertion =
-        formats::read_cspm_assertion(loaded.script, Source("assertion", "MENDED :[deadlock free]"));
+        csp::read_cspm_assertion(loaded.script, Source("assertion", "MENDED :[deadlock free]"));
     result = csp::Checker(loaded.evaluator, csp::Engine::Explicit).check(assertion);
   });
   fmt::print("\n| Search of {} states | Time | Ratio |\n| Microtome | {:.2f} s | |\n", result.states, ours);

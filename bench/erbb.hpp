@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "rs/formats/readers.hpp"
 #include "measure.hpp"
+#include "rs/formats/readers.hpp"
 #include "rs/model/notation.hpp"
 #include "rs/sim/run.hpp"
 
@@ -19,7 +19,7 @@ inline std::string erbb_path() {
 
 inline rs::Model load(const Source& source) {
   Warnings ignored;
-  return formats::read_reaction_system(source, formats::detect_format(source), ignored, Budget());
+  return rs::read_reaction_system(source, command::detect_format(source), ignored, Budget());
 }
 
 /// With each of its 47 open entities supplied at random at every step.

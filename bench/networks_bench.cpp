@@ -8,9 +8,9 @@
 #include <map>
 #include <set>
 
+#include "erbb.hpp"
 #include "rs/long_run/attractors.hpp"
 #include "rs/perturb/screen.hpp"
-#include "erbb.hpp"
 #include "support/csv.hpp"
 #include "support/text.hpp"
 
@@ -69,21 +69,20 @@ void measure_screen() {
   const double masks = mask_loop_seconds(model, rs::run(model, {}, Budget()).trace);
   // No run meets this goal, so none ends early, and it reads every entity, so no gate is spared.
   std::vector<logic::Formula> everything;
-  analysis::Changes singles;
+  rs::Changes singles;
   for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
     everything.push_back(model.presence(entity));
-    singles.push_back({analysis::Change::Kind::KnockOut, entity});
+    singles.push_back({rs::Change::Kind::KnockOut, entity});
   }
-  const analysis::TrialSetting setting{logic::junction(logic::Op::And, everything), 1000};
-  std::vector<analysis::Changes> pairs;
-  analysis::for_each_combination(singles, 2, [&](const analysis::Changes& pair) { pairs.push_back(pair); });
-  std::vector<analysis::Trial> trials;
+  const rs::TrialSetting setting{logic::junction(logic::Op::And, everything), 1000};
+  std::vector<rs::Changes> pairs;
+  rs::for_each_combination(singles, 2, [&](const rs::Changes& pair) { pairs.push_back(pair); });
+  std::vector<rs::Trial> trials;
   trials.reserve(pairs.size());
-  for (const analysis::Changes& pair : pairs) trials.push_back({&pair});
+  for (const rs::Changes& pair : pairs) trials.push_back({&pair});
   const auto seconds_on = [&](std::size_t threads) {
     const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, threads);
-    return least_of(9,
-                    [&] { return wall_seconds([&] { analysis::run_trials(model, setting, trials, Budget()); }); });
+    return least_of(9, [&] { return wall_seconds([&] { rs::run_trials(model, setting, trials, Budget()); }); });
   };
   const double one = seconds_on(1);
   const double two = seconds_on(2);
@@ -96,10 +95,10 @@ void measure_screen() {
 }
 
 std::uint64_t count_attractors(const rs::Model& model, bool inputs_off, const Budget& budget) {
-  analysis::AttractorOptions options;
+  rs::AttractorOptions options;
   if (inputs_off && model.network) options.fixed = model.network->inputs;
   std::uint64_t count = 0;
-  analysis::find_attractors(model, options, budget, [&](const analysis::Attractor& /*attractor*/) { ++count; });
+  rs::find_attractors(model, options, budget, [&](const rs::Attractor& /*attractor*/) { ++count; });
   return count;
 }
 

@@ -81,11 +81,10 @@ double answer_seconds(const rs::Model& model, rs::Step at, Question question, in
   const auto answer = [&] {
     const Budget budget;
     const rs::Trace trace = rs::run(model, {.steps = at}, budget).trace;
-    const std::vector<slice::Mark> marks{
-        {at, slice::fact_in(trace.result(at), {rs::entity_named(model, lysosome)})}};
-    const slice::Explanation found =
-        (question == Question::Slice ? slice::slice_back : slice::explain)(model, trace, marks, budget);
-    if (question == Question::Minimal) slice::minimal_causes(model, trace, found, budget);
+    const std::vector<rs::Mark> marks{{at, rs::fact_in(trace.result(at), {rs::entity_named(model, lysosome)})}};
+    const rs::Explanation found =
+        (question == Question::Slice ? rs::slice_back : rs::explain)(model, trace, marks, budget);
+    if (question == Question::Minimal) rs::minimal_causes(model, trace, found, budget);
   };
   return least_of(rounds, [&] { return cpu_seconds(answer); });
 }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 
+#include "command/shard.hpp"
 #include "crn/formats/crn_reader.hpp"
 #include "crn/formats/suite_reader.hpp"
 #include "crn/formats/tables.hpp"
@@ -14,32 +15,31 @@
 #include "cspoz/formats/class_reader.hpp"
 #include "rs/formats/phrases.hpp"
 #include "rs/formats/readers.hpp"
-#include "command/shard.hpp"
 
 namespace {
 
 using namespace microtome;
-using formats::Format;
+using command::Format;
 using Parser = std::function<void(const Source&, Warnings&)>;
 
 Parser reaction_system(Format format) {
   return [format](const Source& source, Warnings& warnings) {
-    formats::warn_of_idle_supplies(formats::read_reaction_system(source, format, warnings, Budget({.seconds = 1})),
-                                   warnings);
+    rs::warn_of_idle_supplies(rs::read_reaction_system(source, format, warnings, Budget({.seconds = 1})),
+                              warnings);
   };
 }
 
 rs::Model small_model(Warnings& warnings) {
-  return formats::read_rxs(Source("model", "r1: a -> b | c\nb(x+1) -> c(x+1)"), warnings);
+  return rs::read_rxs(Source("model", "r1: a -> b | c\nb(x+1) -> c(x+1)"), warnings);
 }
 
 crn::Network small_network(Warnings& warnings) {
-  return formats::read_crn(Source("network", "X1 -> Y\nX2 + Y -> 0"), warnings);
+  return crn::read_crn(Source("network", "X1 -> Y\nX2 + Y -> 0"), warnings);
 }
 
 crn::Suite suite_in(const Source& source, Warnings& warnings) {
-  const auto load = [&](const formats::NamedFile& /*file*/) { return small_network(warnings); };
-  return formats::read_suite(source, {.load = load}, warnings).suite;
+  const auto load = [&](const crn::NamedFile& /*file*/) { return small_network(warnings); };
+  return crn::read_suite(source, {.load = load}, warnings).suite;
 }
 
 crn::Suite small_suite(Warnings& warnings) {
@@ -61,25 +61,25 @@ const std::map<std::string, Parser>& parsers() {
       {"contexts",
        [](const Source& source, Warnings& warnings) {
          rs::Model model = small_model(warnings);
-         formats::read_environment(model, source, true);
+         rs::read_environment(model, source, true);
        }},
       {"property",
        [](const Source& source, Warnings& warnings) {
          rs::Model model = small_model(warnings);
-         formats::read_property(model, source);
+         rs::read_property(model, source);
        }},
-      {"crn", [](const Source& source, Warnings& warnings) { formats::read_crn(source, warnings); }},
+      {"crn", [](const Source& source, Warnings& warnings) { crn::read_crn(source, warnings); }},
       {"tests", [](const Source& source, Warnings& warnings) { suite_in(source, warnings); }},
-      {"tsl", [](const Source& source, Warnings& warnings) { formats::read_tsl(source, small_suite(warnings)); }},
+      {"tsl", [](const Source& source, Warnings& warnings) { crn::read_tsl(source, small_suite(warnings)); }},
       {"cases", [](const Source& source,
-                   Warnings& warnings) { formats::read_case_table(source, small_suite(warnings), {}, warnings); }},
-      {"mutants", [](const Source& source,
-                     Warnings& warnings) { formats::read_mutant_table(source, small_network(warnings)); }},
-      {"csp", [](const Source& source, Warnings& warnings) { formats::read_cspm(source, warnings); }},
+                   Warnings& warnings) { crn::read_case_table(source, small_suite(warnings), {}, warnings); }},
+      {"mutants",
+       [](const Source& source, Warnings& warnings) { crn::read_mutant_table(source, small_network(warnings)); }},
+      {"csp", [](const Source& source, Warnings& warnings) { csp::read_cspm(source, warnings); }},
       {"cspoz", [](const Source& source,
-                   Warnings& warnings) { formats::read_class(source, Budget({.seconds = 1}), warnings); }},
-      {"shard", [](const Source& source, Warnings& /*warnings*/) { formats::read_shard(source); }},
-      {"detect", [](const Source& source, Warnings& /*warnings*/) { formats::detect_format(source); }},
+                   Warnings& warnings) { cspoz::read_class(source, Budget({.seconds = 1}), warnings); }},
+      {"shard", [](const Source& source, Warnings& /*warnings*/) { command::read_shard(source); }},
+      {"detect", [](const Source& source, Warnings& /*warnings*/) { command::detect_format(source); }},
   };
   return all;
 }

@@ -4,8 +4,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "command/options.hpp"
 #include "api/examples.hpp"
+#include "command/options.hpp"
 #include "microtome/manual.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"
@@ -18,7 +18,7 @@ std::string group_of(const Option& option, const std::vector<const Command*>& va
     return std::ranges::count(command->options, option.flag, &Option::flag) > 0;
   };
   if (std::ranges::count_if(variants, offers) > 1 || variants.size() == 1) return "Options";
-  return fmt::format("For {}", formats::describe((*std::ranges::find_if(variants, offers))->kind));
+  return fmt::format("For {}", command::describe((*std::ranges::find_if(variants, offers))->kind));
 }
 
 void add_options(CLI::App& app, const std::vector<const Command*>& variants) {
@@ -29,7 +29,7 @@ void add_options(CLI::App& app, const std::vector<const Command*>& variants) {
       if (CLI::Option* known = app.get_option_no_throw(flag)) {
         if (known->get_description().find(help) != std::string::npos) continue;
         known->description(
-            fmt::format("{}\nFor {}: {}", known->get_description(), formats::describe(command->kind), help));
+            fmt::format("{}\nFor {}: {}", known->get_description(), command::describe(command->kind), help));
         continue;
       }
       CLI::Option* added = option.value.empty() ? app.add_flag(flag, help) : app.add_option(flag, help);

@@ -59,9 +59,9 @@ void finish_standard_output() {
   if (!std::cout.flush()) throw InputError("cannot write to standard output");
 }
 
-report::Terminal error_terminal() {
+Terminal error_terminal() {
   if (progress_shown.exchange(false)) std::cerr << "\r\x1b[K";
-  return report::Terminal(std::cerr, wants_colour(STDERR_FILENO));
+  return Terminal(std::cerr, wants_colour(STDERR_FILENO));
 }
 
 }  // namespace microtome::cli

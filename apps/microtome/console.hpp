@@ -21,6 +21,6 @@ void show_progress(const Progress& progress);
 void finish_standard_output();
 
 /// Standard error, with any progress line wiped.
-report::Terminal error_terminal();
+Terminal error_terminal();
 
 }  // namespace microtome::cli

@@ -4,8 +4,8 @@
 #include <iostream>
 
 #include "api/backstop.hpp"
-#include "microtome/console.hpp"
 #include "command/context.hpp"
+#include "microtome/console.hpp"
 
 namespace microtome::cli {
 namespace {
@@ -33,13 +33,13 @@ Exit dispatch(int argc, const char* const* argv) {
   Source source = Source::read(arguments->file);
   catch_interrupts();
   const auto format_name = arguments->text(option::format);
-  formats::Format format = format_name                     ? formats::format_named(*format_name)
-                           : arguments->command == "merge" ? formats::Format::Shard
-                                                           : formats::detect_format(source);
+  command::Format format = format_name                     ? command::format_named(*format_name)
+                           : arguments->command == "merge" ? command::Format::Shard
+                                                           : command::detect_format(source);
   // People call both kinds of SBML by the one name.
-  if (format == formats::Format::SbmlCore) format = formats::detect_format(source);
+  if (format == command::Format::SbmlCore) format = command::detect_format(source);
 
-  const Command& command = command_for(commands, *arguments, formats::kind_of(format));
+  const Command& command = command_for(commands, *arguments, command::kind_of(format));
   Invocation invocation(std::move(*arguments), std::move(source), format, budget);
   return command.run(invocation);
 }

@@ -76,7 +76,7 @@ std::string manual_page(const std::vector<Command>& commands) {
       MICROTOME_VERSION, introduction, roff_options(options_of(commands[0], commands, true)));
   for (const Command& command : commands) {
     page += fmt::format(".SS {}, for {}\n{}.\n.PP\n.EX\nmicrotome {} {}\n.EE\n{}", command.name,
-                        formats::describe(command.kind), command.summary, command.name,
+                        command::describe(command.kind), command.summary, command.name,
                         escaped(command.example, "-\\"), roff_options(options_of(command, commands, false)));
   }
   page += ".SH EXIT STATUS\n";
@@ -93,7 +93,7 @@ std::string command_reference(const std::vector<Command>& commands) {
   page += "\n## Options of every command\n" + markdown_options(options_of(commands[0], commands, true));
   for (const Command& command : commands) {
     page += fmt::format("\n## `{}`, for {}\n\n{}.\n\n    microtome {} {}\n{}", command.name,
-                        formats::describe(command.kind), command.summary, command.name, command.example,
+                        command::describe(command.kind), command.summary, command.name, command.example,
                         markdown_options(options_of(command, commands, false)));
   }
   page.pop_back();

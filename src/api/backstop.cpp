@@ -8,7 +8,7 @@
 #include "command/command.hpp"
 #include "microtome/console.hpp"
 
-namespace microtome::cli {
+namespace microtome::api {
 namespace {
 
 constexpr auto backstop_interval = std::chrono::milliseconds(10);
@@ -17,10 +17,10 @@ constexpr int intervals_to_heed_interrupt = 100;
 std::atomic<bool> has_stood_down = false;
 
 /// The other threads are still running, so this touches no stream of theirs and runs no destructor.
-[[noreturn]] void end_program(Exit exit, std::string_view severity, const char* message) {
+[[noreturn]] void end_program(command::Exit exit, std::string_view severity, const char* message) {
   std::ostringstream text;
   if (isatty(STDERR_FILENO) != 0) text << '\n';
-  report::Terminal(text, wants_colour(STDERR_FILENO)).diagnostic(severity, {.message = message});
+  Terminal(text, wants_colour(STDERR_FILENO)).diagnostic(severity, {.message = message});
   std::fputs(text.str().c_str(), stderr);
   _exit(static_cast<int>(exit));
 }
@@ -47,13 +47,13 @@ void Backstop::watch(const Budget& budget) {
   int unheeded = 0;
   while (!wake_.wait_for(lock, backstop_interval, [&] { return is_done_; }) && !has_stood_down) {
     if (interrupt_flag() && ++unheeded > intervals_to_heed_interrupt)
-      end_program(Exit::Interrupted, "stopped", "interrupted");
+      end_program(command::Exit::Interrupted, "stopped", "interrupted");
     try {
       budget.check_overrun();
     } catch (const LimitReached& limit) {
-      end_program(Exit::Undecided, "undecided", limit.what());
+      end_program(command::Exit::Undecided, "undecided", limit.what());
     }
   }
 }
 
-}  // namespace microtome::cli
+}  // namespace microtome::api

@@ -6,7 +6,7 @@
 
 #include "support/budget.hpp"
 
-namespace microtome::cli {
+namespace microtome::api {
 
 /// Some work polls no budget: one operation on BDDs, say, or libSBML reading a file. While a backstop stands, its
 /// thread ends the program if a limit has been overrun or Ctrl-C has gone unheeded.
@@ -30,4 +30,4 @@ class Backstop {
   std::thread thread_;
 };
 
-}  // namespace microtome::cli
+}  // namespace microtome::api

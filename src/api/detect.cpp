@@ -1,20 +1,20 @@
 // A format is told in three stages: by an opening that no other format has, by a known extension, and last by a
 // guess from the lines.
 #include "api/foreign.hpp"
-#include "command/format.hpp"
 #include "boolean/formats/rule_table.hpp"
-#include "support/xml_tags.hpp"
+#include "command/format.hpp"
 #include "support/scanner.hpp"
 #include "support/text.hpp"
+#include "support/xml_tags.hpp"
 
-namespace microtome::formats {
+namespace microtome::api {
 namespace {
 
 [[noreturn]] void fail_to_detect(const Source& source, std::string message, std::string hint) {
   throw InputError(Diagnostic{.message = std::move(message), .hint = std::move(hint), .file = source.name()});
 }
 
-Format format_of_xml(const Source& source) {
+command::Format format_of_xml(const Source& source) {
   std::optional<std::string_view> root;
   bool is_qualitative = false;
   for_each_xml_tag(source.text(), [&](const XmlTag& tag) {
@@ -24,7 +24,7 @@ Format format_of_xml(const Source& source) {
   });
   // libSBML says best what is wrong with a file that has no root.
   if (root && *root != "sbml" && !root->starts_with('<')) refuse_foreign_xml(source, *root);
-  return is_qualitative ? Format::SbmlQual : Format::SbmlCore;
+  return is_qualitative ? command::Format::SbmlQual : command::Format::SbmlCore;
 }
 
 bool calls(std::string_view line, std::string_view word, char bracket) {
@@ -42,11 +42,11 @@ std::size_t top_level_commas(std::string_view line) {
 }
 
 /// Formats whose keywords or header could not stand in a file of another format.
-std::optional<Format> by_signature(const Source& source, const Sample& sample) {
-  if (has_rule_header(source)) return Format::Bnet;
-  if (sample.any([](auto line) { return calls(line, "myreactions", '('); })) return Format::BioResolve;
+std::optional<command::Format> by_signature(const Source& source, const Sample& sample) {
+  if (boolean::has_rule_header(source)) return command::Format::Bnet;
+  if (sample.any([](auto line) { return calls(line, "myreactions", '('); })) return command::Format::BioResolve;
   if (sample.any([](auto line) { return calls(line, "reactions", '{'); }) || sample.has_line("context-automaton"))
-    return Format::Reactics;
+    return command::Format::Reactics;
   return std::nullopt;
 }
 
@@ -71,24 +71,26 @@ bool is_rule_line(std::string_view line) {
   return !target.empty() && !contains_any(target, ",<") && !declares(line, "init") && !declares(line, "const");
 }
 
-std::optional<Format> by_keyword(const Source& source, const Sample& sample) {
+std::optional<command::Format> by_keyword(const Source& source, const Sample& sample) {
   const auto opens_class = [](auto line) {
     return declares(line, "class") && !contains(line, "->") && !contains(line, ",");
   };
   if (sample.any(opens_class) && sample.any([](auto line) { return declares(line, "chan") || line == "end"; }))
-    return Format::CspOz;
+    return command::Format::CspOz;
   if (sample.any([](auto line) { return declares(line, "test") && contains(line, ":"); }))
-    return Format::TestSuite;
-  if (sample.any([](auto line) { return declares(line, "context") && contains(line, "="); })) return Format::Rxs;
-  if (sample.any(is_csp_declaration)) return Format::Csp;
-  if (sample.has_line(".v ") && sample.has_line(".n ")) return Format::Cnet;
-  if (sample.any([](auto line) { return line.starts_with('$') && contains(line, ":"); })) return Format::Aeon;
+    return command::Format::TestSuite;
+  if (sample.any([](auto line) { return declares(line, "context") && contains(line, "="); }))
+    return command::Format::Rxs;
+  if (sample.any(is_csp_declaration)) return command::Format::Csp;
+  if (sample.has_line(".v ") && sample.has_line(".n ")) return command::Format::Cnet;
+  if (sample.any([](auto line) { return line.starts_with('$') && contains(line, ":"); }))
+    return command::Format::Aeon;
   if (sample.all(is_boolsim_line) && ((lower_case(source.name()).ends_with(".net") && sample.has(" -| ")) ||
                                       sample.any([](auto line) { return contains_any(line, "&^"); })))
-    return Format::BoolSim;
-  if (sample.has(" -| ") || sample.has(" -? ")) return Format::Aeon;
-  if (sample.has("*=") || sample.has("* =")) return Format::BooleanNet;
-  if (is_rule_line(sample.first()) && !sample.has("->")) return Format::Rules;
+    return command::Format::BoolSim;
+  if (sample.has(" -| ") || sample.has(" -? ")) return command::Format::Aeon;
+  if (sample.has("*=") || sample.has("* =")) return command::Format::BooleanNet;
+  if (is_rule_line(sample.first()) && !sample.has("->")) return command::Format::Rules;
   return std::nullopt;
 }
 
@@ -105,61 +107,61 @@ bool has_reaction_arrow(std::string_view line) {
          (contains(line, "<=>") && top_level_commas(line.substr(0, line.find("<=>"))) == 0);
 }
 
-Format by_arrows(const Sample& sample) {
-  if (sample.has_line("---")) return Format::Brsim;
+command::Format by_arrows(const Sample& sample) {
+  if (sample.has_line("---")) return command::Format::Brsim;
   if (sample.any([](auto line) {
         const bool timed_or_linear = contains(line, " after ") || contains(line, " for ") || contains(line, "(");
         return (declares(line, "init") && contains(line, "=")) || contains(line, "<->") || contains(line, "<=>") ||
                (contains(line, "->") &&
                 (contains(line, "@") || contains(line, "[k") || (has_coefficient(line) && !timed_or_linear)));
       })) {
-    return Format::Crn;
+    return command::Format::Crn;
   }
   const bool extended = sample.any([](auto line) {
     return !contains(line, "->") || contains_any(line, "(\"") || contains(line, ": ") ||
            contains(line, " after ") || contains(line, " for ");
   });
   // Bare arrows mean the same in both, but only brsim allows any character in a name.
-  return extended ? Format::Rxs : Format::Brsim;
+  return extended ? command::Format::Rxs : command::Format::Brsim;
 }
 
-std::optional<Format> by_columns(const Sample& sample) {
-  if (sample.has_line("---")) return Format::Brsim;
+std::optional<command::Format> by_columns(const Sample& sample) {
+  if (sample.has_line("---")) return command::Format::Brsim;
   if (sample.any([](auto line) { return contains_any(line, ",;\t") && contains_any(line, "&|!"); }))
-    return Format::Bnet;
-  if (sample.any([](auto line) { return top_level_commas(line) == 2; })) return Format::Brsim;
-  if (sample.any([](auto line) { return top_level_commas(line) == 1; })) return Format::Bnet;
+    return command::Format::Bnet;
+  if (sample.any([](auto line) { return top_level_commas(line) == 2; })) return command::Format::Brsim;
+  if (sample.any([](auto line) { return top_level_commas(line) == 1; })) return command::Format::Bnet;
   return std::nullopt;
 }
 
-std::optional<Format> guess(const Source& source, const Sample& sample) {
+std::optional<command::Format> guess(const Source& source, const Sample& sample) {
   if (const auto format = by_keyword(source, sample)) return format;
   return sample.any(has_reaction_arrow) ? by_arrows(sample) : by_columns(sample);
 }
 
 }  // namespace
 
-Format detect_format(const Source& source) {
+command::Format detect_format(const Source& source) {
   const std::string_view text = trim(source.text());
   if (text.starts_with('<') && !text.starts_with("<=>")) return format_of_xml(source);
-  if (text.starts_with('{') && contains(text.substr(0, 40), R"("view":"shard")")) return Format::Shard;
+  if (text.starts_with('{') && contains(text.substr(0, 40), R"("view":"shard")")) return command::Format::Shard;
   const Sample sample(source);
   if (sample.empty()) fail_to_detect(source, "the file holds no model", "a reaction reads: a + b -> c | d");
   if (const auto format = by_signature(source, sample)) return *format;
 
-  const std::vector<Format> named = formats_of_extension(source.name());
+  const std::vector<command::Format> named = command::formats_of_extension(source.name());
   // A file named .xml or .sbml that is no XML has been misnamed.
-  if (!named.empty() && named[0] != Format::SbmlQual) {
-    const std::optional<Format> dialect = named.size() > 1 ? guess(source, sample) : std::nullopt;
+  if (!named.empty() && named[0] != command::Format::SbmlQual) {
+    const std::optional<command::Format> dialect = named.size() > 1 ? guess(source, sample) : std::nullopt;
     return dialect && std::ranges::count(named, *dialect) > 0 ? *dialect : named[0];
   }
-  const std::optional<Format> guessed = guess(source, sample);
+  const std::optional<command::Format> guessed = guess(source, sample);
   // A CSP script may hold any line at all, such as "a -> P; Q".
-  if (guessed != Format::Csp && guessed != Format::CspOz) refuse_foreign_text(source, sample);
+  if (guessed != command::Format::Csp && guessed != command::Format::CspOz) refuse_foreign_text(source, sample);
   if (guessed) return *guessed;
   fail_to_detect(source,
                  "cannot tell the format: no line has an arrow (a -> b), a rule (a = b) or commas (a, b, c)",
                  "name one with --format");
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::api

@@ -1,6 +1,6 @@
 #include "api/examples.hpp"
 
-namespace microtome::cli {
+namespace microtome::api {
 
 std::filesystem::path examples_folder() {
   std::error_code unknown;
@@ -18,4 +18,4 @@ std::string own_or_bundled(const std::string& path) {
   return std::filesystem::exists(bundled, unknown) ? bundled.string() : path;
 }
 
-}  // namespace microtome::cli
+}  // namespace microtome::api

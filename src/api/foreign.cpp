@@ -6,7 +6,7 @@
 
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::api {
 namespace {
 
 struct ForeignFormat {
@@ -111,4 +111,4 @@ void refuse_foreign_xml(const Source& source, std::string_view root) {
          "export the model as SBML from the tool that wrote it");
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::api

@@ -3,7 +3,7 @@
 
 #include "support/sample.hpp"
 
-namespace microtome::formats {
+namespace microtome::api {
 
 /// Throws InputError if the file's extension or its lines show such a format.
 void refuse_foreign_text(const Source& source, const Sample& sample);
@@ -11,4 +11,4 @@ void refuse_foreign_text(const Source& source, const Sample& sample);
 /// Throws InputError for an XML file whose root element is `root`, which is not SBML's.
 [[noreturn]] void refuse_foreign_xml(const Source& source, std::string_view root);
 
-}  // namespace microtome::formats
+}  // namespace microtome::api

@@ -2,14 +2,14 @@
 #include <sstream>
 
 #include "rs/check/check.hpp"
+#include "rs/commands/reports/explanation.hpp"
+#include "rs/explain/backward.hpp"
 #include "rs/formats/option_readers.hpp"
 #include "rs/formats/phrases.hpp"
 #include "rs/formats/readers.hpp"
-#include "rs/commands/reports/explanation.hpp"
 #include "rs/model/names.hpp"
 #include "rs/model/notation.hpp"
 #include "rs/sim/run.hpp"
-#include "rs/explain/backward.hpp"
 #include "support/text.hpp"
 
 namespace microtome {
@@ -17,7 +17,7 @@ namespace {
 
 std::string diagnostic_text(std::string_view severity, const Diagnostic& diagnostic) {
   std::ostringstream text;
-  report::Terminal(text).diagnostic(severity, diagnostic);
+  Terminal(text).diagnostic(severity, diagnostic);
   return text.str();
 }
 
@@ -34,18 +34,18 @@ auto with_public_errors(Work&& work) {
 }
 
 rs::Model with_options(rs::Model model, const Options& options) {
-  if (!options.context.empty()) formats::read_environment(model, Source("context", options.context), false);
+  if (!options.context.empty()) rs::read_environment(model, Source("context", options.context), false);
   if (options.init) {
-    model.initial = formats::read_amounts(model, Source("init", join(*options.init)));
+    model.initial = rs::read_amounts(model, Source("init", join(*options.init)));
     model.uncertain_initial.clear();
   }
-  formats::read_holds(model, Source("knockout", join(options.knockout)), Source("force", join(options.force)));
+  rs::read_holds(model, Source("knockout", join(options.knockout)), Source("force", join(options.force)));
   return model;
 }
 
 RunStep step_of(const rs::Model& model, std::span<const rs::Amount> result, std::span<const rs::Pending> pending,
                 std::span<const rs::Amount> context, std::span<const rs::ReactionId> fired) {
-  RunStep step{report::json_amounts(model, result, pending), report::json_amounts(model, context)};
+  RunStep step{rs::json_amounts(model, result, pending), rs::json_amounts(model, context)};
   for (const rs::ReactionId reaction : fired) step.fired.push_back(reaction + 1);
   return step;
 }
@@ -66,31 +66,31 @@ Account account_of(const rs::Model& model, const std::vector<std::string>& facts
   const rs::Trace trace = rs::run(model, {.steps = at + 1, .seed = options.seed}, budget).trace;
   if (trace.length() < at)
     throw InputError(fmt::format("there is no step {}: the run ends at step {}", at, trace.length()));
-  std::vector<slice::Mark> marks;
-  for (const auto& [amount, present] : formats::read_signed_amounts(model, Source("facts", join(facts)))) {
-    const auto mark = slice::mark_on(model, trace, at, {amount.entity, amount.level, present});
+  std::vector<rs::Mark> marks;
+  for (const auto& [amount, present] : rs::read_signed_amounts(model, Source("facts", join(facts)))) {
+    const auto mark = rs::mark_on(model, trace, at, {amount.entity, amount.level, present});
     if (!mark)
       throw InputError(
           fmt::format("'{}{}' does not hold at step {}", present ? "" : "!", rs::amount_text(model, amount), at));
     marks.push_back(*mark);
   }
-  const slice::Explanation explanation = explain(model, trace, std::move(marks), budget);
+  const rs::Explanation explanation = explain(model, trace, std::move(marks), budget);
 
   Account account;
-  slice::for_each_kept_step(
-      model, trace, explanation, budget, [&](const slice::KeptStep& kept, auto fired, auto pending) {
+  rs::for_each_kept_step(
+      model, trace, explanation, budget, [&](const rs::KeptStep& kept, auto fired, auto pending) {
         account.steps.push_back(
             step_of(model, kept.result.amounts(true), pending, kept.context.amounts(true), fired));
       });
-  slice::for_each_cause(model, trace, explanation, budget, [&](const slice::Cause& cause) {
+  rs::for_each_cause(model, trace, explanation, budget, [&](const rs::Cause& cause) {
     // A RootFact is about a context or the first result. The text names the knock-outs and forced entities.
-    if (cause.where == slice::Where::Held) return;
+    if (cause.where == rs::Where::Held) return;
     account.causes.push_back({cause.step, rs::amount_text(model, cause.fact.amount()),
-                              cause.where == slice::Where::Context, cause.fact.present});
+                              cause.where == rs::Where::Context, cause.fact.present});
   });
   std::ostringstream text;
-  report::Terminal terminal(text);
-  report::write_explanation_text(terminal, {model, trace, explanation, budget}, {});
+  Terminal terminal(text);
+  rs::write_explanation_text(terminal, {model, trace, explanation, budget}, {});
   account.text = text.str();
   return account;
 }
@@ -100,10 +100,10 @@ Account account_of(const rs::Model& model, const std::vector<std::string>& facts
 struct ReactionModel::Loaded {
   explicit Loaded(const Source& source) {
     Warnings found;
-    const formats::Format format = formats::detect_format(source);
-    model = formats::read_reaction_system(source, format, found, Budget());
-    formats::warn_of_doubtful_guess(model, format, found);
-    formats::warn_of_idle_supplies(model, found);
+    const command::Format format = command::detect_format(source);
+    model = rs::read_reaction_system(source, format, found, Budget());
+    rs::warn_of_doubtful_guess(model, format, found);
+    rs::warn_of_idle_supplies(model, found);
     warnings = texts_of(found, [](const Diagnostic& warning) { return diagnostic_text("warning", warning); });
   }
 
@@ -140,23 +140,23 @@ std::vector<RunStep> ReactionModel::run(const Options& options) const {
 Account ReactionModel::slice(const std::vector<std::string>& marks, std::uint64_t at,
                              const Options& options) const {
   return with_public_errors(
-      [&] { return account_of(with_options(loaded_->model, options), marks, at, options, slice::slice_back); });
+      [&] { return account_of(with_options(loaded_->model, options), marks, at, options, rs::slice_back); });
 }
 
 Account ReactionModel::why(const std::vector<std::string>& facts, std::uint64_t at, const Options& options) const {
   return with_public_errors(
-      [&] { return account_of(with_options(loaded_->model, options), facts, at, options, slice::explain); });
+      [&] { return account_of(with_options(loaded_->model, options), facts, at, options, rs::explain); });
 }
 
 Decision ReactionModel::check(const std::string& property, const Options& options) const {
   return with_public_errors([&] {
     rs::Model model = with_options(loaded_->model, options);
-    const rs::Property asked{.formula = formats::read_property(model, Source("property", property))};
-    const analysis::CheckResult result =
-        analysis::check(model, asked, {.explains = false}, Budget({.seconds = options.time_limit}));
+    const rs::Property asked{.formula = rs::read_property(model, Source("property", property))};
+    const rs::CheckResult result =
+        rs::check(model, asked, {.explains = false}, Budget({.seconds = options.time_limit}));
     Decision decision;
-    if (result.verdict == analysis::Verdict::Holds) decision.verdict = Decision::Verdict::Holds;
-    if (result.verdict == analysis::Verdict::Fails) decision.verdict = Decision::Verdict::Fails;
+    if (result.verdict == rs::Verdict::Holds) decision.verdict = Decision::Verdict::Holds;
+    if (result.verdict == rs::Verdict::Fails) decision.verdict = Decision::Verdict::Fails;
     if (result.run)
       decision.witness =
           steps_of(result.run->completion ? *result.run->completion : model, result.run->trace, Budget());

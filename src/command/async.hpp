@@ -1,10 +1,10 @@
 // What `states` and `check` share for stochastic networks and for Boolean networks under asynchronous update.
 #pragma once
 
-#include "engine/async/check.hpp"
 #include "command/context.hpp"
+#include "engine/async/check.hpp"
 
-namespace microtome::cli {
+namespace microtome::command {
 
 namespace async_option {
 inline constexpr Option full{"--full", "", "Show every step of a long counterexample"};
@@ -21,8 +21,8 @@ struct AsyncProperty {
   Place place;
 };
 
-Exit count_async_states(Invocation& invocation, analysis::AsyncModel& model);
-Exit check_async_properties(Invocation& invocation, analysis::AsyncModel& model,
+Exit count_async_states(Invocation& invocation, engine::AsyncModel& model);
+Exit check_async_properties(Invocation& invocation, engine::AsyncModel& model,
                             const std::vector<AsyncProperty>& properties);
 
-}  // namespace microtome::cli
+}  // namespace microtome::command

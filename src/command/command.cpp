@@ -9,7 +9,7 @@
 #include "command/options.hpp"
 #include "support/text.hpp"
 
-namespace microtome::cli {
+namespace microtome::command {
 namespace {
 
 std::vector<Command>& registry() {
@@ -37,15 +37,15 @@ std::vector<Command> registered_commands() {
 }
 
 const Command& command_for(const std::vector<Command>& commands, const Arguments& arguments,
-                           formats::ModelKind kind) {
+                           command::ModelKind kind) {
   std::vector<std::string> accepted;
   for (const Command& command : commands) {
     if (command.name != arguments.command) continue;
-    accepted.emplace_back(formats::describe(command.kind));
+    accepted.emplace_back(command::describe(command.kind));
     if (command.kind != kind) continue;
     for (const auto& [flag, values] : arguments.given) {
       if (std::ranges::count(command.options, flag, &Option::flag) > 0) continue;
-      throw InputError(fmt::format("{} does not apply to {}", flag, formats::describe(kind)),
+      throw InputError(fmt::format("{} does not apply to {}", flag, command::describe(kind)),
                        fmt::format("see 'microtome {} --help'", command.name));
     }
     if (command.operands.empty() && !arguments.operands.empty()) {
@@ -54,9 +54,9 @@ const Command& command_for(const std::vector<Command>& commands, const Arguments
     return command;
   }
   throw InputError(Diagnostic{.message = fmt::format("'{}' takes {}, and this is {}", arguments.command,
-                                                     prose_list(accepted, "or"), formats::describe(kind)),
+                                                     prose_list(accepted, "or"), command::describe(kind)),
                               .hint = "if the format was misjudged, name it with --format",
                               .file = arguments.file});
 }
 
-}  // namespace microtome::cli
+}  // namespace microtome::command

@@ -6,7 +6,7 @@
 
 #include "command/format.hpp"
 
-namespace microtome::cli {
+namespace microtome::command {
 
 enum class Exit { Done = 0, Violated = 1, BadInput = 2, Undecided = 3, InternalError = 4, Interrupted = 130 };
 
@@ -51,7 +51,7 @@ class Invocation;
 /// What one command does for one kind of model. Entries that share a name are one command to the user.
 struct Command {
   std::string_view name;
-  formats::ModelKind kind;
+  command::ModelKind kind;
   std::string_view summary;
   /// The arguments after the command's name, shown in --help and run by the tests.
   std::string_view example;
@@ -72,6 +72,6 @@ std::vector<Command> registered_commands();
 /// The entry that `arguments` name for this kind of model. Throws InputError if there is none, or if it does not
 /// take their options.
 const Command& command_for(const std::vector<Command>& commands, const Arguments& arguments,
-                           formats::ModelKind kind);
+                           command::ModelKind kind);
 
-}  // namespace microtome::cli
+}  // namespace microtome::command

@@ -11,15 +11,15 @@
 #include "output/graphviz.hpp"
 #include "support/output_file.hpp"
 
-namespace microtome::cli {
+namespace microtome::command {
 namespace {
 
 constexpr std::size_t most_warnings = 10;
 
 }  // namespace
 
-Invocation::Invocation(Arguments arguments, Source source, formats::Format format, Budget& budget,
-                       formats::Shard* merged)
+Invocation::Invocation(Arguments arguments, Source source, command::Format format, Budget& budget,
+                       command::Shard* merged)
     : Arguments(std::move(arguments)),
       source_(std::move(source)),
       format_(format),
@@ -91,7 +91,7 @@ void Invocation::warn_unless_text(const Option& option) {
 }
 
 void Invocation::flush_warnings() {
-  report::Terminal errors = error_terminal();
+  Terminal errors = error_terminal();
   for (std::size_t i = 0; i < std::min(warnings_.size(), most_warnings); ++i) {
     errors.diagnostic("warning", warnings_[i]);
   }
@@ -99,14 +99,14 @@ void Invocation::flush_warnings() {
   warnings_.clear();
 }
 
-void Invocation::write_side_files(const report::Report& report) {
+void Invocation::write_side_files(const Report& report) {
   for (const Option& picture : {option::dot, option::svg}) {
     if (has(picture) && !report.dot)
       throw InputError(fmt::format("this result has no graph for {}", picture.flag));
   }
   if (const auto path = text(option::html)) {
     const std::string name = std::filesystem::path(source_.name()).filename();
-    write_file(*path, [&](std::ostream& out) { report::write_html(out, report, name); });
+    write_file(*path, [&](std::ostream& out) { write_html(out, report, name); });
   }
   if (const auto path = text(option::junit)) write_file(*path, report.junit);
   if (const auto path = text(option::dot)) write_file(*path, report.dot);
@@ -118,14 +118,14 @@ void Invocation::write_side_files(const report::Report& report) {
   }
 }
 
-void Invocation::write_main_form(std::ostream& out, const report::Report& report, bool colour) {
+void Invocation::write_main_form(std::ostream& out, const Report& report, bool colour) {
   if (has(option::json)) {
-    report::write_json(out, report, std::filesystem::path(source_.name()).filename().string());
+    write_json(out, report, std::filesystem::path(source_.name()).filename().string());
   } else if (has(option::csv)) {
     if (!report.csv) throw InputError("this result has no table for --csv");
     report.csv(out);
   } else {
-    report::Terminal terminal(out, colour);
+    Terminal terminal(out, colour);
     report.text(terminal);
   }
 }
@@ -135,13 +135,13 @@ void Invocation::write_output(const std::function<void(std::ostream&)>& write) {
   if (const auto path = text(option::output); path && *path != "-") {
     write_file(*path, write);
   } else {
-    Backstop::stand_down();
+    api::Backstop::stand_down();
     write(std::cout);
     finish_standard_output();
   }
 }
 
-void Invocation::emit(const report::Report& report) {
+void Invocation::emit(const Report& report) {
   flush_warnings();
   write_side_files(report);
   write_output([&](std::ostream& out) {
@@ -149,12 +149,12 @@ void Invocation::emit(const report::Report& report) {
   });
 }
 
-void Invocation::print(const report::Report& report) {
+void Invocation::print(const Report& report) {
   flush_warnings();
   write_side_files(report);
-  Backstop::stand_down();
+  api::Backstop::stand_down();
   write_main_form(std::cout, report, wants_colour(STDOUT_FILENO));
   finish_standard_output();
 }
 
-}  // namespace microtome::cli
+}  // namespace microtome::command

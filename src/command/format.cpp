@@ -7,7 +7,7 @@
 
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::command {
 namespace {
 
 struct FormatEntry {
@@ -92,4 +92,4 @@ Format format_of_extension(std::string_view path) {
                    "end it with .rxs, .rsy, .bnet, .sbml or .pl, or give --to");
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::command

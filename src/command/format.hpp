@@ -6,7 +6,7 @@
 
 #include "support/source.hpp"
 
-namespace microtome::formats {
+namespace microtome::command {
 
 enum class Format {
   Rxs,
@@ -49,4 +49,4 @@ std::vector<Format> formats_of_extension(std::string_view path);
 /// that are no comments. Throws InputError for text in no format, and names a known format that is not read.
 Format detect_format(const Source& source);
 
-}  // namespace microtome::formats
+}  // namespace microtome::command

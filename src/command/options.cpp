@@ -8,7 +8,7 @@
 
 #include "support/text.hpp"
 
-namespace microtome::cli {
+namespace microtome::command {
 namespace {
 
 [[noreturn]] void refuse_value(const Option& option, const std::string& value, std::string_view wanted) {
@@ -94,4 +94,4 @@ void Arguments::exclude(const Option& one, const Option& other) const {
     throw InputError(fmt::format("{} and {} cannot be used together", one.flag, other.flag));
 }
 
-}  // namespace microtome::cli
+}  // namespace microtome::command

@@ -8,7 +8,7 @@
 
 #include "command/command.hpp"
 
-namespace microtome::cli {
+namespace microtome::command {
 
 /// A command line, split into its parts. The getters throw InputError for a value of the wrong form.
 struct Arguments {
@@ -40,4 +40,4 @@ struct Arguments {
 std::optional<Arguments> parse_command_line(int argc, const char* const* argv,
                                             const std::vector<Command>& commands);
 
-}  // namespace microtome::cli
+}  // namespace microtome::command

@@ -8,7 +8,7 @@
 #include "support/random.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::command {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, version, command, file, format, operands, options, files, items)
 
@@ -143,4 +143,4 @@ Shard merge_shards(std::span<const std::string> paths, std::vector<Shard> shards
   return whole;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::command

@@ -9,7 +9,7 @@
 
 #include "support/source.hpp"
 
-namespace microtome::formats {
+namespace microtome::command {
 
 /// The result of one item of work. Its meaning belongs to the command.
 using Record = std::vector<std::uint64_t>;
@@ -51,4 +51,4 @@ Shard read_shard(const Source& source);
 /// The whole job, as shard 1 of 1. Throws InputError if a shard is missing, repeated or from another job.
 Shard merge_shards(std::span<const std::string> paths, std::vector<Shard> shards);
 
-}  // namespace microtome::formats
+}  // namespace microtome::command

@@ -2,19 +2,20 @@
 
 #include "support/text.hpp"
 
-namespace microtome::analysis {
+namespace microtome::engine {
 
-Engine take_turns(std::vector<Contestant> contestants, Engine wanted, Allowance most, const Budget& budget) {
+rs::Engine take_turns(std::vector<Contestant> contestants, rs::Engine wanted, Allowance most,
+                      const Budget& budget) {
   std::erase_if(contestants,
-                [&](const Contestant& one) { return wanted != Engine::Auto && one.engine != wanted; });
+                [&](const Contestant& one) { return wanted != rs::Engine::Auto && one.engine != wanted; });
   std::vector<std::string> reasons;
   for (Allowance allowance{1}; !contestants.empty(); allowance.units *= 4) {
-    if (allowance.units > most.units) throw engine::OutOfEffort();
+    if (allowance.units > most.units) throw OutOfEffort();
     for (auto next = contestants.begin(); next != contestants.end();) {
       try {
         next->attempt(contestants.size() == 1 && !most.is_limited() ? most : allowance);
         return next->engine;
-      } catch (const engine::OutOfEffort&) {
+      } catch (const OutOfEffort&) {
         ++next;
       } catch (const LimitReached& limit) {
         // An engine that ran out of memory has given it back by now, so the others go on.
@@ -27,4 +28,4 @@ Engine take_turns(std::vector<Contestant> contestants, Engine wanted, Allowance 
   throw LimitReached(join(reasons, "; "));
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::engine

@@ -7,10 +7,10 @@
 #include <optional>
 #include <vector>
 
-#include "rs/check/answer.hpp"
 #include "engine/effort.hpp"
+#include "rs/check/answer.hpp"
 
-namespace microtome::analysis {
+namespace microtome::engine {
 
 /// The work that an engine may do in one turn. A unit is some ten milliseconds of work.
 struct Allowance {
@@ -25,11 +25,12 @@ struct Allowance {
 
 /// It returns when it has the answer. It throws OutOfEffort to ask for another turn, and LimitReached to give up.
 struct Contestant {
-  Engine engine;
+  rs::Engine engine;
   std::function<void(Allowance)> attempt;
 };
 
 /// Returns the engine that finished. If `wanted` is not Auto, only that one is tried.
-Engine take_turns(std::vector<Contestant> contestants, Engine wanted, Allowance most, const Budget& budget);
+rs::Engine take_turns(std::vector<Contestant> contestants, rs::Engine wanted, Allowance most,
+                      const Budget& budget);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::engine

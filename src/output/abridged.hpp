@@ -3,7 +3,7 @@
 #include "output/terminal.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome {
 
 /// Writes a table, or unless it is short or `unabridged` only its two ends. `noun` is the plural for its rows.
 inline void write_abridged(Terminal& out, std::vector<std::vector<std::string>> rows, bool unabridged,
@@ -18,4 +18,4 @@ inline void write_abridged(Terminal& out, std::vector<std::vector<std::string>> 
   out.table(rows, "    ");
 }
 
-}  // namespace microtome::report
+}  // namespace microtome

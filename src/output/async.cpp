@@ -7,13 +7,13 @@
 #include "output/state_graph.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome {
 namespace {
 
-using analysis::Amounts;
-using analysis::AsyncModel;
-using analysis::AsyncRun;
-using analysis::AsyncVerdict;
+using engine::Amounts;
+using engine::AsyncModel;
+using engine::AsyncRun;
+using engine::AsyncVerdict;
 
 std::string_view async_verdict_word(const AsyncVerdict& verdict) {
   return !verdict.holds ? "unknown" : *verdict.holds ? "holds" : "fails";
@@ -78,7 +78,7 @@ void write_async_run_json(JsonWriter& json, const AsyncModel& model, const Async
   json.key("ending").value(async_ending(verdict));
 }
 
-std::string attractors_summary(const analysis::AsyncAttractors& found, bool from_anywhere) {
+std::string attractors_summary(const engine::AsyncAttractors& found, bool from_anywhere) {
   return fmt::format(
       "{} and {}{} among {}{}{}", counted_decimal(found.fixed_points, "fixed point"),
       found.incomplete.empty() ? "" : "at least ", counted(found.cyclic, "cyclic attractor"),
@@ -115,19 +115,19 @@ Report async_verdicts_report(const AsyncModel& model, std::vector<AsyncVerdict> 
   return report;
 }
 
-Report async_attractors_report(const AsyncModel& model, analysis::AsyncAttractors found, bool from_anywhere) {
-  const auto shared = std::make_shared<const analysis::AsyncAttractors>(std::move(found));
+Report async_attractors_report(const AsyncModel& model, engine::AsyncAttractors found, bool from_anywhere) {
+  const auto shared = std::make_shared<const engine::AsyncAttractors>(std::move(found));
   const std::vector<std::string> names = model.names();
-  const auto always_on = [names](const analysis::AsyncAttractor& one) {
+  const auto always_on = [names](const engine::AsyncAttractor& one) {
     return names_where(names, [&](std::size_t i) { return one.constants[i] == 1.0; });
   };
-  const auto changing = [names](const analysis::AsyncAttractor& one) {
+  const auto changing = [names](const engine::AsyncAttractor& one) {
     return names_where(names, [&](std::size_t i) { return !one.constants[i]; });
   };
   Report report{.view = "async-attractors"};
   report.text = [=](Terminal& out) {
     out.wrapped("", out.paint(Tone::Strong, attractors_summary(*shared, from_anywhere)));
-    for (const analysis::AsyncAttractor& one : shared->attractors) {
+    for (const engine::AsyncAttractor& one : shared->attractors) {
       const std::string on = "{" + join(always_on(one)) + "}";
       out.wrapped(one.size == "1" ? "  fixed point  " : fmt::format("  {}  ", counted_decimal(one.size, "state")),
                   one.size == "1" ? on : fmt::format("always {}, changing {{{}}}", on, join(changing(one))));
@@ -145,7 +145,7 @@ Report async_attractors_report(const AsyncModel& model, analysis::AsyncAttractor
     json.key("nodes").values(names);
     json.key("fixed_points").value(shared->fixed_points);
     json.key("complete").value(shared->incomplete.empty());
-    json.key("attractors").objects(shared->attractors, [&](const analysis::AsyncAttractor& one) {
+    json.key("attractors").objects(shared->attractors, [&](const engine::AsyncAttractor& one) {
       json.key("length").value(std::strtod(one.size.c_str(), nullptr));
       json.key("size").value(one.size);
       json.key("always").values(always_on(one));
@@ -159,4 +159,4 @@ Report async_attractors_report(const AsyncModel& model, analysis::AsyncAttractor
   return report;
 }
 
-}  // namespace microtome::report
+}  // namespace microtome

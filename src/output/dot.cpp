@@ -4,7 +4,7 @@
 
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome {
 
 std::string dot_text(std::string_view text) {
   // Graphviz refuses a string of 16,384 bytes, and escaping can make a text five times as long.
@@ -36,4 +36,4 @@ void begin_digraph(std::ostream& out, std::string_view attributes) {
       << "  edge [fontname=Helvetica, fontsize=9];\n";
 }
 
-}  // namespace microtome::report
+}  // namespace microtome

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace microtome::report {
+namespace microtome {
 
 /// Okabe and Ito's palette, which colour-blind readers can tell apart. The page uses the same values.
 namespace colour {
@@ -23,4 +23,4 @@ std::string dot_text(std::string_view text);
 /// Opens a directed graph with the fonts that all our pictures use. The caller closes it with "}".
 void begin_digraph(std::ostream& out, std::string_view attributes = {});
 
-}  // namespace microtome::report
+}  // namespace microtome

@@ -12,7 +12,7 @@
 
 #include "support/error.hpp"
 
-namespace microtome::cli {
+namespace microtome {
 
 std::string draw_with_graphviz(const std::string& graph, const Budget& budget) {
   // Unnamed files, unlike pipes, cannot fill up and leave both programs waiting.
@@ -57,4 +57,4 @@ std::string draw_with_graphviz(const std::string& graph, const Budget& budget) {
   return picture;
 }
 
-}  // namespace microtome::cli
+}  // namespace microtome

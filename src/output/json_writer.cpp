@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
-namespace microtome::report {
+namespace microtome {
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   value(name);
@@ -57,4 +57,4 @@ void JsonWriter::close(char bracket) {
   }
 }
 
-}  // namespace microtome::report
+}  // namespace microtome

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace microtome::report {
+namespace microtome {
 
 /// Writes JSON as it goes, since the steps of a long run would not fit in memory as a document.
 /// "<" is always escaped, so the text is also safe inside an HTML script element.
@@ -72,4 +72,4 @@ class JsonWriter {
   bool needs_comma_ = false;
 };
 
-}  // namespace microtome::report
+}  // namespace microtome

@@ -7,7 +7,7 @@
 
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome {
 namespace {
 
 std::string xml_text(std::string_view text) {
@@ -59,4 +59,4 @@ void write_junit(std::ostream& out, std::string_view name, std::span<const Junit
   out << "</testsuites>\n";
 }
 
-}  // namespace microtome::report
+}  // namespace microtome

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace microtome::report {
+namespace microtome {
 
 struct JunitCase {
   enum class State { Passed, Failed, Skipped };
@@ -23,4 +23,4 @@ struct JunitSuite {
 /// The XML that continuous-integration servers read.
 void write_junit(std::ostream& out, std::string_view name, std::span<const JunitSuite> suites);
 
-}  // namespace microtome::report
+}  // namespace microtome

@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-namespace microtome::report {
+namespace microtome {
 namespace {
 
 constexpr int json_format = 1;
@@ -36,4 +36,4 @@ void write_html(std::ostream& out, const Report& report, std::string_view model_
   }
 }
 
-}  // namespace microtome::report
+}  // namespace microtome

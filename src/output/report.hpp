@@ -7,7 +7,7 @@
 #include "output/json_writer.hpp"
 #include "output/terminal.hpp"
 
-namespace microtome::report {
+namespace microtome {
 
 /// A result in each form that it can take. A form that it lacks is left empty.
 struct Report {
@@ -29,4 +29,4 @@ void write_json(std::ostream& out, const Report& report, std::string_view model_
 /// One self-contained page that holds the same JSON, and shows it.
 void write_html(std::ostream& out, const Report& report, std::string_view model_name);
 
-}  // namespace microtome::report
+}  // namespace microtome

@@ -8,7 +8,7 @@
 #include "output/dot.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome {
 namespace {
 
 constexpr std::size_t most_labels_per_edge = 4;
@@ -107,4 +107,4 @@ Report states_report(StatesResult result) {
   return report;
 }
 
-}  // namespace microtome::report
+}  // namespace microtome

@@ -9,7 +9,7 @@
 #include "engine/explicit/state_graph.hpp"
 #include "output/report.hpp"
 
-namespace microtome::report {
+namespace microtome {
 
 /// More states or transitions than this make no picture that anyone can read.
 inline constexpr std::uint64_t most_drawn_states = 2000;
@@ -59,4 +59,4 @@ Report states_report(StatesResult result);
 /// "12,345 states", or for a number too long to take in, "about 1.32e477 states".
 std::string counted_decimal(const std::string& decimal, std::string_view singular);
 
-}  // namespace microtome::report
+}  // namespace microtome

@@ -7,7 +7,7 @@
 #include "support/encoding.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome {
 namespace {
 
 constexpr std::size_t page_width = 100;
@@ -85,4 +85,4 @@ void Terminal::diagnostic(std::string_view severity, const Diagnostic& diagnosti
   if (!diagnostic.hint.empty()) line("  hint: {}", diagnostic.hint);
 }
 
-}  // namespace microtome::report
+}  // namespace microtome

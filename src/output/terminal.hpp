@@ -9,7 +9,7 @@
 
 #include "support/error.hpp"
 
-namespace microtome::report {
+namespace microtome {
 
 enum class Tone { Strong, Faint, Good, Bad, Notice, Supplied };
 
@@ -41,4 +41,4 @@ class Terminal {
   bool colour_;
 };
 
-}  // namespace microtome::report
+}  // namespace microtome

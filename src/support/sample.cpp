@@ -5,7 +5,7 @@
 #include "support/scanner.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome {
 namespace {
 
 constexpr std::size_t lines_at_each_end = 400;
@@ -89,4 +89,4 @@ bool declares(std::string_view line, std::string_view keyword) {
   return rest.size() < line.size() - keyword.size() && (is_word_character(rest[0]) || rest[0] == '"');
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome

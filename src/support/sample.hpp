@@ -6,7 +6,7 @@
 
 #include "support/source.hpp"
 
-namespace microtome::formats {
+namespace microtome {
 
 /// The lines that a format is guessed from: the first and last few hundred that hold more than a comment. Comments
 /// in any of the notations are taken out, and quoted names are emptied, so that neither can sway the guess.
@@ -44,4 +44,4 @@ inline bool contains_any(std::string_view text, std::string_view characters) {
 /// Whether `line` is `keyword`, then a blank, then a name.
 bool declares(std::string_view line, std::string_view keyword);
 
-}  // namespace microtome::formats
+}  // namespace microtome

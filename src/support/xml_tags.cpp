@@ -1,6 +1,6 @@
 #include "support/xml_tags.hpp"
 
-namespace microtome::formats {
+namespace microtome {
 
 void for_each_xml_tag(std::string_view text, const std::function<bool(const XmlTag&)>& visit) {
   for (std::size_t at = text.find('<'); at != std::string_view::npos; at = text.find('<', at + 1)) {
@@ -24,4 +24,4 @@ void for_each_xml_tag(std::string_view text, const std::function<bool(const XmlT
   }
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-namespace microtome::formats {
+namespace microtome {
 
 struct XmlTag {
   enum class Kind { Start, End, Empty, Declaration };
@@ -18,4 +18,4 @@ struct XmlTag {
 /// so it can look at a file that is too large or too deep to be handed to a parser.
 void for_each_xml_tag(std::string_view text, const std::function<bool(const XmlTag&)>& visit);
 
-}  // namespace microtome::formats
+}  // namespace microtome

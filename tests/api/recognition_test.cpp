@@ -8,11 +8,11 @@
 namespace microtome::testing {
 namespace {
 
-using formats::Format;
+using command::Format;
 using ::testing::HasSubstr;
 
 Format recognised(const std::string& name, const std::string& text) {
-  return formats::detect_format(Source(name, text));
+  return command::detect_format(Source(name, text));
 }
 
 class Recognition : public CommandTest {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <set>
 
-#include "crn/networks.hpp"
 #include "crn/formats/tables.hpp"
+#include "crn/networks.hpp"
 #include "helpers/cases.hpp"
 #include "helpers/errors.hpp"
 #include "support/csv.hpp"
@@ -132,10 +132,9 @@ TEST(Mutation, LocatesFaultsInATable) {
                                            {"m,swap,1,", "2:3: expected 'add'"},
                                            {"m,change,1,", "expected a species"},
                                            {"m,remove,1,\nm,remove,1,", "3:1: each mutant needs a name"}}) {
-    EXPECT_THAT(error_of([&] {
-                  formats::read_mutant_table(Source("m.csv", "name,operation,reaction,new\n" + row), network);
-                }),
-                HasSubstr(fault));
+    EXPECT_THAT(
+        error_of([&] { crn::read_mutant_table(Source("m.csv", "name,operation,reaction,new\n" + row), network); }),
+        HasSubstr(fault));
   }
 }
 

@@ -10,12 +10,12 @@ namespace microtome::testing {
 
 inline crn::Network network_from(const std::string& text) {
   Warnings warnings;
-  return formats::read_crn(Source("test.crn", text), warnings);
+  return crn::read_crn(Source("test.crn", text), warnings);
 }
 
 inline crn::Suite suite_from(const std::string& tests, const std::string& network = "X1 -> Y; X2 + Y -> 0") {
   Warnings warnings;
-  return formats::read_suite(Source("test.tests", tests), {.replacement = network_from(network)}, warnings).suite;
+  return crn::read_suite(Source("test.tests", tests), {.replacement = network_from(network)}, warnings).suite;
 }
 
 /// No reaction makes more molecules than it takes, so no run explodes.

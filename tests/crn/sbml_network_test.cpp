@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "crn/sim/ensemble.hpp"
 #include "crn/formats/network_reader.hpp"
+#include "crn/sim/ensemble.hpp"
 #include "helpers/cases.hpp"
 #include "helpers/errors.hpp"
 #include "support/csv.hpp"
@@ -51,7 +51,7 @@ std::string event_at_five(const std::string& target, const std::string& value, c
 
 crn::Network sbml_network(const std::string& text) {
   Warnings warnings;
-  return formats::read_sbml_network(Source("model.xml", text), warnings);
+  return crn::read_sbml_network(Source("model.xml", text), warnings);
 }
 
 TEST(SbmlNetwork, ALawThatOverdrawsIsAnErrorThatNamesTheOption) {

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
+#include "crn/formats/tables.hpp"
+#include "crn/formats/tsl_reader.hpp"
 #include "crn/networks.hpp"
 #include "crn/suite/plan.hpp"
 #include "crn/suite/statistics.hpp"
-#include "crn/formats/tables.hpp"
-#include "crn/formats/tsl_reader.hpp"
 #include "helpers/cases.hpp"
 #include "helpers/errors.hpp"
 #include "support/text.hpp"
@@ -113,7 +113,7 @@ TEST(FollowUp, IsFoundWheneverTryingEveryCountFindsOne) {
 }
 
 std::vector<crn::Case> tsl_frames(const std::string& text, const crn::Suite& suite = two_input_suite()) {
-  return crn::draw_frames(suite, formats::read_tsl(Source("test.tsl", text), suite), Budget());
+  return crn::draw_frames(suite, crn::read_tsl(Source("test.tsl", text), suite), Budget());
 }
 
 TEST(Partition, FollowsValuesConditionsAndSingles) {
@@ -178,7 +178,7 @@ TEST(CaseTable, LocatesFaults) {
                                           {"test,X1,X2\nu,1,2", "no test 'u'"},
                                           {"X1,X2\n", "a row below"}}) {
     Warnings warnings;
-    EXPECT_THAT(error_of([&] { formats::read_case_table(Source("c.csv", text), suite, {}, warnings); }),
+    EXPECT_THAT(error_of([&] { crn::read_case_table(Source("c.csv", text), suite, {}, warnings); }),
                 HasSubstr(fault));
   }
 }
@@ -196,7 +196,7 @@ TEST(Statistics, MatchesKnownWilsonIntervals) {
 TEST(Partitions, SinglesAndErrorsGetOrdinaryPartners) {
   const crn::Suite suite = two_input_suite();
   const auto frames = [&](const std::string& text) {
-    const auto cases = crn::draw_frames(suite, formats::read_tsl(Source("p.tsl", text), suite), Budget());
+    const auto cases = crn::draw_frames(suite, crn::read_tsl(Source("p.tsl", text), suite), Budget());
     return join(texts_of(cases, [](const crn::Case& one) { return one.frame; }), " ");
   };
   EXPECT_EQ(frames("X1:\n999. [error]\n1.\nX2:\n888. [error]\n2.\n"), "1/2 999/2 1/888");

@@ -12,13 +12,13 @@ namespace microtome::testing {
 class CspScript {
  public:
   explicit CspScript(const Source& source, Limits limits = {.bytes = std::uint64_t{4} << 30})
-      : budget_(std::move(limits)), script_(formats::read_cspm(source, warnings_)), evaluator_(script_, budget_) {}
+      : budget_(std::move(limits)), script_(csp::read_cspm(source, warnings_)), evaluator_(script_, budget_) {}
   explicit CspScript(const std::string& text) : CspScript(Source("test.csp", text)) {}
 
   const std::vector<csp::Assertion>& assertions() const { return script_.assertions; }
   csp::Evaluator& evaluator() { return evaluator_; }
   const csp::Expr& expression(const std::string& text) {
-    return formats::read_cspm_expression(script_, Source("expression", text));
+    return csp::read_cspm_expression(script_, Source("expression", text));
   }
   std::string value(const std::string& text) { return evaluator_.text(evaluator_.evaluate(expression(text))); }
   csp::Value process(const std::string& text) { return evaluator_.process(expression(text)); }
@@ -27,7 +27,7 @@ class CspScript {
     return csp::Checker(evaluator_, engine).check(assertion);
   }
   csp::Result check(const std::string& assertion, csp::Engine engine = csp::Engine::Auto) {
-    return check(formats::read_cspm_assertion(script_, Source("assertion", assertion)), engine);
+    return check(csp::read_cspm_assertion(script_, Source("assertion", assertion)), engine);
   }
   bool holds(const std::string& assertion, csp::Engine engine = csp::Engine::Auto) {
     const csp::Result result = check(assertion, engine);

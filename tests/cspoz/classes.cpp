@@ -79,16 +79,16 @@ class ClassGenerator {
 
 }  // namespace
 
-oz::Class class_of(const std::string& text) {
+cspoz::Class class_of(const std::string& text) {
   Warnings warnings;
-  return formats::read_class(Source("model.cspoz", text), no_class_limits, warnings);
+  return cspoz::read_class(Source("model.cspoz", text), no_class_limits, warnings);
 }
 
-slice::ClassSlicer slicer_of(const oz::Class& spec, double seconds_per_proof) {
+cspoz::ClassSlicer slicer_of(const cspoz::Class& spec, double seconds_per_proof) {
   Warnings warnings;
   const auto read = [](const std::string& text, std::size_t most_points) {
     Warnings repeated;
-    return formats::read_class(Source("slice", text), no_class_limits, repeated, {.most_points = most_points});
+    return cspoz::read_class(Source("slice", text), no_class_limits, repeated, {.most_points = most_points});
   };
   return {spec, {.seconds = seconds_per_proof}, read, no_class_limits, warnings};
 }

@@ -4,10 +4,8 @@
 
 namespace microtome::testing {
 
-namespace oz = csp::oz;
-
-oz::Class class_of(const std::string& text);
-slice::ClassSlicer slicer_of(const oz::Class& spec, double seconds_per_proof = 20);
+cspoz::Class class_of(const std::string& text);
+cspoz::ClassSlicer slicer_of(const cspoz::Class& spec, double seconds_per_proof = 20);
 std::string example_class(const std::string& name);
 /// `text` with every `from` replaced. Throws if there is none.
 std::string with_replaced(std::string text, const std::string& from, const std::string& to);

@@ -5,15 +5,15 @@
 
 #include <set>
 
-#include "engine/async/check.hpp"
 #include "boolean/lowering/node_updates.hpp"
+#include "crn/formats/crn_reader.hpp"
 #include "crn/lowering/species_counts.hpp"
+#include "engine/async/check.hpp"
 #include "engine/ctl.hpp"
 #include "engine/explicit/graph_space.hpp"
-#include "crn/formats/crn_reader.hpp"
+#include "helpers/program.hpp"
 #include "rs/formats/phrases.hpp"
 #include "rs/formats/readers.hpp"
-#include "helpers/program.hpp"
 #include "support/random.hpp"
 
 namespace microtome::testing {
@@ -37,7 +37,7 @@ rs::Model random_boolean_network(std::uint64_t seed) {
     text += "\n";
   }
   Warnings warnings;
-  return formats::read_reaction_system(Source("random.bnet", text), formats::Format::Bnet, warnings, Budget());
+  return rs::read_reaction_system(Source("random.bnet", text), command::Format::Bnet, warnings, Budget());
 }
 
 /// No reaction makes more molecules than it uses, so there are finitely many states.
@@ -52,14 +52,14 @@ crn::Network random_finite_network(std::uint64_t seed) {
                         shape > 1 ? fmt::format(" + {}", names[3]) : "");
   }
   Warnings warnings;
-  return formats::read_crn(Source("random.crn", text), warnings);
+  return crn::read_crn(Source("random.crn", text), warnings);
 }
 
 TEST(Async, NetworkStatesEqualPlainSearch) {
   const Budget budget;
   for (std::uint64_t seed = 0; seed < 60; ++seed) {
-    analysis::SpeciesCounts model(random_finite_network(seed));
-    analysis::AsyncSystem system(model);
+    crn::SpeciesCounts model(random_finite_network(seed));
+    engine::AsyncSystem system(model);
     const engine::StateCount count = engine::count_states(system, budget);
     mdd::StateSpace space(model, budget, model.saturation_options(budget));
     ASSERT_EQ(space.count(space.reachable()), std::to_string(count.states)) << seed;
@@ -73,19 +73,19 @@ TEST(Async, AttractorsAreTheTerminalComponents) {
   std::size_t cyclic = 0;
   for (std::uint64_t seed = 0; seed < 120; ++seed) {
     const rs::Model network = random_boolean_network(seed);
-    analysis::NodeUpdates model(network, true);
-    analysis::AsyncSystem system(model);
+    boolean::NodeUpdates model(network, true);
+    engine::AsyncSystem system(model);
     const engine::StateGraph graph = engine::explore(system, budget);
     const engine::StrongComponents strong = engine::strong_components(graph.edges);
-    std::map<std::uint32_t, std::set<analysis::Amounts>> terminal;
+    std::map<std::uint32_t, std::set<engine::Amounts>> terminal;
     for (engine::StateId state = 0; state < graph.size(); ++state) {
       if (strong.terminal[strong.of[state]])
-        terminal[strong.of[state]].insert(analysis::AsyncSystem::unpack(graph.states[state]));
+        terminal[strong.of[state]].insert(engine::AsyncSystem::unpack(graph.states[state]));
     }
-    const analysis::AsyncAttractors found = analysis::find_async_attractors(model, 1000, budget);
+    const engine::AsyncAttractors found = engine::find_async_attractors(model, 1000, budget);
     ASSERT_EQ(found.attractors.size(), terminal.size()) << seed;
     for (const auto& entry : terminal) {
-      const auto same = [&](const analysis::AsyncAttractor& one) {
+      const auto same = [&](const engine::AsyncAttractor& one) {
         return entry.second.contains(one.states[0]) && one.size == std::to_string(entry.second.size());
       };
       ASSERT_EQ(std::ranges::count_if(found.attractors, same), 1) << seed;
@@ -99,18 +99,18 @@ TEST(Async, CtlEqualsLabellingOfTheGraph) {
   const Budget budget;
   for (std::uint64_t seed = 200; seed < 260; ++seed) {
     rs::Model network = random_boolean_network(seed);
-    analysis::NodeUpdates model(network, false);
-    analysis::AsyncSystem system(model);
+    boolean::NodeUpdates model(network, false);
+    engine::AsyncSystem system(model);
     const engine::StateGraph graph = engine::explore(system, budget);
     const auto holds_in = [&](engine::PackedState state, const logic::Formula& assertion) {
       return logic::evaluate(
-          assertion, [&](logic::AtomId atom) { return model.holds(atom, analysis::AsyncSystem::unpack(state)); });
+          assertion, [&](logic::AtomId atom) { return model.holds(atom, engine::AsyncSystem::unpack(state)); });
     };
-    analysis::AsyncChecker checker(model, budget);
+    engine::AsyncChecker checker(model, budget);
     for (const char* text : {"never n1 & n2", "EF (n0 & n3)", "FG n1", "GF n2", "F n3", "EG !n4", "AF n5",
                              "E[!n0 U n6]", "A[!n1 U n2]", "AG (n0 -> AX n0)", "EX EX n1"}) {
       const logic::Formula formula =
-          analysis::branching_form(formats::read_property(network, Source("property", text)), {});
+          engine::branching_form(rs::read_property(network, Source("property", text)), {});
       engine::GraphSpace space(graph, {.holds_in = holds_in}, budget);
       ASSERT_EQ(checker.check(formula).holds, engine::CtlChecker(space).holds(formula)) << seed << ": " << text;
     }

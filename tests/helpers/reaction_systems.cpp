@@ -10,8 +10,8 @@ namespace microtome::testing {
 rs::Model model_of(const std::string& text, const std::string& name, Warnings* warnings) {
   const Source source(name, text);
   Warnings ignored;
-  return formats::read_reaction_system(source, formats::detect_format(source),
-                                       warnings != nullptr ? *warnings : ignored, Budget());
+  return rs::read_reaction_system(source, command::detect_format(source),
+                                  warnings != nullptr ? *warnings : ignored, Budget());
 }
 
 rs::Model model_in(const std::string& path, Warnings* warnings) {
@@ -48,7 +48,7 @@ std::string results_of(const rs::Model& model, rs::Step steps) {
   const rs::Trace trace = trace_of(model, steps);
   std::vector<std::string> results;
   for (rs::Step step = 0; step <= trace.length(); ++step) {
-    results.push_back(join(report::json_amounts(model, trace.result(step).amounts()), " "));
+    results.push_back(join(rs::json_amounts(model, trace.result(step).amounts()), " "));
   }
   return join(results, " / ");
 }

@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "rs/formats/phrases.hpp"
 #include "helpers/errors.hpp"
 #include "helpers/reaction_systems.hpp"
+#include "rs/formats/phrases.hpp"
 #include "rs/model/notation.hpp"
 
 namespace microtome::testing {
@@ -75,7 +75,7 @@ TEST(Monitor, SaysNoExactlyWhenTheFormulaIsViolated) {
 
 TEST(Monitor, MemoryIsBoundedByTheFormula) {
   rs::Model model = model_of("a -> b");
-  const logic::Monitor monitor(formats::read_monitor(model, Source("f", "max X. ([a] X & [true] X & [a] [a] X)")));
+  const logic::Monitor monitor(rs::read_monitor(model, Source("f", "max X. ([a] X & [true] X & [a] [a] X)")));
   logic::Monitor::State state = monitor.start().waiting;
   for (int step = 0; step < 1000; ++step) monitor.advance(state, [](logic::AtomId /*id*/) { return true; });
   EXPECT_THAT(state.size(), ::testing::AllOf(::testing::Gt(0U), ::testing::Le(4U)));
@@ -84,7 +84,7 @@ TEST(Monitor, MemoryIsBoundedByTheFormula) {
 TEST(Formula, ReadsBackWhatItWrites) {
   rs::Model model = model_of("first: a + F -> \"G\" + IL-6 | \"x y\"");
   const auto written = [&](const std::string& text) {
-    return rs::written_formula(model, formats::read_property(model, Source("f", text)));
+    return rs::written_formula(model, rs::read_property(model, Source("f", text)));
   };
   for (const char* text :
        {"a -> F -> \"G\"", "G (a -> F IL-6)", "AG EF \"x y\"", "E[a U !\"F\"]", "a >= 3 | {a, F} <= R & ? in P",
@@ -98,7 +98,7 @@ TEST(Formula, ReadsBackWhatItWrites) {
 TEST(Formula, FaultsAreLocated) {
   const auto error = [](const std::string& text) {
     rs::Model model = model_of("alpha -> beta");
-    return error_of([&] { formats::read_property(model, Source("f", text)); });
+    return error_of([&] { rs::read_property(model, Source("f", text)); });
   };
   EXPECT_EQ(error("G alpah"), "1:3: unknown entity 'alpah' | did you mean 'alpha'?");
   EXPECT_THAT(error("max X. X"), HasSubstr("unguarded"));

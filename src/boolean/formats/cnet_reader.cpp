@@ -9,7 +9,7 @@
 #include "support/scanner.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::boolean {
 namespace {
 
 class CnetReader {
@@ -74,11 +74,11 @@ class CnetReader {
     in_.expect_line_end();
     const Place place = in_.place_from(start);
 
-    RuleGraph& graph = builder_.graph();
-    RuleGraph::Ref rule = RuleGraph::constant(false);
+    rs::RuleGraph& graph = builder_.graph();
+    rs::RuleGraph::Ref rule = rs::RuleGraph::constant(false);
     bool has_rows = false;
     for (; in_.next_statement() && in_.peek() != '.'; has_rows = true) {
-      const RuleGraph::Term row = read_pattern(regulators);
+      const rs::RuleGraph::Term row = read_pattern(regulators);
       if (in_.integer("the next value, 0 or 1", 1) == 1) rule = graph.either(rule, graph.all_of(row));
       in_.expect_line_end();
     }
@@ -86,14 +86,14 @@ class CnetReader {
     without_rows_.push_back(builder_.model().entities[target]);
   }
 
-  RuleGraph::Term read_pattern(const std::vector<rs::EntityId>& regulators) {
-    RuleGraph::Term term;
+  rs::RuleGraph::Term read_pattern(const std::vector<rs::EntityId>& regulators) {
+    rs::RuleGraph::Term term;
     if (regulators.empty()) return term;
     if (in_.rest().find_first_not_of("01-") != regulators.size())
       in_.fail_expected(fmt::format("0, 1 or - for each of {}", counted(regulators.size(), "regulator")));
     const std::string_view pattern = in_.take(regulators.size());
     for (std::size_t i = 0; i < pattern.size(); ++i) {
-      if (pattern[i] != '-') term.push_back(RuleGraph::literal(regulators[i], pattern[i] == '1'));
+      if (pattern[i] != '-') term.push_back(rs::RuleGraph::literal(regulators[i], pattern[i] == '1'));
     }
     return term;
   }
@@ -111,4 +111,4 @@ rs::Model read_cnet(const Source& source, Warnings& warnings, const Budget& budg
   return CnetReader(source, warnings, budget).read();
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::boolean

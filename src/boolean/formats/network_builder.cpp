@@ -6,7 +6,7 @@
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::boolean {
 
 namespace {
 
@@ -31,7 +31,7 @@ rs::EntityId NetworkBuilder::node(std::string_view name, Span span) {
   return known ? *known : model_.entity(name, {source_, span});
 }
 
-void NetworkBuilder::add_rule(rs::EntityId target, RuleGraph::Ref rule, const Place& place,
+void NetworkBuilder::add_rule(rs::EntityId target, rs::RuleGraph::Ref rule, const Place& place,
                               std::string_view text) {
   const std::string& name = model_.entities[target];
   const std::size_t line = place.line();
@@ -42,12 +42,12 @@ void NetworkBuilder::add_rule(rs::EntityId target, RuleGraph::Ref rule, const Pl
   const auto terms = graph_.sum_of_products(rule, budget_);
   if (!terms) {
     place.fail(fmt::format("multiplied out, the rule for '{}' has more than the limit of {} terms", name,
-                           grouped(RuleGraph::most_terms)),
+                           grouped(rs::RuleGraph::most_terms)),
                "give parts of it nodes of their own");
   }
   graph_.clear();
   const std::size_t first = model_.reactions.size();
-  for (const RuleGraph::Term& term : *terms) {
+  for (const rs::RuleGraph::Term& term : *terms) {
     rs::Reaction& reaction = model_.reactions.emplace_back(rs::Reaction{.products = {{target}}, .line = line});
     for (const std::uint32_t literal : term)
       (literal % 2 == 0 ? reaction.reactants : reaction.inhibitors).push_back({literal / 2});
@@ -113,4 +113,4 @@ std::string rule_text(std::span<const rs::Reaction* const> reactions, std::span<
   return terms.empty() ? "0" : join(terms, " | ");
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::boolean

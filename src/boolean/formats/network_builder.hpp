@@ -3,7 +3,7 @@
 #include "rs/formats/rule_graph.hpp"
 #include "rs/model/model.hpp"
 
-namespace microtome::formats {
+namespace microtome::boolean {
 
 /// Turns a Boolean network into a reaction system: one reaction for each term of each rule.
 class NetworkBuilder {
@@ -12,13 +12,13 @@ class NetworkBuilder {
 
   rs::Model& model() { return model_; }
   rs::BooleanNetwork& network() { return network_; }
-  RuleGraph& graph() { return graph_; }
+  rs::RuleGraph& graph() { return graph_; }
   /// The node with this name, which is added if it is new.
   rs::EntityId node(std::string_view name, Span span);
   bool has_rule(rs::EntityId node) const { return network_.rules.contains(node); }
   /// `rule` is in graph(), which is cleared. Without `text`, the terms are shown. Fails on a second rule for a
   /// node.
-  void add_rule(rs::EntityId target, RuleGraph::Ref rule, const Place& place, std::string_view text = {});
+  void add_rule(rs::EntityId target, rs::RuleGraph::Ref rule, const Place& place, std::string_view text = {});
   /// A node without a rule becomes an input.
   rs::Model finish();
 
@@ -31,10 +31,10 @@ class NetworkBuilder {
   const Budget& budget_;
   rs::Model model_;
   rs::BooleanNetwork network_;
-  RuleGraph graph_;
+  rs::RuleGraph graph_;
 };
 
 /// "a & !b | c": the reactions as a rule, with `names` for the entities.
 std::string rule_text(std::span<const rs::Reaction* const> reactions, std::span<const std::string> names);
 
-}  // namespace microtome::formats
+}  // namespace microtome::boolean

@@ -6,12 +6,12 @@
 #include <array>
 #include <set>
 
-#include "rs/formats/readers.hpp"
 #include "boolean/formats/rule_reader.hpp"
 #include "boolean/formats/rule_table.hpp"
+#include "rs/formats/readers.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::boolean {
 namespace {
 
 bool accept_regulation(Scanner& in) {
@@ -22,7 +22,7 @@ bool accept_regulation(Scanner& in) {
 
 /// The value of an expression under the start values so far. Nothing if it reads a node that has none, or a random
 /// one.
-std::optional<bool> start_value_of(RuleGraph::Ref expression, NetworkBuilder& builder,
+std::optional<bool> start_value_of(rs::RuleGraph::Ref expression, NetworkBuilder& builder,
                                    const std::map<rs::EntityId, std::optional<bool>>& starts) {
   const std::optional<bool> value = builder.graph().value_of(
       expression, [&](rs::EntityId node) { return starts.contains(node) ? starts.at(node) : std::nullopt; });
@@ -77,13 +77,13 @@ void skip_to_rule(Scanner& in) {
 
 /// The activations and inhibitions of one node of a boolSim file.
 struct BoolSimNode {
-  std::array<std::vector<RuleGraph::Term>, 2> activations_and_inhibitions;
+  std::array<std::vector<rs::RuleGraph::Term>, 2> activations_and_inhibitions;
   Place place;
 };
 
-RuleGraph::Ref any_of_terms(RuleGraph& graph, const std::vector<RuleGraph::Term>& terms) {
-  RuleGraph::Ref any = RuleGraph::constant(false);
-  for (const RuleGraph::Term& term : terms) any = graph.either(any, graph.all_of(term));
+rs::RuleGraph::Ref any_of_terms(rs::RuleGraph& graph, const std::vector<rs::RuleGraph::Term>& terms) {
+  rs::RuleGraph::Ref any = rs::RuleGraph::constant(false);
+  for (const rs::RuleGraph::Term& term : terms) any = graph.either(any, graph.all_of(term));
   return any;
 }
 
@@ -126,10 +126,10 @@ rs::Model read_boolsim(const Source& source, Warnings& warnings, const Budget& b
   std::map<rs::EntityId, BoolSimNode> regulated;
   while (in.next_statement()) {
     const std::size_t start = in.offset();
-    RuleGraph::Term condition;
+    rs::RuleGraph::Term condition;
     do {
       const bool is_negated = in.accept("^");
-      condition.push_back(RuleGraph::literal(read_node(in, builder), !is_negated));
+      condition.push_back(rs::RuleGraph::literal(read_node(in, builder), !is_negated));
     } while (in.accept("&"));
     const bool inhibits = in.accept("-|");
     if (!inhibits) in.expect("->", hint);
@@ -138,12 +138,12 @@ rs::Model read_boolsim(const Source& source, Warnings& warnings, const Budget& b
     node.activations_and_inhibitions[inhibits ? 1 : 0].push_back(std::move(condition));
     in.expect_line_end(hint);
   }
-  RuleGraph& graph = builder.graph();
+  rs::RuleGraph& graph = builder.graph();
   for (const auto& [target, node] : regulated) {
     const auto& [activations, inhibitions] = node.activations_and_inhibitions;
     // A node that has only inhibitors is on whenever they allow it.
-    const RuleGraph::Ref activated =
-        activations.empty() ? RuleGraph::constant(true) : any_of_terms(graph, activations);
+    const rs::RuleGraph::Ref activated =
+        activations.empty() ? rs::RuleGraph::constant(true) : any_of_terms(graph, activations);
     builder.add_rule(target, graph.both(activated, !any_of_terms(graph, inhibitions)), node.place);
   }
   return builder.finish();
@@ -204,4 +204,4 @@ rs::Model read_booleannet(const Source& source, Warnings& warnings, const Budget
   return builder.finish();
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::boolean

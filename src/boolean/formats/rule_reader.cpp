@@ -6,10 +6,10 @@
 
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::boolean {
 namespace {
 
-using Ref = RuleGraph::Ref;
+using Ref = rs::RuleGraph::Ref;
 
 std::optional<bool> constant_named(std::string_view word) {
   if (word.size() > 5) return std::nullopt;
@@ -123,7 +123,7 @@ class RuleReader {
       return true;
     }
     const auto value = constant_named(word);
-    values_.push_back(value ? RuleGraph::constant(*value)
+    values_.push_back(value ? rs::RuleGraph::constant(*value)
                             : graph_.variable(builder_.node(word, in_.span_from(start))));
     if (!in_.accept("[-1]") && in_.peek() == '[') {
       in_.fail("a rule cannot look back more than one step",
@@ -223,7 +223,7 @@ class RuleReader {
 
   Scanner& in_;
   NetworkBuilder& builder_;
-  RuleGraph& graph_;
+  rs::RuleGraph& graph_;
   RuleDialect dialect_;
   std::vector<Ref> values_;
   std::vector<Waiting> waiting_;
@@ -257,8 +257,8 @@ rs::EntityId read_node(Scanner& in, NetworkBuilder& builder) {
   return builder.node(name, in.span_from(start));
 }
 
-RuleGraph::Ref read_rule_expression(Scanner& in, NetworkBuilder& builder, RuleDialect dialect) {
-  const RuleGraph::Ref rule = RuleReader(in, builder, dialect).read();
+rs::RuleGraph::Ref read_rule_expression(Scanner& in, NetworkBuilder& builder, RuleDialect dialect) {
+  const rs::RuleGraph::Ref rule = RuleReader(in, builder, dialect).read();
   if (!in.at_line_end() && in.peek() != ',' && in.peek() != ';') {
     in.fail_expected("an operator",
                      "rules use &, | and !, or AND, OR and NOT; put a name with odd characters in double quotes");
@@ -268,10 +268,10 @@ RuleGraph::Ref read_rule_expression(Scanner& in, NetworkBuilder& builder, RuleDi
 
 void read_rule(Scanner& in, NetworkBuilder& builder, rs::EntityId target, RuleDialect dialect) {
   const std::size_t start = in.offset();
-  const RuleGraph::Ref rule = read_rule_expression(in, builder, dialect);
+  const rs::RuleGraph::Ref rule = read_rule_expression(in, builder, dialect);
   const Span span{start, in.offset() - start};
   const std::string_view text = in.source().text().substr(span.offset, span.length);
   builder.add_rule(target, rule, {in.source(), span}, trim(text.substr(0, text.find(" #"))));
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::boolean

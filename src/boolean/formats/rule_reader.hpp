@@ -3,7 +3,7 @@
 #include "boolean/formats/network_builder.hpp"
 #include "support/scanner.hpp"
 
-namespace microtome::formats {
+namespace microtome::boolean {
 
 /// Where the notations of rules differ.
 enum class RuleDialect {
@@ -21,9 +21,9 @@ std::string_view peek_node_name(Scanner& in);
 rs::EntityId read_node(Scanner& in, NetworkBuilder& builder);
 
 /// Reads an expression into the builder's graph, up to the end of the line or to a comma outside brackets.
-RuleGraph::Ref read_rule_expression(Scanner& in, NetworkBuilder& builder, RuleDialect dialect);
+rs::RuleGraph::Ref read_rule_expression(Scanner& in, NetworkBuilder& builder, RuleDialect dialect);
 
 /// Reads an expression, and makes it the rule of `target`.
 void read_rule(Scanner& in, NetworkBuilder& builder, rs::EntityId target, RuleDialect dialect);
 
-}  // namespace microtome::formats
+}  // namespace microtome::boolean

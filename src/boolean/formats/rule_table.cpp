@@ -7,7 +7,7 @@
 #include "support/table.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::boolean {
 namespace {
 
 bool is_target_heading(std::string_view text) {
@@ -171,4 +171,4 @@ void read_certain_probability(Scanner& in) {
                             "keep one rule for each node");
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::boolean

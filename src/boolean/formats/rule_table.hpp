@@ -3,7 +3,7 @@
 
 #include "support/scanner.hpp"
 
-namespace microtome::formats {
+namespace microtome::boolean {
 
 class NetworkBuilder;
 
@@ -19,4 +19,4 @@ void read_rule_table(const Source& source, NetworkBuilder& builder);
 /// Reads the probability of a rule. Throws InputError unless it is 1.
 void read_certain_probability(Scanner& in);
 
-}  // namespace microtome::formats
+}  // namespace microtome::boolean

@@ -10,7 +10,7 @@
 #include "support/sbml/document.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::boolean {
 namespace {
 
 constexpr int highest_qual_level = 100;
@@ -38,7 +38,7 @@ class QualReader {
   }
 
  private:
-  using Ref = RuleGraph::Ref;
+  using Ref = rs::RuleGraph::Ref;
   /// A number: entry k says that it is above k.
   using Number = std::vector<Ref>;
   struct Species {
@@ -156,19 +156,19 @@ class QualReader {
     }
     if (!(value >= 0) || value != std::floor(value)) fail(transition, "a level must be a whole number from 0 up");
     return Number(static_cast<std::size_t>(std::min<double>(value, highest_qual_level + 1)),
-                  RuleGraph::constant(true));
+                  rs::RuleGraph::constant(true));
   }
 
   Ref at_least(const Number& left, const Number& right) {
     const auto above = [](const Number& number, std::size_t k) {
-      return k < number.size() ? number[k] : RuleGraph::constant(false);
+      return k < number.size() ? number[k] : rs::RuleGraph::constant(false);
     };
-    Ref all = RuleGraph::constant(true);
+    Ref all = rs::RuleGraph::constant(true);
     for (std::size_t k = 0; k < right.size(); ++k) {
       // Against a constant, one threshold says it all.
-      if (above(right, k + 1) == RuleGraph::constant(true)) continue;
+      if (above(right, k + 1) == rs::RuleGraph::constant(true)) continue;
       all = graph_.both(all, graph_.either(!right[k], above(left, k)));
-      if (above(left, k) == RuleGraph::constant(false)) break;
+      if (above(left, k) == rs::RuleGraph::constant(false)) break;
     }
     return all;
   }
@@ -190,18 +190,18 @@ class QualReader {
     const unsigned count = math.getNumChildren();
     const auto operand = [&](unsigned i) { return condition_of(*math.getChild(i), transition); };
     if (type == libsbml::AST_CONSTANT_TRUE || type == libsbml::AST_CONSTANT_FALSE)
-      return RuleGraph::constant(type == libsbml::AST_CONSTANT_TRUE);
+      return rs::RuleGraph::constant(type == libsbml::AST_CONSTANT_TRUE);
     if (const libsbml::Input* input = bare_input(math, transition)) {
       // As in bioLQM, an input that stands alone says that its species has reached the threshold.
       const int threshold = input->isSetThresholdLevel() ? input->getThresholdLevel() : 1;
       return at_least(levels_of(input->getQualitativeSpecies(), transition),
-                      Number(std::clamp(threshold, 0, highest_qual_level + 1), RuleGraph::constant(true)));
+                      Number(std::clamp(threshold, 0, highest_qual_level + 1), rs::RuleGraph::constant(true)));
     }
     if (type == libsbml::AST_NAME || math.isNumber())
-      return at_least(number_of(math, transition), {RuleGraph::constant(true)});
+      return at_least(number_of(math, transition), {rs::RuleGraph::constant(true)});
     if (type == libsbml::AST_LOGICAL_NOT && count == 1) return !operand(0);
     if (is_implication(math)) return graph_.either(!operand(0), operand(1));
-    Ref value = RuleGraph::constant(type == libsbml::AST_LOGICAL_AND || math.isRelational());
+    Ref value = rs::RuleGraph::constant(type == libsbml::AST_LOGICAL_AND || math.isRelational());
     if (math.isRelational() && count >= 2) {
       for (unsigned i = 1; i < count; ++i) {
         const Number left = number_of(*math.getChild(i - 1), transition);
@@ -225,7 +225,7 @@ class QualReader {
   Ref aims_for(const libsbml::Transition& transition, int level) {
     const bool by_default =
         transition.isSetDefaultTerm() && transition.getDefaultTerm()->getResultLevel() >= level;
-    Ref exceptions = RuleGraph::constant(false);
+    Ref exceptions = rs::RuleGraph::constant(false);
     for (unsigned i = 0; i < transition.getNumFunctionTerms(); ++i) {
       const libsbml::FunctionTerm& term = *transition.getFunctionTerm(i);
       if ((term.getResultLevel() >= level) == by_default) continue;
@@ -241,7 +241,7 @@ class QualReader {
         graph_.both(condition_of(*one.getMath(), transition), condition_of(*other.getMath(), transition));
     const auto terms = graph_.sum_of_products(both, budget_);
     graph_.clear();
-    const auto is_state = [&](const RuleGraph::Term& term) {
+    const auto is_state = [&](const rs::RuleGraph::Term& term) {
       // The literals are sorted, so a level that is off comes right before the higher one that is on.
       return std::ranges::adjacent_find(term, [&](std::uint32_t lower, std::uint32_t higher) {
                return lower % 2 == 1 && higher % 2 == 0 && first_node_[lower / 2] == first_node_[higher / 2];
@@ -306,7 +306,7 @@ class QualReader {
   Warnings& warnings_;
   const Budget& budget_;
   NetworkBuilder builder_;
-  RuleGraph& graph_;
+  rs::RuleGraph& graph_;
   std::map<std::string, Species> species_;
   /// By node: the node for level 1 of its species.
   std::vector<rs::EntityId> first_node_;
@@ -329,4 +329,4 @@ rs::Model read_sbml_qual(const Source& source, Warnings& warnings, const Budget&
   return model;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::boolean

@@ -4,7 +4,7 @@
 #include "rs/model/step_view.hpp"
 #include "support/sorted.hpp"
 
-namespace microtome::analysis {
+namespace microtome::boolean {
 namespace {
 
 logic::Formula update_rule(const rs::Model& model, const std::vector<rs::ReactionId>& producers) {
@@ -49,7 +49,7 @@ NodeUpdates::NodeUpdates(const rs::Model& model, bool from_anywhere)
   }
 }
 
-rs::Pool NodeUpdates::pool_of(const Amounts& state) const {
+rs::Pool NodeUpdates::pool_of(const engine::Amounts& state) const {
   rs::Pool pool = rs::empty_pool(model_);
   for (rs::EntityId node = 0; node < state.size(); ++node) {
     if (state[node] != 0) pool.add({node});
@@ -57,13 +57,13 @@ rs::Pool NodeUpdates::pool_of(const Amounts& state) const {
   return pool;
 }
 
-std::optional<Amounts> NodeUpdates::fire(mdd::EventId event, const Amounts& state) const {
+std::optional<engine::Amounts> NodeUpdates::fire(mdd::EventId event, const engine::Amounts& state) const {
   const rs::Pool pool = pool_of(state);
   const bool is_made = std::ranges::any_of(producers_[event], [&](rs::ReactionId id) {
     return rs::textbook::multiplicity(model_.reactions[id], pool).has_value();
   });
   if (is_held_[event] || is_made == pool.contains(event)) return std::nullopt;
-  Amounts after = state;
+  engine::Amounts after = state;
   after[event] = is_made ? 1 : 0;
   return after;
 }
@@ -80,7 +80,7 @@ std::vector<mdd::ComponentId> NodeUpdates::read_by(logic::AtomId atom) const {
   return nodes;
 }
 
-bool NodeUpdates::holds(logic::AtomId atom, const Amounts& state) const {
+bool NodeUpdates::holds(logic::AtomId atom, const engine::Amounts& state) const {
   return rs::holds_in(model_, logic::atom(atom), pool_of(state));
 }
 
@@ -88,4 +88,4 @@ std::string NodeUpdates::atom_text(logic::AtomId atom) const {
   return rs::written_formula(model_, logic::atom(atom));
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::boolean

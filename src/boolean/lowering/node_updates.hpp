@@ -3,11 +3,11 @@
 #include "engine/async/model.hpp"
 #include "rs/model/levels.hpp"
 
-namespace microtome::analysis {
+namespace microtome::boolean {
 
 /// A Boolean network under asynchronous update: a step switches any one node whose rule disagrees with it. Event n
 /// switches node n. A plain reaction system is read in the same way, with "some reaction makes it" as each rule.
-class NodeUpdates : public AsyncModel {
+class NodeUpdates : public engine::AsyncModel {
  public:
   /// Throws InputError for delays, levels and contexts. With `from_anywhere`, every state is initial.
   NodeUpdates(const rs::Model& model, bool from_anywhere);
@@ -25,13 +25,13 @@ class NodeUpdates : public AsyncModel {
   bool is_boolean() const override { return true; }
   double amount(mdd::ComponentId /*node*/, mdd::LocalState local) const override { return local; }
   std::string event_text(mdd::EventId event) const override { return model_.entities[event]; }
-  std::optional<Amounts> fire(mdd::EventId event, const Amounts& state) const override;
+  std::optional<engine::Amounts> fire(mdd::EventId event, const engine::Amounts& state) const override;
   std::vector<mdd::ComponentId> read_by(logic::AtomId atom) const override;
-  bool holds(logic::AtomId atom, const Amounts& state) const override;
+  bool holds(logic::AtomId atom, const engine::Amounts& state) const override;
   std::string atom_text(logic::AtomId atom) const override;
 
  private:
-  rs::Pool pool_of(const Amounts& state) const;
+  rs::Pool pool_of(const engine::Amounts& state) const;
 
   const rs::Model& model_;
   std::vector<std::vector<rs::ReactionId>> producers_;
@@ -40,4 +40,4 @@ class NodeUpdates : public AsyncModel {
   std::vector<mdd::Event> events_;
 };
 
-}  // namespace microtome::analysis
+}  // namespace microtome::boolean

@@ -1,18 +1,18 @@
-#include "crn/lowering/species_counts.hpp"
 #include "command/async.hpp"
 #include "crn/commands/network_options.hpp"
 #include "crn/formats/premises.hpp"
+#include "crn/lowering/species_counts.hpp"
 
-namespace microtome::cli {
+namespace microtome::crn {
 namespace {
 
-constexpr Option network_property{"--property", "FORMULA", "Such as 'G(A + B == 10)' or 'FG(Y == 2 * X[0])'",
-                                  true};
+constexpr command::Option network_property{"--property", "FORMULA",
+                                           "Such as 'G(A + B == 10)' or 'FG(Y == 2 * X[0])'", true};
 
 /// Gives a model the atoms of formulas, with each initial count put in.
 class AtomBinder {
  public:
-  AtomBinder(const formats::WrittenFormula& written, const crn::Suite& suite, analysis::SpeciesCounts& model)
+  AtomBinder(const WrittenFormula& written, const Suite& suite, SpeciesCounts& model)
       : written_(written), suite_(suite), model_(model) {}
 
   /// Where an atom divides by zero, it takes the value that favours the formula if `helps` is set, and otherwise
@@ -27,67 +27,67 @@ class AtomBinder {
   }
 
  private:
-  crn::Atom bound(crn::Atom atom, bool value_if_undefined) const {
-    using Op = crn::Expression::Op;
-    for (const crn::Expression& divisor : crn::risky_divisors(atom.condition)) {
-      crn::Expression test =
-          crn::operation(value_if_undefined ? Op::Equal : Op::NotEqual, divisor, crn::number(0));
-      atom.condition = crn::operation(value_if_undefined ? Op::Or : Op::And, std::move(test), atom.condition);
+  Atom bound(Atom atom, bool value_if_undefined) const {
+    using Op = Expression::Op;
+    for (const Expression& divisor : risky_divisors(atom.condition)) {
+      Expression test = operation(value_if_undefined ? Op::Equal : Op::NotEqual, divisor, number(0));
+      atom.condition = operation(value_if_undefined ? Op::Or : Op::And, std::move(test), atom.condition);
     }
-    const crn::TestVariables variables = suite_.variables();
-    atom.condition = crn::substitute(atom.condition, [&](std::uint32_t variable) {
+    const TestVariables variables = suite_.variables();
+    atom.condition = substitute(atom.condition, [&](std::uint32_t variable) {
       if (variables.is_primed(variable))
         written_.place.fail("a primed count compares two runs, which only 'test' does");
-      const crn::SpeciesId id = variables.species_of(variable);
-      return variables.is_count(variable) ? crn::variable(id) : crn::number(suite_.network.species[id].initial);
+      const SpeciesId id = variables.species_of(variable);
+      return variables.is_count(variable) ? crn::variable(id) : number(suite_.network.species[id].initial);
     });
     return atom;
   }
 
-  const formats::WrittenFormula& written_;
-  const crn::Suite& suite_;
-  analysis::SpeciesCounts& model_;
+  const WrittenFormula& written_;
+  const Suite& suite_;
+  SpeciesCounts& model_;
 };
 
 /// Reads a formula as a suite's oracle is read, and gives its atoms to the model.
-AsyncProperty read_network_property(const std::string& text, const crn::Suite& suite,
-                                    analysis::SpeciesCounts& model, Warnings& warnings) {
+command::AsyncProperty read_network_property(const std::string& text, const Suite& suite, SpeciesCounts& model,
+                                             Warnings& warnings) {
   const Source source("--property", text);
-  Scanner in(source, formats::suite_syntax);
-  const formats::Definitions no_definitions;
-  const formats::WrittenFormula written = formats::AtomReader(in, suite, no_definitions, nullptr).formula();
+  Scanner in(source, suite_syntax);
+  const Definitions no_definitions;
+  const WrittenFormula written = AtomReader(in, suite, no_definitions, nullptr).formula();
   in.expect_end();
-  if (!crn::holds(formats::precondition_of(written, suite.variables()), suite.valuation({}))) {
+  if (!holds(precondition_of(written, suite.variables()), suite.valuation({}))) {
     warnings.push_back(written.place.diagnose("this holds vacuously: the initial counts do not meet its premise",
                                               "--init gives others"));
   }
   AtomBinder binder(written, suite, model);
-  AsyncProperty property{.name = text,
-                         .formula = analysis::branching_form(binder.bind(written.formula, true), written.place),
-                         .place = written.place};
-  const auto divides = [](const crn::Atom& atom) { return !crn::risky_divisors(atom.condition).empty(); };
+  command::AsyncProperty property{
+      .name = text,
+      .formula = engine::branching_form(binder.bind(written.formula, true), written.place),
+      .place = written.place};
+  const auto divides = [](const Atom& atom) { return !risky_divisors(atom.condition).empty(); };
   if (std::ranges::any_of(written.atoms, divides))
-    property.if_undefined_fails = analysis::branching_form(binder.bind(written.formula, false), written.place);
+    property.if_undefined_fails = engine::branching_form(binder.bind(written.formula, false), written.place);
   return property;
 }
 
-Exit check_network(Invocation& invocation) {
-  const crn::Suite suite{.network = load_network(invocation)};
+command::Exit check_network(command::Invocation& invocation) {
+  const Suite suite{.network = load_network(invocation)};
   if (!invocation.has(network_property)) {
     throw InputError("a stochastic network has no properties of its own",
                      "give one with --property, such as 'FG(Y == 2 * X[0])'");
   }
-  analysis::SpeciesCounts model(suite.network);
-  std::vector<AsyncProperty> properties;
+  SpeciesCounts model(suite.network);
+  std::vector<command::AsyncProperty> properties;
   for (const std::string& text : invocation.texts(network_property)) {
     properties.push_back(read_network_property(text, suite, model, invocation.warnings()));
   }
-  return check_async_properties(invocation, model, properties);
+  return command::check_async_properties(invocation, model, properties);
 }
 
-const Registration check_crn({
+const command::Registration check_crn({
     .name = "check",
-    .kind = formats::ModelKind::StochasticNetwork,
+    .kind = command::ModelKind::StochasticNetwork,
     .summary = "Decide properties over all runs",
     .example = "examples/crn/hailstone.crn --init X1=8 --property 'FG(Y == 4)'",
     .options = {network_property, network_option::init, network_option::mass_action, async_option::full,
@@ -96,4 +96,4 @@ const Registration check_crn({
 });
 
 }  // namespace
-}  // namespace microtome::cli
+}  // namespace microtome::crn

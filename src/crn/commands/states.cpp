@@ -1,18 +1,18 @@
-#include "crn/lowering/species_counts.hpp"
 #include "command/async.hpp"
 #include "crn/commands/network_options.hpp"
+#include "crn/lowering/species_counts.hpp"
 
-namespace microtome::cli {
+namespace microtome::crn {
 namespace {
 
-Exit count_network_states(Invocation& invocation) {
-  analysis::SpeciesCounts model(load_network(invocation));
-  return count_async_states(invocation, model);
+command::Exit count_network_states(command::Invocation& invocation) {
+  SpeciesCounts model(load_network(invocation));
+  return command::count_async_states(invocation, model);
 }
 
-const Registration states_crn({
+const command::Registration states_crn({
     .name = "states",
-    .kind = formats::ModelKind::StochasticNetwork,
+    .kind = command::ModelKind::StochasticNetwork,
     .summary = "Count or draw the reachable states",
     .example = "examples/crn/hailstone.crn --init X1=10",
     .options = {network_option::init, network_option::mass_action, option::html, option::dot, option::svg},
@@ -20,4 +20,4 @@ const Registration states_crn({
 });
 
 }  // namespace
-}  // namespace microtome::cli
+}  // namespace microtome::crn

@@ -1,37 +1,36 @@
-#include "crn/commands/suite_options.hpp"
 #include "crn/commands/reports/test_results.hpp"
+#include "crn/commands/suite_options.hpp"
 
-namespace microtome::cli {
+namespace microtome::crn {
 namespace {
 
-Exit run_tests(Invocation& invocation) {
+command::Exit run_tests(command::Invocation& invocation) {
   const LoadedSuite loaded = load_suite(invocation);
-  const crn::Suite& suite = loaded.suite;
-  const crn::Study study(suite, loaded.plan, invocation.budget());
+  const Suite& suite = loaded.suite;
+  const Study study(suite, loaded.plan, invocation.budget());
   auto results = run_study(invocation, loaded, study);
-  if (!results) return Exit::Done;
+  if (!results) return command::Exit::Done;
 
-  report::TestResults tested{suite, loaded.plan, std::move(results->front())};
+  TestResults tested{suite, loaded.plan, std::move(results->front())};
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
-    const crn::Test& test = suite.tests[t];
-    const std::vector<crn::Outcome>& outcomes = tested.results.outcomes[t];
-    const crn::Score& score = tested.scores.emplace_back(crn::score_of(suite, test, outcomes));
-    tested.verdict = crn::combined(tested.verdict, score.verdict);
+    const Test& test = suite.tests[t];
+    const std::vector<Outcome>& outcomes = tested.results.outcomes[t];
+    const Score& score = tested.scores.emplace_back(score_of(suite, test, outcomes));
+    tested.verdict = combined(tested.verdict, score.verdict);
     auto& example = tested.counterexamples.emplace_back();
-    if (!crn::is_failure(score.verdict)) continue;
-    example = {
-        crn::explain_test(study.original(), test, loaded.plan.cases[t], outcomes, !has_single_case(invocation))};
+    if (!is_failure(score.verdict)) continue;
+    example = {explain_test(study.original(), test, loaded.plan.cases[t], outcomes, !has_single_case(invocation))};
     example->replay = replay_command(invocation, suite, test, example->explanation.failed.concrete);
   }
-  invocation.emit(report::test_report(tested));
-  return crn::is_failure(tested.verdict)        ? Exit::Violated
-         : tested.verdict == crn::Verdict::Pass ? Exit::Done
-                                                : Exit::Undecided;
+  invocation.emit(test_report(tested));
+  return is_failure(tested.verdict)        ? command::Exit::Violated
+         : tested.verdict == Verdict::Pass ? command::Exit::Done
+                                           : command::Exit::Undecided;
 }
 
-const Registration test_command({
+const command::Registration test_command({
     .name = "test",
-    .kind = formats::ModelKind::TestSuite,
+    .kind = command::ModelKind::TestSuite,
     .summary = "Test a stochastic network against a suite",
     .example = "examples/crn/subtraction.tests",
     .options = with_suite_options({}),
@@ -39,4 +38,4 @@ const Registration test_command({
 });
 
 }  // namespace
-}  // namespace microtome::cli
+}  // namespace microtome::crn

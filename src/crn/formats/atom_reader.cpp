@@ -10,10 +10,10 @@
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 namespace {
 
-using AtomOp = crn::Expression::Op;
+using AtomOp = Expression::Op;
 
 struct Comparator {
   std::string_view symbol;
@@ -36,7 +36,7 @@ std::optional<Comparator> accept_comparator(Scanner& in) {
 }
 
 std::string too_many_terms() {
-  return fmt::format("with its names written out, this passes the limit of {} terms", crn::Expression::largest);
+  return fmt::format("with its names written out, this passes the limit of {} terms", Expression::largest);
 }
 
 struct OperatorCount {
@@ -65,31 +65,30 @@ std::string written_text(const Source& source, Span span) {
   return text;
 }
 
-crn::Expression WrittenFormula::condition_of(const logic::Formula& assertion) const {
+Expression WrittenFormula::condition_of(const logic::Formula& assertion) const {
   using logic::Op;
   if (assertion.op == Op::Atom) return atoms[assertion.atom].condition;
-  if (assertion.operands.empty()) return crn::number(assertion.op == Op::True ? 1 : 0);
-  crn::Expression result = condition_of(assertion.operands[0]);
-  if (assertion.op == Op::Not || assertion.op == Op::Implies)
-    result = crn::operation(AtomOp::Not, std::move(result));
+  if (assertion.operands.empty()) return number(assertion.op == Op::True ? 1 : 0);
+  Expression result = condition_of(assertion.operands[0]);
+  if (assertion.op == Op::Not || assertion.op == Op::Implies) result = operation(AtomOp::Not, std::move(result));
   for (std::size_t i = 1; i < assertion.operands.size(); ++i) {
-    result = crn::operation(assertion.op == Op::And ? AtomOp::And : AtomOp::Or, std::move(result),
-                            condition_of(assertion.operands[i]));
-    if (result.size > crn::Expression::largest) place.fail(too_many_terms());
+    result = operation(assertion.op == Op::And ? AtomOp::And : AtomOp::Or, std::move(result),
+                       condition_of(assertion.operands[i]));
+    if (result.size > Expression::largest) place.fail(too_many_terms());
   }
   return result;
 }
 
-crn::Probe WrittenFormula::probe_of(logic::Formula part, const crn::TestVariables& variables) const {
+Probe WrittenFormula::probe_of(logic::Formula part, const TestVariables& variables) const {
   if (logic::logic_of(part) == logic::Logic::Ctl) {
     place.fail("an oracle is judged on single runs, so it has no E or A", "use F, G, U, R and X");
   }
   OperatorCount operators;
   operators.add(part);
   const std::vector<logic::AtomId> kept = logic::atoms_of(part);
-  if (operators.temporal > crn::most_temporal_operators || kept.size() > crn::most_oracle_atoms) {
+  if (operators.temporal > most_temporal_operators || kept.size() > most_oracle_atoms) {
     place.fail(fmt::format("an oracle may have up to {} temporal operators and {} comparisons",
-                           crn::most_temporal_operators, crn::most_oracle_atoms),
+                           most_temporal_operators, most_oracle_atoms),
                "split the test, or name a part with 'let'");
   }
   if (operators.windows > 0 && logic::uses(part, logic::Op::Next)) {
@@ -98,15 +97,15 @@ crn::Probe WrittenFormula::probe_of(logic::Formula part, const crn::TestVariable
   logic::renumber_atoms(part, [&](logic::AtomId id) {
     return static_cast<logic::AtomId>(std::ranges::lower_bound(kept, id) - kept.begin());
   });
-  crn::Probe probe{.formula = std::move(part)};
+  Probe probe{.formula = std::move(part)};
   std::array<bool, 2> reads{};
   for (const logic::AtomId id : kept) {
     probe.atoms.push_back(atoms[id]);
-    for (const std::uint32_t variable : crn::variables_of(atoms[id].condition)) {
+    for (const std::uint32_t variable : variables_of(atoms[id].condition)) {
       if (variables.is_count(variable)) reads[variables.is_primed(variable) ? 1 : 0] = true;
     }
   }
-  probe.copies = !reads[1] ? crn::Copies::Base : reads[0] ? crn::Copies::Both : crn::Copies::FollowUp;
+  probe.copies = !reads[1] ? Copies::Base : reads[0] ? Copies::Both : Copies::FollowUp;
   return probe;
 }
 
@@ -126,20 +125,20 @@ WrittenFormula AtomReader::formula() {
   return written;
 }
 
-std::optional<crn::Atom> AtomReader::atom() {
+std::optional<Atom> AtomReader::atom() {
   const char first = in_.peek();
   const bool starts = is_word_character(first) || first == '"' || first == '.' || in_.looking_at("#[") ||
                       (first == '-' && !in_.looking_at("->")) || (first == '(' && bracket_holds_a_number());
   if (!starts) return std::nullopt;
   if (const auto named = definitions_.find(in_.peek_word());
       named != definitions_.end() && named->second.is_condition) {
-    return crn::Atom{.condition = quantity(true), .named = true};
+    return Atom{.condition = quantity(true), .named = true};
   }
-  crn::Expression left = sum();
-  std::optional<crn::Atom> chain;
+  Expression left = sum();
+  std::optional<Atom> chain;
   while (const auto comparator = accept_comparator(in_)) {
-    crn::Expression right = sum();
-    crn::Expression link =
+    Expression right = sum();
+    Expression link =
         comparator->mirrored ? joined(comparator->op, right, left) : joined(comparator->op, left, right);
     chain = {.condition = chain ? joined(AtomOp::And, chain->condition, link) : link,
              .mirrored = comparator->mirrored};
@@ -164,13 +163,13 @@ bool AtomReader::bracket_holds_a_number() {
   return continues;
 }
 
-crn::Expression AtomReader::joined(AtomOp op, crn::Expression left, crn::Expression right) {
-  if (left.size + right.size > crn::Expression::largest) in_.fail(too_many_terms());
-  return crn::operation(op, std::move(left), std::move(right));
+Expression AtomReader::joined(AtomOp op, Expression left, Expression right) {
+  if (left.size + right.size > Expression::largest) in_.fail(too_many_terms());
+  return operation(op, std::move(left), std::move(right));
 }
 
-crn::Expression AtomReader::sum() {
-  crn::Expression value = product();
+Expression AtomReader::sum() {
+  Expression value = product();
   while ((in_.peek() == '+' || in_.peek() == '-') && !in_.looking_at("->")) {
     const AtomOp op = in_.take(1) == "+" ? AtomOp::Add : AtomOp::Subtract;
     value = joined(op, std::move(value), product());
@@ -178,8 +177,8 @@ crn::Expression AtomReader::sum() {
   return value;
 }
 
-crn::Expression AtomReader::product() {
-  crn::Expression value = signed_power();
+Expression AtomReader::product() {
+  Expression value = signed_power();
   while (in_.peek() == '*' || in_.peek() == '/' || in_.peek() == '%') {
     const char symbol = in_.take(1)[0];
     const AtomOp op = symbol == '*' ? AtomOp::Multiply : symbol == '/' ? AtomOp::Divide : AtomOp::Modulo;
@@ -188,18 +187,18 @@ crn::Expression AtomReader::product() {
   return value;
 }
 
-crn::Expression AtomReader::signed_power() {
+Expression AtomReader::signed_power() {
   const Scanner::Nesting nesting(in_);
-  if (!in_.looking_at("->") && in_.accept("-")) return joined(AtomOp::Subtract, crn::number(0), signed_power());
-  crn::Expression base = primary();
+  if (!in_.looking_at("->") && in_.accept("-")) return joined(AtomOp::Subtract, number(0), signed_power());
+  Expression base = primary();
   return in_.accept("^") ? joined(AtomOp::Power, std::move(base), signed_power()) : base;
 }
 
-crn::Expression AtomReader::primary() {
-  if (in_.at_digit() || in_.peek() == '.') return crn::number(in_.real("a number"));
+Expression AtomReader::primary() {
+  if (in_.at_digit() || in_.peek() == '.') return number(in_.real("a number"));
   if (in_.looking_at("#[")) return probe(false);
   if (in_.accept("(")) {
-    crn::Expression inner = sum();
+    Expression inner = sum();
     in_.expect(")");
     return inner;
   }
@@ -207,7 +206,7 @@ crn::Expression AtomReader::primary() {
   return quantity(false);
 }
 
-std::optional<crn::Expression> AtomReader::call() {
+std::optional<Expression> AtomReader::call() {
   const std::map<std::string_view, AtomOp> functions{{"min", AtomOp::Min},      {"max", AtomOp::Max},
                                                      {"abs", AtomOp::Abs},      {"floor", AtomOp::Floor},
                                                      {"ceil", AtomOp::Ceiling}, {"TIME", AtomOp::Time}};
@@ -219,17 +218,17 @@ std::optional<crn::Expression> AtomReader::call() {
     return called ? std::optional(probe(true)) : std::nullopt;
   }
   const AtomOp op = function->second;
-  crn::Expression value = sum();
+  Expression value = sum();
   if (op == AtomOp::Min || op == AtomOp::Max) {
     while (in_.accept(",")) value = joined(op, std::move(value), sum());
   } else {
-    value = crn::operation(op, std::move(value));
+    value = operation(op, std::move(value));
   }
   in_.expect(")");
   return value;
 }
 
-crn::Expression AtomReader::probe(bool timed) {
+Expression AtomReader::probe(bool timed) {
   if (probes_ == nullptr) in_.fail("#[...] and TIME(...) cannot stand in a definition or inside each other");
   const std::size_t start = in_.offset();
   in_.expect(timed ? "TIME" : "#[");
@@ -246,10 +245,10 @@ crn::Expression AtomReader::probe(bool timed) {
   return crn::variable(variables_.probe(probes_->size() - 1));
 }
 
-crn::Expression AtomReader::quantity(bool is_condition) {
+Expression AtomReader::quantity(bool is_condition) {
   const std::size_t start = in_.offset();
   const std::string name = in_.name("a species or a number");
-  const crn::Expression value = value_named(name, in_.span_from(start), is_condition);
+  const Expression value = value_named(name, in_.span_from(start), is_condition);
   const bool primed = in_.accept("'");
   bool initial = false;
   if (in_.accept("[")) {
@@ -259,19 +258,19 @@ crn::Expression AtomReader::quantity(bool is_condition) {
     }
     in_.expect("]");
   }
-  return crn::substitute(value, [&](std::uint32_t old) {
+  return substitute(value, [&](std::uint32_t old) {
     if (primed && variables_.is_primed(old)) {
       in_.source().fail(in_.span_from(start), fmt::format("'{}' already reads the follow-up", name));
     }
-    const crn::SpeciesId id = variables_.species_of(old);
+    const SpeciesId id = variables_.species_of(old);
     const bool follows = primed || variables_.is_primed(old);
     return crn::variable(initial || !variables_.is_count(old) ? variables_.initial(id, follows)
                                                               : variables_.count(id, follows));
   });
 }
 
-crn::Expression AtomReader::value_named(const std::string& name, Span span, bool is_condition) {
-  const crn::Network& network = suite_.network;
+Expression AtomReader::value_named(const std::string& name, Span span, bool is_condition) {
+  const Network& network = suite_.network;
   if (const auto id = network.find(name)) return crn::variable(*id);
   if (const auto named = definitions_.find(name); named != definitions_.end()) {
     if (named->second.is_condition != is_condition) {
@@ -279,8 +278,8 @@ crn::Expression AtomReader::value_named(const std::string& name, Span span, bool
     }
     return named->second.value;
   }
-  if (const auto rule = std::ranges::find(network.rules, name, &crn::Rule::name); rule != network.rules.end()) {
-    if (crn::reads_time(rule->value)) {
+  if (const auto rule = std::ranges::find(network.rules, name, &Rule::name); rule != network.rules.end()) {
+    if (reads_time(rule->value)) {
       in_.source().fail(span, fmt::format("the rule for '{}' reads the time, which an oracle cannot", name));
     }
     return rule->value;
@@ -294,4 +293,4 @@ crn::Expression AtomReader::value_named(const std::string& name, Span span, bool
                                    : near);
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

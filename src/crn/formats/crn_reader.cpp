@@ -11,7 +11,7 @@
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 namespace {
 
 constexpr const char* reaction_hint = "a reaction reads: 2 A + B -> C @ 0.5, with 0 for no molecules";
@@ -20,7 +20,7 @@ class CrnReader {
  public:
   explicit CrnReader(const Source& source) : in_(source) { network_.file = source.name(); }
 
-  crn::Network read(Warnings& warnings) {
+  Network read(Warnings& warnings) {
     while (in_.next_statement()) {
       if (accept_keyword("init")) {
         do read_initial();
@@ -47,16 +47,16 @@ class CrnReader {
     return false;
   }
 
-  crn::SpeciesId read_species() {
+  SpeciesId read_species() {
     const std::string name = in_.name("a species");
-    const crn::SpeciesId id = names_.intern(name);
+    const SpeciesId id = names_.intern(name);
     if (id == network_.species.size()) network_.species.push_back({name});
     return id;
   }
 
   void read_initial() {
     const std::size_t start = in_.offset();
-    const crn::SpeciesId id = read_species();
+    const SpeciesId id = read_species();
     if (!initialised_.emplace(id, in_.span_from(start)).second) {
       in_.source().fail(in_.span_from(start), fmt::format("'{}' already has an initial count", names_[id]));
     }
@@ -107,21 +107,20 @@ class CrnReader {
 
   void read_reaction() {
     const auto species = [&](Scanner&) { return read_species(); };
-    crn::Reaction forward{.line = in_.line()};
+    Reaction forward{.line = in_.line()};
     forward.name = read_label();
     // nuskell leaves a side empty where there are no molecules.
-    if (!at_arrow()) forward.reactants = read_complex(in_, crn::most_reactant_copies, species);
+    if (!at_arrow()) forward.reactants = read_complex(in_, most_reactant_copies, species);
     const bool reversible = in_.accept("<->") || in_.accept("<=>");
     if (!reversible) in_.expect("->", reaction_hint);
     const bool has_products = !in_.at_line_end() && in_.peek() != '@' && in_.peek() != '[' && in_.peek() != ';';
     if (has_products || forward.reactants.empty()) {
-      forward.products =
-          read_complex(in_, reversible ? crn::most_reactant_copies : crn::most_product_copies, species);
+      forward.products = read_complex(in_, reversible ? most_reactant_copies : most_product_copies, species);
     }
-    crn::Reaction backward{.name = forward.name.empty() ? "" : forward.name + "_reverse",
-                           .reactants = forward.products,
-                           .products = forward.reactants,
-                           .line = forward.line};
+    Reaction backward{.name = forward.name.empty() ? "" : forward.name + "_reverse",
+                      .reactants = forward.products,
+                      .products = forward.reactants,
+                      .line = forward.line};
     if (in_.accept("@")) {
       forward.rate = read_rate();
       if (reversible) {
@@ -141,12 +140,12 @@ class CrnReader {
   }
 
   void warn_of_idle_species(Warnings& warnings) const {
-    std::set<crn::SpeciesId> reacting;
-    for (const crn::Reaction& reaction : network_.reactions) {
-      for (const crn::Term& term : reaction.reactants) reacting.insert(term.species);
-      for (const crn::Term& term : reaction.products) reacting.insert(term.species);
+    std::set<SpeciesId> reacting;
+    for (const Reaction& reaction : network_.reactions) {
+      for (const Term& term : reaction.reactants) reacting.insert(term.species);
+      for (const Term& term : reaction.products) reacting.insert(term.species);
     }
-    const auto candidates = texts_of(reacting, [&](crn::SpeciesId id) { return names_[id]; });
+    const auto candidates = texts_of(reacting, [&](SpeciesId id) { return names_[id]; });
     for (const auto& [id, span] : initialised_) {
       if (reacting.contains(id)) continue;
       warnings.push_back(in_.source().diagnose(span, fmt::format("'{}' is in no reaction", names_[id]),
@@ -155,22 +154,22 @@ class CrnReader {
   }
 
   Scanner in_;
-  crn::Network network_;
+  Network network_;
   NameTable names_;
   NameTable constants_;
   std::vector<double> values_;
-  std::map<crn::SpeciesId, Span> initialised_;
+  std::map<SpeciesId, Span> initialised_;
 };
 
 }  // namespace
 
-crn::Network read_crn(const Source& source, Warnings& warnings) {
+Network read_crn(const Source& source, Warnings& warnings) {
   return CrnReader(source).read(warnings);
 }
 
-crn::Complex read_complex(Scanner& in, std::uint32_t most_copies,
-                          const std::function<crn::SpeciesId(Scanner&)>& read_species) {
-  crn::Complex complex;
+Complex read_complex(Scanner& in, std::uint32_t most_copies,
+                     const std::function<SpeciesId(Scanner&)>& read_species) {
+  Complex complex;
   const bool fraction = in.looking_at("0.");
   if ((!fraction && in.accept_word("0")) || in.accept_word("∅") || in.accept_word("null")) return complex;
   do {
@@ -181,9 +180,9 @@ crn::Complex read_complex(Scanner& in, std::uint32_t most_copies,
     }
     in.accept("*");
     if (!is_word_character(in.peek()) && in.peek() != '"') in.fail_expected("a species", reaction_hint);
-    const crn::SpeciesId species = read_species(in);
-    crn::add_term(complex, {species, count});
-    if (std::ranges::find(complex, species, &crn::Term::species)->count > most_copies) {
+    const SpeciesId species = read_species(in);
+    add_term(complex, {species, count});
+    if (std::ranges::find(complex, species, &Term::species)->count > most_copies) {
       in.source().fail(in.span_from(start),
                        fmt::format("the limit is {} copies of a species", grouped(most_copies)));
     }
@@ -191,12 +190,12 @@ crn::Complex read_complex(Scanner& in, std::uint32_t most_copies,
   return complex;
 }
 
-crn::SpeciesId read_known_species(Scanner& in, const crn::Network& network) {
+SpeciesId read_known_species(Scanner& in, const Network& network) {
   const std::size_t start = in.offset();
   const std::string name = in.name("a species");
   if (const auto id = network.find(name)) return *id;
   const std::vector<std::string> names = network.species_names();
-  if (std::ranges::count(network.rules, name, &crn::Rule::name) > 0) {
+  if (std::ranges::count(network.rules, name, &Rule::name) > 0) {
     in.source().fail(in.span_from(start), fmt::format("'{}' is set by a rule, and has no count of its own", name));
   }
   const std::string near = did_you_mean(name, names);
@@ -208,10 +207,10 @@ double read_count(Scanner& in) {
   const std::size_t start = in.offset();
   const double count = in.real("a number of molecules");
   if (count != std::floor(count)) in.source().fail(in.span_from(start), "a number of molecules must be whole");
-  if (count > crn::largest_count) {
+  if (count > largest_count) {
     in.source().fail(in.span_from(start), "too many molecules: the limit for one species is 1e15");
   }
   return count;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

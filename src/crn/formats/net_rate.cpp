@@ -6,16 +6,15 @@
 #include "support/random.hpp"
 #include "support/sorted.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 namespace {
 
-using crn::Expression;
 using LawOp = Expression::Op;
 
 /// An expression as what it adds, less what it subtracts.
 struct SignedParts {
-  Expression added = crn::number(0);
-  Expression subtracted = crn::number(0);
+  Expression added = number(0);
+  Expression subtracted = number(0);
 };
 
 bool is_zero(const Expression& expression) {
@@ -24,12 +23,12 @@ bool is_zero(const Expression& expression) {
 
 Expression sum_of(Expression left, Expression right) {
   if (is_zero(left) || is_zero(right)) return is_zero(left) ? right : left;
-  return crn::operation(LawOp::Add, std::move(left), std::move(right));
+  return operation(LawOp::Add, std::move(left), std::move(right));
 }
 
 SignedParts scaled(SignedParts parts, LawOp op, const Expression& factor) {
   for (Expression* part : {&parts.added, &parts.subtracted}) {
-    if (!is_zero(*part)) *part = crn::operation(op, std::move(*part), factor);
+    if (!is_zero(*part)) *part = operation(op, std::move(*part), factor);
   }
   return parts;
 }
@@ -40,7 +39,7 @@ SignedParts negated(SignedParts parts) {
 
 /// Multiplies out one difference. A product of two is left whole, since it has no one reading as two directions.
 SignedParts signed_parts(const Expression& law) {
-  if (law.is_constant() && law.value < 0) return {.subtracted = crn::number(-law.value)};
+  if (law.is_constant() && law.value < 0) return {.subtracted = number(-law.value)};
   const bool is_sum = law.op == LawOp::Add || law.op == LawOp::Subtract;
   if (!is_sum && law.op != LawOp::Multiply && law.op != LawOp::Divide) return {law};
   SignedParts left = signed_parts(law.operands[0]);
@@ -70,43 +69,42 @@ bool can_subtract(const Expression& law) {
 /// sign where one term overtakes another, and that can be at any scale.
 class SampledStates {
  public:
-  SampledStates(const crn::Network& network, const crn::Reaction& reaction)
-      : state_(network.initial_state()), varied_(crn::variables_of(*reaction.law)) {
-    std::erase_if(varied_,
-                  [&](crn::SpeciesId id) { return network.species[id].kind != crn::Species::Kind::Counted; });
+  SampledStates(const Network& network, const Reaction& reaction)
+      : state_(network.initial_state()), varied_(variables_of(*reaction.law)) {
+    std::erase_if(varied_, [&](SpeciesId id) { return network.species[id].kind != Species::Kind::Counted; });
   }
 
   /// Whether the value of `expression` passes `test` in some state in which `emptied`, if given, has no molecules.
   template <class Test>
-  bool any(const Expression& expression, Test test, std::optional<crn::SpeciesId> emptied = std::nullopt) const {
+  bool any(const Expression& expression, Test test, std::optional<SpeciesId> emptied = std::nullopt) const {
     constexpr int samples = 1000;
     constexpr double largest_exponent = 50;
     Random random(1);
     std::vector<double> state = state_;
     for (int sample = 0; sample < samples; ++sample) {
-      for (const crn::SpeciesId id : varied_) {
+      for (const SpeciesId id : varied_) {
         state[id] = random.chance(0.5) ? static_cast<double>(random.below(4))
                                        : std::floor(std::exp2(largest_exponent * random.uniform()));
       }
       if (emptied) state[*emptied] = 0;
-      if (test(crn::evaluate(expression, state))) return true;
+      if (test(evaluate(expression, state))) return true;
     }
     return false;
   }
 
  private:
   std::vector<double> state_;
-  std::vector<crn::SpeciesId> varied_;
+  std::vector<SpeciesId> varied_;
 };
 
 /// Whether `law` can be the propensity of a reaction with these changes: it is never negative, it is zero without
 /// what the reaction uses up, and it needs nothing that the reaction only makes.
-bool is_propensity(const Expression& law, const std::vector<crn::Change>& changes, const crn::Complex& reactants,
+bool is_propensity(const Expression& law, const std::vector<Change>& changes, const Complex& reactants,
                    const SampledStates& states) {
   const auto is_positive = [](double value) { return value > 0; };
   if (law.size > Expression::largest || states.any(law, [](double value) { return !(value >= 0); })) return false;
-  return std::ranges::all_of(changes, [&](const crn::Change& change) {
-    const bool is_reactant = std::ranges::count(reactants, change.species, &crn::Term::species) > 0;
+  return std::ranges::all_of(changes, [&](const Change& change) {
+    const bool is_reactant = std::ranges::count(reactants, change.species, &Term::species) > 0;
     const bool fires_without = states.any(law, is_positive, change.species);
     return change.amount < 0 ? !fires_without : is_reactant || fires_without || is_zero(law);
   });
@@ -114,24 +112,23 @@ bool is_propensity(const Expression& law, const std::vector<crn::Change>& change
 
 }  // namespace
 
-NetRate examine_law(const crn::Network& network, const crn::Reaction& reaction) {
+NetRate examine_law(const Network& network, const Reaction& reaction) {
   const Expression& law = *reaction.law;
   if (!can_subtract(law)) return {};
   const SampledStates states(network, reaction);
   if (!states.any(law, [](double value) { return value < 0; })) return {};
 
   auto [forward, backward] = signed_parts(law);
-  const crn::Reaction reverse{.reactants = reaction.products, .products = reaction.reactants};
-  if (is_propensity(forward, crn::changes_of(network, reaction), reaction.reactants, states) &&
-      is_propensity(backward, crn::changes_of(network, reverse), reverse.reactants, states)) {
+  const Reaction reverse{.reactants = reaction.products, .products = reaction.reactants};
+  if (is_propensity(forward, changes_of(network, reaction), reaction.reactants, states) &&
+      is_propensity(backward, changes_of(network, reverse), reverse.reactants, states)) {
     return {NetRate::Kind::Split, std::move(forward), std::move(backward)};
   }
-  const auto is_product = [&](crn::SpeciesId id) {
-    return std::ranges::count(reaction.products, id, &crn::Term::species) > 0;
+  const auto is_product = [&](SpeciesId id) {
+    return std::ranges::count(reaction.products, id, &Term::species) > 0;
   };
-  const bool is_limited =
-      !reaction.products.empty() && !crn::reads_any(is_zero(backward) ? law : backward, is_product);
+  const bool is_limited = !reaction.products.empty() && !reads_any(is_zero(backward) ? law : backward, is_product);
   return {is_limited ? NetRate::Kind::Limited : NetRate::Kind::Unclear};
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

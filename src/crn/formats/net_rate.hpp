@@ -6,7 +6,7 @@
 
 #include "crn/model/network.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 
 struct NetRate {
   enum class Kind {
@@ -16,11 +16,11 @@ struct NetRate {
     Unclear,     ///< the law can be negative, and does not fall into two propensities
   };
   Kind kind = Kind::Propensity;
-  crn::Expression forward;
-  crn::Expression backward;
+  Expression forward;
+  Expression backward;
 };
 
 /// What the law of `reaction` is, judged by its form and by its values in a fixed sample of states.
-NetRate examine_law(const crn::Network& network, const crn::Reaction& reaction);
+NetRate examine_law(const Network& network, const Reaction& reaction);
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "crn/model/network.hpp"
 #include "command/format.hpp"
+#include "crn/model/network.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 
 struct NetworkOptions {
   /// Take only the constant of each SBML law, and make the propensity from the reactants.
@@ -13,9 +13,10 @@ struct NetworkOptions {
 };
 
 /// Reads .crn or SBML core, as `format` says.
-crn::Network read_network(const Source& source, Format format, const NetworkOptions& options, Warnings& warnings);
+Network read_network(const Source& source, command::Format format, const NetworkOptions& options,
+                     Warnings& warnings);
 
 /// Reads SBML core, with each law as it is written.
-crn::Network read_sbml_network(const Source& source, Warnings& warnings);
+Network read_sbml_network(const Source& source, Warnings& warnings);
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

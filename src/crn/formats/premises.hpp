@@ -2,13 +2,13 @@
 
 #include "crn/formats/atom_reader.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 
 /// The condition on the initial counts without which a formula would hold for want of a premise, wherever in the
 /// formula that premise stands. A case that does not meet it is no pass.
-crn::Expression precondition_of(const WrittenFormula& written, const crn::TestVariables& variables);
+Expression precondition_of(const WrittenFormula& written, const TestVariables& variables);
 
 /// What is left after the premises at the front, which the precondition takes over whole.
-logic::Formula oracle_of(const WrittenFormula& written, const crn::TestVariables& variables);
+logic::Formula oracle_of(const WrittenFormula& written, const TestVariables& variables);
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

@@ -7,24 +7,22 @@
 #include <numbers>
 #include <optional>
 
-namespace microtome::formats {
+namespace microtome::crn {
 namespace {
 
-using crn::number;
-using crn::operation;
-using MathOp = crn::Expression::Op;
-using Operands = std::vector<crn::Expression>;
+using MathOp = Expression::Op;
+using Operands = std::vector<Expression>;
 
-crn::Expression fold(MathOp op, Operands operands, double neutral) {
+Expression fold(MathOp op, Operands operands, double neutral) {
   if (operands.empty()) return number(neutral);
-  crn::Expression result = std::move(operands[0]);
+  Expression result = std::move(operands[0]);
   for (std::size_t i = 1; i < operands.size(); ++i)
     result = operation(op, std::move(result), std::move(operands[i]));
   return result;
 }
 
 /// MathML's comparisons take any number of operands, as in a < b < c.
-crn::Expression chain(MathOp op, const Operands& operands, bool reversed) {
+Expression chain(MathOp op, const Operands& operands, bool reversed) {
   Operands links;
   for (std::size_t i = 1; i < operands.size(); ++i) {
     links.push_back(operation(op, operands[reversed ? i : i - 1], operands[reversed ? i - 1 : i]));
@@ -32,8 +30,8 @@ crn::Expression chain(MathOp op, const Operands& operands, bool reversed) {
   return fold(MathOp::And, std::move(links), 1);
 }
 
-crn::Expression piecewise(const Operands& operands) {
-  crn::Expression result = operands.size() % 2 == 1 ? operands.back() : number(std::nan(""));
+Expression piecewise(const Operands& operands) {
+  Expression result = operands.size() % 2 == 1 ? operands.back() : number(std::nan(""));
   for (std::size_t piece = operands.size() / 2; piece-- > 0;) {
     result = operation(MathOp::Choose, Operands{operands[2 * piece + 1], operands[2 * piece], result});
   }
@@ -57,8 +55,7 @@ std::optional<MathOp> unary_math_op(libsbml::ASTNodeType_t type) {
   }
 }
 
-std::optional<crn::Expression> binary_math(libsbml::ASTNodeType_t type, const crn::Expression& a,
-                                           const crn::Expression& b) {
+std::optional<Expression> binary_math(libsbml::ASTNodeType_t type, const Expression& a, const Expression& b) {
   switch (type) {
     case libsbml::AST_MINUS: return operation(MathOp::Subtract, a, b);
     case libsbml::AST_DIVIDE: return operation(MathOp::Divide, a, b);
@@ -90,9 +87,9 @@ std::vector<const libsbml::ASTNode*> operands_of(const libsbml::ASTNode& node) {
 }
 
 /// Nothing for an operator that is not supported, or that has the wrong number of operands.
-std::optional<crn::Expression> apply_math(libsbml::ASTNodeType_t type, Operands operands) {
+std::optional<Expression> apply_math(libsbml::ASTNodeType_t type, Operands operands) {
   switch (type) {
-    case libsbml::AST_NAME_TIME: return crn::Expression{.op = MathOp::Time};
+    case libsbml::AST_NAME_TIME: return Expression{.op = MathOp::Time};
     case libsbml::AST_NAME_AVOGADRO: return number(6.02214179e23);
     case libsbml::AST_CONSTANT_E: return number(std::numbers::e);
     case libsbml::AST_CONSTANT_PI: return number(std::numbers::pi);
@@ -125,32 +122,30 @@ std::optional<crn::Expression> apply_math(libsbml::ASTNodeType_t type, Operands 
 
 }  // namespace
 
-crn::Expression SbmlMath::convert(const libsbml::ASTNode* math, const libsbml::SBase& owner,
-                                  const Lookup& lookup) {
+Expression SbmlMath::convert(const libsbml::ASTNode* math, const libsbml::SBase& owner, const Lookup& lookup) {
   constexpr int deepest = 300;
   constexpr std::size_t most_nodes = 100'000;
   if (math == nullptr) fail(owner, fmt::format("this {} has no math", owner.getElementName()));
   if (depth_ == 0) nodes_ = 0;
   if (++depth_ > deepest) fail(owner, "this math is defined in terms of itself, or is nested too deeply");
-  crn::Expression result = convert_node(*math, owner, lookup);
+  Expression result = convert_node(*math, owner, lookup);
   --depth_;
-  if (result.size > crn::Expression::largest || ++nodes_ > most_nodes) {
+  if (result.size > Expression::largest || ++nodes_ > most_nodes) {
     fail(owner, fmt::format("with its functions and rules written out, this math passes the limit of {} terms",
-                            crn::Expression::largest));
+                            Expression::largest));
   }
   return result;
 }
 
-crn::Expression SbmlMath::convert_node(const libsbml::ASTNode& node, const libsbml::SBase& owner,
-                                       const Lookup& lookup) {
+Expression SbmlMath::convert_node(const libsbml::ASTNode& node, const libsbml::SBase& owner,
+                                  const Lookup& lookup) {
   if (node.isInteger()) return number(static_cast<double>(node.getInteger()));
   if (node.isNumber()) return number(node.getReal());
   const std::string name = node.getName() != nullptr           ? node.getName()
                            : node.getOperatorName() != nullptr ? node.getOperatorName()
                                                                : "?";
   if (node.getType() == libsbml::AST_NAME) return lookup(name, owner);
-  if (node.getNumChildren() > crn::Expression::largest)
-    fail(owner, fmt::format("'{}' has too many operands", name));
+  if (node.getNumChildren() > Expression::largest) fail(owner, fmt::format("'{}' has too many operands", name));
 
   Operands operands;
   for (const libsbml::ASTNode* operand : operands_of(node)) operands.push_back(convert(operand, owner, lookup));
@@ -161,7 +156,7 @@ crn::Expression SbmlMath::convert_node(const libsbml::ASTNode& node, const libsb
   return std::move(*result);
 }
 
-crn::Expression SbmlMath::call(const std::string& name, const Operands& arguments, const libsbml::SBase& owner) {
+Expression SbmlMath::call(const std::string& name, const Operands& arguments, const libsbml::SBase& owner) {
   const libsbml::FunctionDefinition* const function = model_.getFunctionDefinition(name);
   if (function == nullptr) fail(owner, fmt::format("the function '{}' is not defined", name));
   if (function->getNumArguments() != arguments.size()) {
@@ -181,4 +176,4 @@ void SbmlMath::fail(const libsbml::SBase& owner, std::string message) const {
   throw InputError(diagnose_element(source_, owner, std::move(message)));
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

@@ -7,23 +7,22 @@
 #include "crn/model/expression.hpp"
 #include "support/sbml/document.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 
 /// Turns MathML into expressions, with calls of function definitions written out.
 class SbmlMath {
  public:
   /// The value of an identifier that stands in the math of `owner`.
-  using Lookup = std::function<crn::Expression(const std::string& id, const libsbml::SBase& owner)>;
+  using Lookup = std::function<Expression(const std::string& id, const libsbml::SBase& owner)>;
 
   SbmlMath(const Source& source, const libsbml::Model& model) : source_(source), model_(model) {}
 
   /// Errors point at `owner`.
-  crn::Expression convert(const libsbml::ASTNode* math, const libsbml::SBase& owner, const Lookup& lookup);
+  Expression convert(const libsbml::ASTNode* math, const libsbml::SBase& owner, const Lookup& lookup);
 
  private:
-  crn::Expression convert_node(const libsbml::ASTNode& node, const libsbml::SBase& owner, const Lookup& lookup);
-  crn::Expression call(const std::string& name, const std::vector<crn::Expression>& arguments,
-                       const libsbml::SBase& owner);
+  Expression convert_node(const libsbml::ASTNode& node, const libsbml::SBase& owner, const Lookup& lookup);
+  Expression call(const std::string& name, const std::vector<Expression>& arguments, const libsbml::SBase& owner);
   [[noreturn]] void fail(const libsbml::SBase& owner, std::string message) const;
 
   const Source& source_;
@@ -32,4 +31,4 @@ class SbmlMath {
   std::size_t nodes_ = 0;
 };
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

@@ -16,30 +16,30 @@
 #include "crn/formats/sbml_math.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 namespace {
 
-using SbmlOp = crn::Expression::Op;
+using SbmlOp = Expression::Op;
 
 /// Whether the time stands only as one whole side of a comparison, so that it is known when the value changes.
-bool compares_time_only(const crn::Expression& trigger) {
+bool compares_time_only(const Expression& trigger) {
   if (trigger.is_comparison()) {
     for (const int side : {0, 1}) {
-      if (trigger.operands[side].op == SbmlOp::Time) return !crn::reads_time(trigger.operands[1 - side]);
+      if (trigger.operands[side].op == SbmlOp::Time) return !reads_time(trigger.operands[1 - side]);
     }
   }
   return trigger.op != SbmlOp::Time && std::ranges::all_of(trigger.operands, compares_time_only);
 }
 
 /// Whether an expression over whole counts is sure to be whole.
-bool is_whole(const crn::Expression& value, const crn::Network& network) {
+bool is_whole(const Expression& value, const Network& network) {
   const auto all_whole = [&](std::size_t first) {
     return std::ranges::all_of(std::span(value.operands).subspan(first),
-                               [&](const crn::Expression& operand) { return is_whole(operand, network); });
+                               [&](const Expression& operand) { return is_whole(operand, network); });
   };
   switch (value.op) {
     case SbmlOp::Constant: return value.value == std::round(value.value);
-    case SbmlOp::Variable: return network.species[value.variable].kind != crn::Species::Kind::Parameter;
+    case SbmlOp::Variable: return network.species[value.variable].kind != Species::Kind::Parameter;
     case SbmlOp::Floor:
     case SbmlOp::Ceiling:
     case SbmlOp::Factorial: return true;
@@ -62,7 +62,7 @@ class SbmlNetworkReader {
     network_.file = source.name();
   }
 
-  crn::Network read() {
+  Network read() {
     refuse_other_features();
     refuse_map();
     choose_names();
@@ -139,7 +139,7 @@ class SbmlNetworkReader {
       for (unsigned j = 0; j < event.getNumEventAssignments(); ++j)
         assigned.insert(event.getEventAssignment(j)->getVariable());
     }
-    const auto declare = [&](const std::string& id, double initial, crn::Species::Kind kind) {
+    const auto declare = [&](const std::string& id, double initial, Species::Kind kind) {
       variables_[id] = network_.species.size();
       network_.species.push_back({names_.at(id), initial, kind});
     };
@@ -148,13 +148,12 @@ class SbmlNetworkReader {
       if (species.isSetConversionFactor()) refuse(species, "conversion factors");
       if (model_.getRule(species.getId()) != nullptr) continue;
       const bool fixed = species.getBoundaryCondition() || species.getConstant();
-      declare(species.getId(), initial_count(species),
-              fixed ? crn::Species::Kind::Boundary : crn::Species::Kind::Counted);
+      declare(species.getId(), initial_count(species), fixed ? Species::Kind::Boundary : Species::Kind::Counted);
     }
     for (unsigned i = 0; i < model_.getNumParameters(); ++i) {
       const libsbml::Parameter& parameter = *model_.getParameter(i);
       if (assigned.contains(parameter.getId()) && model_.getRule(parameter.getId()) == nullptr) {
-        declare(parameter.getId(), value_of(parameter), crn::Species::Kind::Parameter);
+        declare(parameter.getId(), value_of(parameter), Species::Kind::Parameter);
       }
     }
   }
@@ -186,7 +185,7 @@ class SbmlNetworkReader {
     const double amount = species.isSetInitialAmount()
                               ? species.getInitialAmount()
                               : species.getInitialConcentration() * size_of(species.getCompartment(), species);
-    if (!(amount >= 0 && amount <= crn::largest_count)) {
+    if (!(amount >= 0 && amount <= largest_count)) {
       fail(species, fmt::format("'{}' starts with {} molecules; the range is 0 to 1e15", name, amount));
     }
     const double count = std::round(amount);
@@ -198,41 +197,40 @@ class SbmlNetworkReader {
     return count;
   }
 
-  crn::Expression lookup(const std::string& id, const libsbml::SBase& owner) {
+  Expression lookup(const std::string& id, const libsbml::SBase& owner) {
     if (const libsbml::Rule* const rule = model_.getRule(id)) return convert(rule->getMath(), *rule);
     if (const auto known = variables_.find(id); known != variables_.end()) {
       const libsbml::Species* const species = model_.getSpecies(id);
       const double scale = species != nullptr ? amount_per_unit(*species) : 1;
-      const crn::Expression amount = crn::variable(known->second);
-      return scale == 1 ? amount : crn::operation(SbmlOp::Divide, amount, crn::number(scale));
+      const Expression amount = variable(known->second);
+      return scale == 1 ? amount : operation(SbmlOp::Divide, amount, number(scale));
     }
     const libsbml::Parameter* const parameter = model_.getParameter(id);
-    return crn::number(parameter != nullptr ? value_of(*parameter) : size_of(id, owner));
+    return number(parameter != nullptr ? value_of(*parameter) : size_of(id, owner));
   }
 
-  crn::Expression convert(const libsbml::ASTNode* math, const libsbml::SBase& owner) {
+  Expression convert(const libsbml::ASTNode* math, const libsbml::SBase& owner) {
     return math_.convert(math, owner,
                          [&](const std::string& id, const libsbml::SBase& user) { return lookup(id, user); });
   }
 
   /// The math of a rule or event that sets `id`, as an amount if that is a species.
-  crn::Expression convert_setting(const std::string& id, const libsbml::ASTNode* math,
-                                  const libsbml::SBase& owner) {
+  Expression convert_setting(const std::string& id, const libsbml::ASTNode* math, const libsbml::SBase& owner) {
     if (model_.getCompartment(id) != nullptr) refuse(owner, "compartments that change their size");
     if (!names_.contains(id)) fail(owner, fmt::format("'{}' is not a species or parameter", id));
     const libsbml::Species* const species = model_.getSpecies(id);
     const double scale = species != nullptr ? amount_per_unit(*species) : 1;
-    crn::Expression value = convert(math, owner);
-    return scale == 1 ? value : crn::operation(SbmlOp::Multiply, value, crn::number(scale));
+    Expression value = convert(math, owner);
+    return scale == 1 ? value : operation(SbmlOp::Multiply, value, number(scale));
   }
 
   void read_rule(const libsbml::Rule& rule) {
-    crn::Expression value = convert_setting(rule.getVariable(), rule.getMath(), rule);
+    Expression value = convert_setting(rule.getVariable(), rule.getMath(), rule);
     network_.rules.push_back({names_.at(rule.getVariable()), std::move(value)});
   }
 
-  crn::Complex read_side(const libsbml::ListOf& references, std::uint32_t most_copies) const {
-    crn::Complex complex;
+  Complex read_side(const libsbml::ListOf& references, std::uint32_t most_copies) const {
+    Complex complex;
     for (unsigned i = 0; i < references.size(); ++i) {
       const auto& reference = static_cast<const libsbml::SpeciesReference&>(*references.get(i));
       if (reference.isSetStoichiometryMath()) refuse(reference, "stoichiometries given by math");
@@ -246,7 +244,7 @@ class SbmlNetworkReader {
       const libsbml::Species* const species = model_.getSpecies(reference.getSpecies());
       if (species == nullptr) fail(reference, fmt::format("unknown species '{}'", reference.getSpecies()));
       if (const auto known = variables_.find(species->getId()); known != variables_.end()) {
-        crn::add_term(complex, {known->second, static_cast<std::uint32_t>(copies)});
+        add_term(complex, {known->second, static_cast<std::uint32_t>(copies)});
       } else if (!species->getBoundaryCondition()) {
         fail(reference, fmt::format("'{}' is set both by a rule and by a reaction", species->getId()));
       }
@@ -258,33 +256,31 @@ class SbmlNetworkReader {
     if (reaction.isSetFast() && reaction.getFast()) refuse(reaction, "fast reactions");
     const libsbml::KineticLaw* const law = reaction.getKineticLaw();
     if (law == nullptr) fail(reaction, fmt::format("the reaction '{}' has no kinetic law", reaction.getId()));
-    crn::Expression propensity =
+    Expression propensity =
         math_.convert(law->getMath(), *law, [&](const std::string& id, const libsbml::SBase& owner) {
           const libsbml::Parameter* const local = law->getParameter(id);
-          return local != nullptr ? crn::number(value_of(*local)) : lookup(id, owner);
+          return local != nullptr ? number(value_of(*local)) : lookup(id, owner);
         });
-    if (crn::reads_time(propensity))
+    if (reads_time(propensity))
       refuse(*law, "laws that depend on time", "an event can change a parameter at a given time");
-    crn::Reaction read{.name = reaction.isSetName() ? reaction.getName() : reaction.getId(),
-                       .reactants = read_side(*reaction.getListOfReactants(), crn::most_reactant_copies),
-                       .products = read_side(*reaction.getListOfProducts(), crn::most_product_copies),
-                       .law = std::move(propensity),
-                       .line = reaction.getLine()};
-    std::optional<crn::Reaction> reverse = split_off_reverse(reaction, read);
+    Reaction read{.name = reaction.isSetName() ? reaction.getName() : reaction.getId(),
+                  .reactants = read_side(*reaction.getListOfReactants(), most_reactant_copies),
+                  .products = read_side(*reaction.getListOfProducts(), most_product_copies),
+                  .law = std::move(propensity),
+                  .line = reaction.getLine()};
+    std::optional<Reaction> reverse = split_off_reverse(reaction, read);
     network_.reactions.push_back(std::move(read));
     if (reverse) network_.reactions.push_back(std::move(*reverse));
   }
 
   /// If the law of `forward` is a net rate, leaves it the forward rate and returns the reverse reaction.
-  std::optional<crn::Reaction> split_off_reverse(const libsbml::Reaction& element, crn::Reaction& forward) {
+  std::optional<Reaction> split_off_reverse(const libsbml::Reaction& element, Reaction& forward) {
     NetRate rate = examine_law(network_, forward);
     if (!element.getReversible()) {
       // The flag is trusted, unless the law has the very form kf*A - kr*B. It is not to be mistaken for k*(N - B).
-      const auto reads_only_side = [](const crn::Expression& law, const crn::Complex& side,
-                                      const crn::Complex& other) {
-        return crn::reads_any(law, [&](crn::SpeciesId id) {
-          return std::ranges::count(side, id, &crn::Term::species) >
-                 std::ranges::count(other, id, &crn::Term::species);
+      const auto reads_only_side = [](const Expression& law, const Complex& side, const Complex& other) {
+        return reads_any(law, [&](SpeciesId id) {
+          return std::ranges::count(side, id, &Term::species) > std::ranges::count(other, id, &Term::species);
         });
       };
       const bool converts = reads_only_side(rate.forward, forward.reactants, forward.products) &&
@@ -309,11 +305,11 @@ class SbmlNetworkReader {
     if (rate.kind != NetRate::Kind::Split) return std::nullopt;
     split_.push_back(forward.name);
     forward.law = std::move(rate.forward);
-    return crn::Reaction{.name = forward.name + "_reverse",
-                         .reactants = read_side(*element.getListOfProducts(), crn::most_reactant_copies),
-                         .products = forward.reactants,
-                         .law = std::move(rate.backward),
-                         .line = forward.line};
+    return Reaction{.name = forward.name + "_reverse",
+                    .reactants = read_side(*element.getListOfProducts(), most_reactant_copies),
+                    .products = forward.reactants,
+                    .law = std::move(rate.backward),
+                    .line = forward.line};
   }
 
   void warn_of_split_laws() {
@@ -328,12 +324,12 @@ class SbmlNetworkReader {
   void read_event(const libsbml::Event& event) {
     const libsbml::Trigger* const trigger = event.getTrigger();
     if (trigger == nullptr) fail(event, "this event has no trigger");
-    crn::Event read{.name = event.isSetName() ? event.getName() : event.getId(),
-                    .trigger = convert(trigger->getMath(), *trigger),
-                    .initially_true = trigger->getInitialValue(),
-                    .persistent = trigger->getPersistent(),
-                    .uses_values_from_trigger_time = event.getUseValuesFromTriggerTime(),
-                    .line = event.getLine()};
+    Event read{.name = event.isSetName() ? event.getName() : event.getId(),
+               .trigger = convert(trigger->getMath(), *trigger),
+               .initially_true = trigger->getInitialValue(),
+               .persistent = trigger->getPersistent(),
+               .uses_values_from_trigger_time = event.getUseValuesFromTriggerTime(),
+               .line = event.getLine()};
     if (!compares_time_only(read.trigger)) {
       refuse(*trigger, "triggers that compute with time", "let time be one whole side of a comparison: time >= T");
     }
@@ -342,7 +338,7 @@ class SbmlNetworkReader {
     for (unsigned i = 0; i < event.getNumEventAssignments(); ++i) {
       const libsbml::EventAssignment& assignment = *event.getEventAssignment(i);
       const std::string& id = assignment.getVariable();
-      crn::Expression value = convert_setting(id, assignment.getMath(), assignment);
+      Expression value = convert_setting(id, assignment.getMath(), assignment);
       if (!variables_.contains(id))
         fail(assignment, fmt::format("'{}' is set both by a rule and by an event", id));
       if (model_.getSpecies(id) != nullptr && !is_whole(value, network_)) {
@@ -361,18 +357,18 @@ class SbmlNetworkReader {
   const libsbml::Model& model_;
   Warnings& warnings_;
   SbmlMath math_;
-  crn::Network network_;
+  Network network_;
   /// The reactions whose laws were split.
   std::vector<std::string> split_;
   std::map<std::string, std::string> names_;
-  std::map<std::string, crn::SpeciesId> variables_;
+  std::map<std::string, SpeciesId> variables_;
 };
 
 }  // namespace
 
-crn::Network read_sbml_network(const Source& source, Warnings& warnings) {
+Network read_sbml_network(const Source& source, Warnings& warnings) {
   const auto document = read_sbml_document(source, warnings);
   return SbmlNetworkReader(source, *document->getModel(), warnings).read();
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

@@ -13,7 +13,7 @@
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 namespace {
 
 /// A statement goes on over the lines that are indented further than its first.
@@ -40,7 +40,7 @@ std::vector<Span> statements_of(const Source& source) {
 std::vector<double> read_time_list(Scanner& in) {
   std::vector<double> times;
   do {
-    if (times.size() == crn::most_evaluation_times) in.fail(fmt::format("the limit is {} times", times.size()));
+    if (times.size() == most_evaluation_times) in.fail(fmt::format("the limit is {} times", times.size()));
     times.push_back(in.real("a time"));
   } while (in.accept(","));
   sort_unique(times);
@@ -65,8 +65,8 @@ class SuiteReader {
                                   .hint = "a test reads: test exact: X1[0] >= X2[0] -> FG(Y == X1[0] - X2[0])",
                                   .file = source_.name()});
     }
-    for (crn::Test& test : suite_.tests) {
-      if (test.kind == crn::TestKind::Functional && reads_inner_species(test)) test.kind = crn::TestKind::Internal;
+    for (Test& test : suite_.tests) {
+      if (test.kind == TestKind::Functional && reads_inner_species(test)) test.kind = TestKind::Internal;
     }
     return std::move(file_);
   }
@@ -107,8 +107,8 @@ class SuiteReader {
     if (keyword == "cases") file_.cases = read_path();
     if (keyword == "mutants") file_.mutants = read_path();
     if (keyword == "time") suite_.times = read_time_list(in_);
-    if (keyword == "runs") suite_.runs = read_positive("a number of runs", crn::most_runs);
-    if (keyword == "trials") suite_.trials = read_positive("a number of trials", crn::most_trials);
+    if (keyword == "runs") suite_.runs = read_positive("a number of runs", most_runs);
+    if (keyword == "trials") suite_.trials = read_positive("a number of trials", most_trials);
     if (keyword == "confidence") read_confidence();
     if (keyword == "let") read_let();
     if (keyword == "test") read_named_test();
@@ -127,22 +127,22 @@ class SuiteReader {
     if (!model_.replacement) suite_.network = model_.load(named);
   }
 
-  std::vector<crn::SpeciesId> read_species_list(bool adds_missing) {
+  std::vector<SpeciesId> read_species_list(bool adds_missing) {
     constexpr std::size_t longest_list = 200;
-    crn::Network& network = suite_.network;
-    std::vector<crn::SpeciesId> list;
+    Network& network = suite_.network;
+    std::vector<SpeciesId> list;
     do {
       const std::size_t start = in_.offset();
       if (list.size() == longest_list) in_.fail(fmt::format("the limit is {} species in one list", longest_list));
       const std::string name = in_.name("a species");
-      if (adds_missing && !network.find(name) && std::ranges::count(network.rules, name, &crn::Rule::name) == 0) {
+      if (adds_missing && !network.find(name) && std::ranges::count(network.rules, name, &Rule::name) == 0) {
         warnings_.push_back(source_.diagnose(
             in_.span_from(start), fmt::format("'{}' is not in {}, so this input does nothing", name, network.file),
             did_you_mean(name, network.species_names())));
         network.species.push_back({name});
       }
       in_.rewind(start);
-      const crn::SpeciesId id = read_known_species(in_, network);
+      const SpeciesId id = read_known_species(in_, network);
       if (std::ranges::count(list, id) > 0)
         source_.fail(in_.span_from(start), fmt::format("'{}' is listed twice", name));
       list.push_back(id);
@@ -153,7 +153,7 @@ class SuiteReader {
   void read_swap() {
     const std::size_t start = in_.offset();
     std::vector<std::size_t> places;
-    for (const crn::SpeciesId id : read_species_list(false)) {
+    for (const SpeciesId id : read_species_list(false)) {
       places.push_back(std::ranges::find(suite_.inputs, id) - suite_.inputs.begin());
     }
     if (places.size() != 2 || std::ranges::count(places, suite_.inputs.size()) > 0) {
@@ -181,7 +181,7 @@ class SuiteReader {
     const std::string name(in_.peek_word());
     if (name.empty() || in_.at_digit()) in_.fail_expected("a name");
     if (definitions_.contains(name) || suite_.network.find(name) || logic::is_keyword(name) ||
-        std::ranges::count(suite_.network.rules, name, &crn::Rule::name) > 0) {
+        std::ranges::count(suite_.network.rules, name, &Rule::name) > 0) {
       in_.fail(fmt::format("the name '{}' is taken", name));
     }
     in_.word();
@@ -192,7 +192,7 @@ class SuiteReader {
 
   void read_named_test() {
     const std::size_t start = in_.offset();
-    crn::Test test{.name = in_.name("the name of a test", "-."), .place = in_.place_from(start)};
+    Test test{.name = in_.name("the name of a test", "-."), .place = in_.place_from(start)};
     if (!test_names_.insert(test.name).second)
       test.place.fail(fmt::format("there is already a test '{}'", test.name));
     in_.expect(":", "a test reads: test exact: X1[0] >= X2[0] -> FG(Y == X1[0] - X2[0])");
@@ -200,12 +200,12 @@ class SuiteReader {
     suite_.tests.push_back(std::move(test));
   }
 
-  bool reads_inner_species(const crn::Test& test) const {
+  bool reads_inner_species(const Test& test) const {
     const auto is_inner = [&](std::uint32_t variable) {
       return suite_.variables().is_count(variable) && std::ranges::count(outputs_, variable) == 0;
     };
-    return !outputs_.empty() && std::ranges::any_of(test.probes[0].atoms, [&](const crn::Atom& atom) {
-      return std::ranges::any_of(crn::variables_of(atom.condition), is_inner);
+    return !outputs_.empty() && std::ranges::any_of(test.probes[0].atoms, [&](const Atom& atom) {
+      return std::ranges::any_of(variables_of(atom.condition), is_inner);
     });
   }
 
@@ -214,10 +214,10 @@ class SuiteReader {
   Warnings& warnings_;
   Scanner in_;
   SuiteFile file_;
-  crn::Suite& suite_;
+  Suite& suite_;
   std::set<std::string> stated_;
   std::set<std::string> test_names_;
-  std::vector<crn::SpeciesId> outputs_;
+  std::vector<SpeciesId> outputs_;
   Definitions definitions_;
 };
 
@@ -234,4 +234,4 @@ std::vector<double> read_times(const Source& source) {
   return times;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

@@ -6,7 +6,7 @@
 
 #include "crn/suite/suite.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 
 /// A file that a suite names.
 struct NamedFile {
@@ -16,7 +16,7 @@ struct NamedFile {
 };
 
 struct SuiteFile {
-  crn::Suite suite;
+  Suite suite;
   std::optional<NamedFile> partition;
   std::optional<NamedFile> cases;
   std::optional<NamedFile> mutants;
@@ -24,9 +24,9 @@ struct SuiteFile {
 
 struct ModelChoice {
   /// Reads the network that the suite names.
-  std::function<crn::Network(const NamedFile&)> load;
+  std::function<Network(const NamedFile&)> load;
   /// Takes that network's place. It may have lost an input, as a mutant may, which then does nothing.
-  std::optional<crn::Network> replacement;
+  std::optional<Network> replacement;
 };
 
 /// Reads a .tests file.
@@ -35,4 +35,4 @@ SuiteFile read_suite(const Source& source, ModelChoice model, Warnings& warnings
 /// Reads "2, 4, 100", and gives the times in rising order.
 std::vector<double> read_times(const Source& source);
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

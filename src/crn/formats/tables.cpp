@@ -10,7 +10,7 @@
 #include "support/table.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 namespace {
 
 double count_in(const Source& source, const CsvCell& cell) {
@@ -23,8 +23,8 @@ double count_in(const Source& source, const CsvCell& cell) {
 
 /// The column of a species or of its follow-up. A heading in another letter case counts, unless it is the name of
 /// another species.
-std::optional<std::size_t> species_column(const Table& table, const crn::Network& network,
-                                          const std::string& species, const std::vector<std::string>& endings) {
+std::optional<std::size_t> species_column(const Table& table, const Network& network, const std::string& species,
+                                          const std::vector<std::string>& endings) {
   const auto names = texts_of(endings, [&](const std::string& ending) { return species + ending; });
   const std::optional<std::size_t> column = table.find(names);
   if (!column) return std::nullopt;
@@ -32,8 +32,8 @@ std::optional<std::size_t> species_column(const Table& table, const crn::Network
   return stem == species || !network.find(stem) ? column : std::nullopt;
 }
 
-std::string test_named_in(const Source& source, const CsvCell& cell, const crn::Suite& suite) {
-  const auto names = texts_of(suite.tests, [](const crn::Test& test) { return test.name; });
+std::string test_named_in(const Source& source, const CsvCell& cell, const Suite& suite) {
+  const auto names = texts_of(suite.tests, [](const Test& test) { return test.name; });
   if (const auto named = find_in_any_case(names, cell.text)) return names[*named];
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (cell.text == std::to_string(i + 1)) return names[i];
@@ -44,12 +44,12 @@ std::string test_named_in(const Source& source, const CsvCell& cell, const crn::
               near.empty() ? "give a test's name or number, or nothing for all; --where picks rows" : near);
 }
 
-crn::Reaction read_replacement(Scanner in, const crn::Network& network, const crn::Reaction& old) {
+Reaction read_replacement(Scanner in, const Network& network, const Reaction& old) {
   const auto species = [&](Scanner& at) { return read_known_species(at, network); };
-  crn::Complex reactants = read_complex(in, crn::most_reactant_copies, species);
+  Complex reactants = read_complex(in, most_reactant_copies, species);
   in.expect("->");
-  crn::Complex products = read_complex(in, crn::most_product_copies, species);
-  crn::Reaction made = crn::rewritten(network, old, std::move(reactants), std::move(products));
+  Complex products = read_complex(in, most_product_copies, species);
+  Reaction made = rewritten(network, old, std::move(reactants), std::move(products));
   if (in.accept("@")) {
     made.rate = in.real("a rate constant");
     made.law.reset();
@@ -60,14 +60,14 @@ crn::Reaction read_replacement(Scanner in, const crn::Network& network, const cr
 
 }  // namespace
 
-std::vector<crn::Candidate> read_case_table(const Source& source, const crn::Suite& suite,
-                                            const std::optional<RowFilter>& filter, Warnings& warnings) {
+std::vector<Candidate> read_case_table(const Source& source, const Suite& suite,
+                                       const std::optional<RowFilter>& filter, Warnings& warnings) {
   const std::vector<std::string> species = suite.network.species_names();
   const Table table(source, [&](std::string_view text) { return find_in_any_case(species, text).has_value(); });
   if (table.rows().empty()) source.fail(table.headings()[0].span, "this table has no cases");
   std::vector<std::size_t> inputs;
   std::vector<std::optional<std::size_t>> follow_ups;
-  for (const crn::SpeciesId input : suite.inputs) {
+  for (const SpeciesId input : suite.inputs) {
     const std::string& name = suite.network.species[input].name;
     inputs.push_back(table.require({name}));
     if (!species_column(table, suite.network, name, {""})) {
@@ -92,10 +92,10 @@ std::vector<crn::Candidate> read_case_table(const Source& source, const crn::Sui
   const auto frame = remark_column("frame");
   const std::size_t filtered = filter ? table.require({filter->column}) : 0;
 
-  std::vector<crn::Candidate> candidates;
+  std::vector<Candidate> candidates;
   for (const CsvRow& row : table.rows()) {
     if (filter && row[filtered].text != filter->value) continue;
-    crn::Candidate& candidate = candidates.emplace_back();
+    Candidate& candidate = candidates.emplace_back();
     if (test) candidate.test = test_named_in(source, row[*test], suite);
     if (frame) candidate.base.frame = row[*frame].text;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -110,14 +110,14 @@ std::vector<crn::Candidate> read_case_table(const Source& source, const crn::Sui
   return candidates;
 }
 
-std::vector<crn::Mutant> read_mutant_table(const Source& source, const crn::Network& network) {
+std::vector<Mutant> read_mutant_table(const Source& source, const Network& network) {
   const Table table(source, [](std::string_view text) { return lower_case(text) == "operation"; });
   const std::size_t name = table.require({"name", "model"});
   const std::size_t operation = table.require({"operation"});
   const std::size_t reaction = table.require({"reaction", "reaction_no"});
   const std::size_t made = table.require({"new"});
 
-  std::vector<crn::Mutant> mutants;
+  std::vector<Mutant> mutants;
   std::set<std::string> names;
   for (const CsvRow& row : table.rows()) {
     const std::string verb = lower_case(row[operation].text);
@@ -127,9 +127,9 @@ std::vector<crn::Mutant> read_mutant_table(const Source& source, const crn::Netw
     }
     if (row[name].text.empty() || !names.insert(row[name].text).second)
       source.fail(row[name].span, "each mutant needs a name of its own");
-    if (mutants.size() == crn::most_mutants)
-      source.fail(row[name].span, fmt::format("the limit is {} mutants", grouped(crn::most_mutants)));
-    crn::Mutant& mutant = mutants.emplace_back(crn::Mutant{row[name].text});
+    if (mutants.size() == most_mutants)
+      source.fail(row[name].span, fmt::format("the limit is {} mutants", grouped(most_mutants)));
+    Mutant& mutant = mutants.emplace_back(Mutant{row[name].text});
     if (verb != "add") {
       Scanner in = table.scan(row[reaction]);
       const std::uint64_t number = in.integer("the number of a reaction");
@@ -142,10 +142,10 @@ std::vector<crn::Mutant> read_mutant_table(const Source& source, const crn::Netw
     }
     if (verb == "remove") continue;
     mutant.replacement = read_replacement(table.scan(row[made]), network,
-                                          mutant.reaction ? network.reactions[*mutant.reaction] : crn::Reaction());
+                                          mutant.reaction ? network.reactions[*mutant.reaction] : Reaction());
   }
   if (mutants.empty()) source.fail(table.headings()[0].span, "this table has no mutants");
   return mutants;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

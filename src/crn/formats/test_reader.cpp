@@ -6,35 +6,34 @@
 
 #include "crn/formats/premises.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 namespace {
 
-using TestOp = crn::Expression::Op;
+using TestOp = Expression::Op;
 
 /// A primed input that the precondition does not mention keeps the value of the base run.
-void pin_other_inputs(const crn::Suite& suite, crn::Test& test, const Place& place) {
-  const crn::TestVariables variables = suite.variables();
-  const std::vector<std::uint32_t> mentioned = crn::variables_of(test.precondition);
+void pin_other_inputs(const Suite& suite, Test& test, const Place& place) {
+  const TestVariables variables = suite.variables();
+  const std::vector<std::uint32_t> mentioned = variables_of(test.precondition);
   for (const std::uint32_t variable : mentioned) {
-    const crn::SpeciesId id = variables.species_of(variable);
+    const SpeciesId id = variables.species_of(variable);
     if (!variables.is_primed(variable) || std::ranges::count(suite.inputs, id) > 0) continue;
     place.fail(
         fmt::format("the precondition constrains {0}', but {0} is not an input", suite.network.species[id].name),
         "list it after 'inputs'");
   }
-  for (const crn::SpeciesId input : suite.inputs) {
+  for (const SpeciesId input : suite.inputs) {
     if (std::ranges::binary_search(mentioned, variables.initial(input, true))) continue;
-    test.precondition = crn::operation(TestOp::And, std::move(test.precondition),
-                                       crn::operation(TestOp::Equal, crn::variable(variables.initial(input, true)),
-                                                      crn::variable(variables.initial(input, false))));
+    test.precondition = operation(TestOp::And, std::move(test.precondition),
+                                  operation(TestOp::Equal, crn::variable(variables.initial(input, true)),
+                                            crn::variable(variables.initial(input, false))));
   }
 }
 
 /// Such an input would be pinned, and the premise on it would never be met.
-void refuse_idle_primes(const WrittenFormula& written, const crn::TestVariables& variables,
-                        const crn::Test& test) {
-  const std::vector<std::uint32_t> mentioned = crn::variables_of(test.precondition);
-  for (const crn::Atom& atom : written.atoms) {
+void refuse_idle_primes(const WrittenFormula& written, const TestVariables& variables, const Test& test) {
+  const std::vector<std::uint32_t> mentioned = variables_of(test.precondition);
+  for (const Atom& atom : written.atoms) {
     const auto varies = [&](std::uint32_t v) { return variables.is_count(v) || variables.is_probe(v); };
     const auto is_pinned = [&](std::uint32_t v) {
       return variables.is_primed(v) && !std::ranges::binary_search(mentioned, v);
@@ -46,8 +45,8 @@ void refuse_idle_primes(const WrittenFormula& written, const crn::TestVariables&
   }
 }
 
-void read_with_clause(Scanner& in, crn::Test& test) {
-  const bool hyper = test.kind == crn::TestKind::Hyper;
+void read_with_clause(Scanner& in, Test& test) {
+  const bool hyper = test.kind == TestKind::Hyper;
   do {
     const std::size_t start = in.offset();
     const std::string_view word = in.peek_word();
@@ -77,7 +76,7 @@ void read_with_clause(Scanner& in, crn::Test& test) {
 
 }  // namespace
 
-Definition read_definition(Scanner& in, const crn::Suite& suite, const Definitions& definitions) {
+Definition read_definition(Scanner& in, const Suite& suite, const Definitions& definitions) {
   // Only a condition has one of these characters outside quotes, or is another condition's bare name.
   Scanner ahead = in;
   bool is_condition = false;
@@ -97,9 +96,8 @@ Definition read_definition(Scanner& in, const crn::Suite& suite, const Definitio
   return {written.condition_of(written.formula), true};
 }
 
-void read_test(Scanner& in, const crn::Suite& suite, const Definitions& definitions, crn::Test& test,
-               Warnings& warnings) {
-  const crn::TestVariables variables = suite.variables();
+void read_test(Scanner& in, const Suite& suite, const Definitions& definitions, Test& test, Warnings& warnings) {
+  const TestVariables variables = suite.variables();
   const WrittenFormula written = AtomReader(in, suite, definitions, &test.probes).formula();
   test.text = written_text(in.source(), written.place.span);
   test.precondition = precondition_of(written, variables);
@@ -114,7 +112,7 @@ void read_test(Scanner& in, const crn::Suite& suite, const Definitions& definiti
                                  "FG(p) says that p holds in the end"));
     }
   } else {
-    test.kind = crn::TestKind::Hyper;
+    test.kind = TestKind::Hyper;
     if (!temporal) test.claim = written.condition_of(oracle);
     if (temporal || reads_any(test.claim, [&](std::uint32_t v) { return variables.is_count(v); })) {
       written.place.fail("in a hyper test, counts and temporal operators belong inside #[...] or TIME(...)",
@@ -122,17 +120,17 @@ void read_test(Scanner& in, const crn::Suite& suite, const Definitions& definiti
     }
   }
 
-  const auto reads_primes = [&](const crn::Atom& atom) {
+  const auto reads_primes = [&](const Atom& atom) {
     return reads_any(atom.condition, [&](std::uint32_t v) { return variables.is_primed(v); });
   };
   test.has_follow_up = std::ranges::any_of(written.atoms, reads_primes) ||
-                       std::ranges::any_of(test.probes, [&](const crn::Probe& probe) {
+                       std::ranges::any_of(test.probes, [&](const Probe& probe) {
                          return std::ranges::any_of(probe.atoms, reads_primes);
                        });
   refuse_idle_primes(written, variables, test);
   if (test.has_follow_up) pin_other_inputs(suite, test, written.place);
-  if (test.has_follow_up && test.kind != crn::TestKind::Hyper) test.kind = crn::TestKind::Metamorphic;
+  if (test.has_follow_up && test.kind != TestKind::Hyper) test.kind = TestKind::Metamorphic;
   if (in.accept_word("with")) read_with_clause(in, test);
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

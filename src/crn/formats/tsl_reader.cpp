@@ -11,10 +11,8 @@
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 namespace {
-
-using crn::CountSet;
 
 constexpr const char* value_hint = "bind it as in [value 7], [value odd 11..99] or [value small even]";
 
@@ -43,18 +41,18 @@ bool apply_count_word(std::string_view word, CountSet& set) {
 void read_count_range(Scanner& in, CountSet& set) {
   const std::size_t start = in.offset();
   set.size = CountSet::Size::Listed;
-  set.least = set.most = in.integer("a count", crn::largest_count);
-  if (in.accept("..")) set.most = in.integer("a count", crn::largest_count);
+  set.least = set.most = in.integer("a count", largest_count);
+  if (in.accept("..")) set.most = in.integer("a count", largest_count);
   if (set.most < set.least) in.source().fail(in.span_from(start), "this range ends before it starts");
 }
 
 class TslReader {
  public:
-  TslReader(const Source& source, const crn::Suite& suite)
+  TslReader(const Source& source, const Suite& suite)
       : source_(source),
-        inputs_(texts_of(suite.inputs, [&](crn::SpeciesId id) { return suite.network.species[id].name; })) {}
+        inputs_(texts_of(suite.inputs, [&](SpeciesId id) { return suite.network.species[id].name; })) {}
 
-  crn::Partition read() {
+  Partition read() {
     for (std::size_t number = 1; number <= source_.line_count(); ++number) {
       const std::string_view line = trim(source_.line(number).substr(0, source_.line(number).find('#')));
       if (line.ends_with(':')) {
@@ -84,7 +82,7 @@ class TslReader {
   }
 
   void open_category(std::string_view heading) {
-    crn::Partition::Category category;
+    Partition::Category category;
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
       if (heading == inputs_[i] || (!category.input && lower_case(heading) == fmt::format("input_{}", i + 1)))
         category.input = i;
@@ -97,7 +95,7 @@ class TslReader {
           source_.span_of(heading), fmt::format("the category '{}' is not an input", heading),
           near.empty() ? "name it for one of the suite's inputs, or 'Cap' if it gives the largest count" : near);
     }
-    if (std::ranges::count(partition_.categories, category.input, &crn::Partition::Category::input) > 0) {
+    if (std::ranges::count(partition_.categories, category.input, &Partition::Category::input) > 0) {
       source_.fail(source_.span_of(heading), fmt::format("there is already a category for {}",
                                                          category.input ? inputs_[*category.input] : "the cap"));
     }
@@ -115,7 +113,7 @@ class TslReader {
     if (name.find(')') < name.find('(')) name = trim(name.substr(name.find(')') + 1));
     if (name.empty()) source_.fail(source_.span_of(line), "this choice has no name");
 
-    crn::Partition::Choice choice{.name = std::string(name), .place = {source_, source_.span_of(name)}};
+    Partition::Choice choice{.name = std::string(name), .place = {source_, source_.span_of(name)}};
     bool bound = false;
     if (bracket < line.size()) {
       Scanner in(source_, source_.span_of(line.substr(bracket)), {});
@@ -128,7 +126,7 @@ class TslReader {
     partition_.categories.back().choices.push_back(std::move(choice));
   }
 
-  void bind_by_name(crn::Partition::Choice& choice) const {
+  void bind_by_name(Partition::Choice& choice) const {
     if (choice.name.find_first_not_of("0123456789.") == std::string::npos) {
       Scanner in(source_, choice.place.span, {});
       read_count_range(in, choice.counts);
@@ -151,7 +149,7 @@ class TslReader {
   }
 
   /// Returns whether it bound the choice.
-  bool read_constraint(Scanner& in, crn::Partition::Choice& choice) {
+  bool read_constraint(Scanner& in, Partition::Choice& choice) {
     in.expect("[");
     const bool binds = in.accept_word("value");
     if (binds) {
@@ -200,13 +198,13 @@ class TslReader {
   std::vector<std::string> inputs_;
   std::optional<std::string_view> heading_;
   NameTable properties_;
-  crn::Partition partition_;
+  Partition partition_;
 };
 
 }  // namespace
 
-crn::Partition read_tsl(const Source& source, const crn::Suite& suite) {
+Partition read_tsl(const Source& source, const Suite& suite) {
   return TslReader(source, suite).read();
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

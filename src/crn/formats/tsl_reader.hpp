@@ -2,10 +2,10 @@
 
 #include "crn/suite/partition.hpp"
 
-namespace microtome::formats {
+namespace microtome::crn {
 
 /// Reads the Test Specification Language. A category is named for an input, or is "Input_2" for the second, or
 /// else gives the cap. A choice is bound by [value ...], or else by the words of its name, as in "Small_even".
-crn::Partition read_tsl(const Source& source, const crn::Suite& suite);
+Partition read_tsl(const Source& source, const Suite& suite);
 
-}  // namespace microtome::formats
+}  // namespace microtome::crn

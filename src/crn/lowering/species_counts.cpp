@@ -10,7 +10,7 @@
 #include "engine/mdd/order.hpp"
 #include "support/text.hpp"
 
-namespace microtome::analysis {
+namespace microtome::crn {
 namespace {
 
 constexpr std::size_t most_counts_of_a_species = 1 << 22;
@@ -23,7 +23,7 @@ constexpr std::uint64_t easy_work = 2'000'000;
 
 }  // namespace
 
-SpeciesCounts::SpeciesCounts(crn::Network network) : network_(std::move(network)) {
+SpeciesCounts::SpeciesCounts(Network network) : network_(std::move(network)) {
   if (!network_.events.empty()) {
     throw InputError(
         Diagnostic{.message = "the states of a network with SBML events depend on time, so they cannot be listed",
@@ -32,43 +32,42 @@ SpeciesCounts::SpeciesCounts(crn::Network network) : network_(std::move(network)
   }
   if (network_.species.empty())
     throw InputError(Diagnostic{.message = "this network has no species", .file = network_.file});
-  for (const crn::Species& species : network_.species) {
+  for (const Species& species : network_.species) {
     counts_.push_back({species.initial});
     numbers_.push_back({{species.initial, 0}});
   }
-  for (const crn::Reaction& reaction : network_.reactions) events_.push_back(event_of(reaction));
+  for (const Reaction& reaction : network_.reactions) events_.push_back(event_of(reaction));
 }
 
-mdd::Event SpeciesCounts::event_of(const crn::Reaction& reaction) {
+mdd::Event SpeciesCounts::event_of(const Reaction& reaction) {
   const auto refuse_law = [&] {
     throw InputError(
         Diagnostic{.message = fmt::format(
                        "the law of '{}' is not a product of counts, so it is unclear when the reaction can happen",
-                       crn::equation_text(network_, reaction)),
+                       equation_text(network_, reaction)),
                    .hint = "states and check take laws such as k*A*B and k*A*(A-1)",
                    .file = network_.file,
                    .line = reaction.line});
   };
-  const auto with_constants = [&](crn::SpeciesId id) {
-    return network_.species[id].kind == crn::Species::Kind::Counted ? crn::variable(id)
-                                                                    : crn::number(network_.species[id].initial);
+  const auto with_constants = [&](SpeciesId id) {
+    return network_.species[id].kind == Species::Kind::Counted ? variable(id)
+                                                               : number(network_.species[id].initial);
   };
-  const std::optional<crn::Monomial> law = reaction.law
-                                               ? crn::monomial_form(crn::substitute(*reaction.law, with_constants))
-                                               : crn::mass_action(network_, reaction);
+  const std::optional<Monomial> law =
+      reaction.law ? monomial_form(substitute(*reaction.law, with_constants)) : mass_action(network_, reaction);
   if (!law || law->constant < 0) refuse_law();
-  std::map<crn::SpeciesId, Action> actions;
-  for (const crn::Factor& factor : law->factors) {
+  std::map<SpeciesId, Action> actions;
+  for (const Factor& factor : law->factors) {
     double& least = actions[factor.variable].least;
     if (factor.offset != least && factor.offset != least - 1) refuse_law();
     least = factor.offset + 1;
   }
-  for (const crn::Change& change : crn::changes_of(network_, reaction)) {
+  for (const Change& change : changes_of(network_, reaction)) {
     Action& action = actions[change.species];
     if (action.least < -change.amount && law->constant > 0) {
       throw InputError(Diagnostic{
           .message = fmt::format("the law of '{}' does not vanish when '{}' runs short",
-                                 crn::equation_text(network_, reaction), network_.species[change.species].name),
+                                 equation_text(network_, reaction), network_.species[change.species].name),
           .hint = "--mass-action reads k*A*A as k*A*(A-1)",
           .file = network_.file,
           .line = reaction.line});
@@ -88,7 +87,7 @@ mdd::Event SpeciesCounts::event_of(const crn::Reaction& reaction) {
   return event;
 }
 
-logic::AtomId SpeciesCounts::add_atom(crn::Atom atom) {
+logic::AtomId SpeciesCounts::add_atom(Atom atom) {
   atoms_.push_back(std::move(atom));
   return atoms_.size() - 1;
 }
@@ -110,10 +109,10 @@ std::vector<mdd::LocalState> SpeciesCounts::moves(mdd::Part part, mdd::LocalStat
   return {entry->second};
 }
 
-std::optional<Amounts> SpeciesCounts::fire(mdd::EventId event, const Amounts& state) const {
-  if (!(crn::textbook_propensity(network_, network_.reactions[event], state) > 0)) return std::nullopt;
-  Amounts after = state;
-  crn::fire_textbook_reaction(network_, network_.reactions[event], after);
+std::optional<engine::Amounts> SpeciesCounts::fire(mdd::EventId event, const engine::Amounts& state) const {
+  if (!(textbook_propensity(network_, network_.reactions[event], state) > 0)) return std::nullopt;
+  engine::Amounts after = state;
+  fire_textbook_reaction(network_, network_.reactions[event], after);
   for (std::size_t i = 0; i < after.size(); ++i) {
     if (after[i] < 0 && after[i] != state[i]) return std::nullopt;
   }
@@ -122,14 +121,14 @@ std::optional<Amounts> SpeciesCounts::fire(mdd::EventId event, const Amounts& st
 
 /// Karp and Miller's test: firings that leave more of something and less of nothing can be repeated for ever.
 void SpeciesCounts::refuse_endless_growth(const Budget& budget) {
-  AsyncSystem system(*this);
+  engine::AsyncSystem system(*this);
   const engine::StateGraph graph = engine::explore(system, budget, states_searched_for_growth);
   for (engine::StateId last = 1; !graph.complete && last < graph.size(); ++last) {
     budget.poll({{}, last});
-    const Amounts later = AsyncSystem::unpack(graph.states[last]);
+    const engine::Amounts later = engine::AsyncSystem::unpack(graph.states[last]);
     std::size_t steps = 1;
     for (engine::StateId first = last; first != 0 && steps <= 64; ++steps) {
-      const Amounts earlier = AsyncSystem::unpack(graph.states[first = graph.parents[first]]);
+      const engine::Amounts earlier = engine::AsyncSystem::unpack(graph.states[first = graph.parents[first]]);
       if (!std::ranges::equal(earlier, later, std::less_equal())) continue;
       const std::vector<engine::StepLabel> run = graph.path_to(last).labels;
       const auto firings = texts_of(std::span(run).last(steps),
@@ -149,14 +148,13 @@ mdd::Options SpeciesCounts::saturation_options(const Budget& budget) {
     mdd::StateSpace(*this, budget, {.allowance = easy_work}).reachable();
     return {};
   } catch (const engine::OutOfEffort&) {
-    crn::Network small = network_;
-    for (crn::Species& species : small.species) {
-      if (species.kind == crn::Species::Kind::Counted)
-        species.initial = std::min(species.initial, trial_molecules);
+    Network small = network_;
+    for (Species& species : small.species) {
+      if (species.kind == Species::Kind::Counted) species.initial = std::min(species.initial, trial_molecules);
     }
     SpeciesCounts copy(std::move(small));
     return {.order = mdd::level_order_by_trial(copy, trial_allowance, budget)};
   }
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::crn

@@ -2,20 +2,20 @@
 
 #include <unordered_map>
 
-#include "engine/async/model.hpp"
 #include "crn/suite/suite.hpp"
+#include "engine/async/model.hpp"
 
-namespace microtome::analysis {
+namespace microtome::crn {
 
 /// A stochastic network with its rates forgotten: a reaction can happen whenever its propensity is not zero.
 /// Events are reactions. A species' counts are numbered as they are met.
-class SpeciesCounts : public AsyncModel {
+class SpeciesCounts : public engine::AsyncModel {
  public:
   /// Throws InputError for SBML events, and for a law that is not a product of counts.
-  explicit SpeciesCounts(crn::Network network);
+  explicit SpeciesCounts(Network network);
 
   /// Its variables are species.
-  logic::AtomId add_atom(crn::Atom atom);
+  logic::AtomId add_atom(Atom atom);
 
   std::vector<std::vector<mdd::LocalState>> initial_states() override;
   const std::vector<mdd::Event>& events() override { return events_; }
@@ -25,13 +25,13 @@ class SpeciesCounts : public AsyncModel {
   bool is_boolean() const override { return false; }
   double amount(mdd::ComponentId species, mdd::LocalState local) const override { return counts_[species][local]; }
   std::string event_text(mdd::EventId event) const override {
-    return crn::equation_text(network_, network_.reactions[event]);
+    return equation_text(network_, network_.reactions[event]);
   }
-  std::optional<Amounts> fire(mdd::EventId event, const Amounts& state) const override;
+  std::optional<engine::Amounts> fire(mdd::EventId event, const engine::Amounts& state) const override;
   std::vector<mdd::ComponentId> read_by(logic::AtomId atom) const override {
-    return crn::variables_of(atoms_[atom].condition);
+    return variables_of(atoms_[atom].condition);
   }
-  bool holds(logic::AtomId atom, const Amounts& state) const override {
+  bool holds(logic::AtomId atom, const engine::Amounts& state) const override {
     return crn::holds(atoms_[atom].condition, state);
   }
   std::string atom_text(logic::AtomId atom) const override { return atoms_[atom].text; }
@@ -44,15 +44,15 @@ class SpeciesCounts : public AsyncModel {
     double change = 0;
     bool operator==(const Action&) const = default;
   };
-  mdd::Event event_of(const crn::Reaction& reaction);
+  mdd::Event event_of(const Reaction& reaction);
   void refuse_endless_growth(const Budget& budget);
 
-  crn::Network network_;
-  std::vector<crn::Atom> atoms_;
+  Network network_;
+  std::vector<Atom> atoms_;
   std::vector<mdd::Event> events_;
   std::vector<Action> actions_;
   std::vector<std::vector<double>> counts_;
   std::vector<std::unordered_map<double, mdd::LocalState>> numbers_;
 };
 
-}  // namespace microtome::analysis
+}  // namespace microtome::crn

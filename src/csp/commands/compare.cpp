@@ -1,62 +1,62 @@
-#include "csp/commands/script_options.hpp"
 #include "csp/check/scenarios.hpp"
+#include "csp/commands/script_options.hpp"
 #include "csp/formats/cspm_reader.hpp"
 #include "support/text.hpp"
 
-namespace microtome::cli {
+namespace microtome::csp {
 namespace {
 
-constexpr Option coarse_process{"--coarse", "PROCESS", "The abstract model"};
-constexpr Option detailed_process{"--detailed", "PROCESS",
-                                  "The model that should refine it, once its extra events are hidden"};
-constexpr Option coarse_renaming{"--rename", "PAIRS",
-                                 "First rename events of the coarse model, as in 'a <- b, c <- d'"};
-constexpr Option weak_refinement{"--weak", "", "Let the detailed model add behaviour"};
-constexpr Option compared_behaviour{"--semantics", "T|F|FD",
-                                    "Compare traces (the default), failures, or divergences too"};
+constexpr command::Option coarse_process{"--coarse", "PROCESS", "The abstract model"};
+constexpr command::Option detailed_process{"--detailed", "PROCESS",
+                                           "The model that should refine it, once its extra events are hidden"};
+constexpr command::Option coarse_renaming{"--rename", "PAIRS",
+                                          "First rename events of the coarse model, as in 'a <- b, c <- d'"};
+constexpr command::Option weak_refinement{"--weak", "", "Let the detailed model add behaviour"};
+constexpr command::Option compared_behaviour{"--semantics", "T|F|FD",
+                                             "Compare traces (the default), failures, or divergences too"};
 
-std::string comparison_conclusion(const csp::Comparison& comparison) {
-  if (comparison.keeps_all.verdict == csp::Verdict::Unknown) return "The comparison is undecided.";
-  if (comparison.keeps_all.verdict == csp::Verdict::Fails) return "The detailed model is no refinement.";
+std::string comparison_conclusion(const Comparison& comparison) {
+  if (comparison.keeps_all.verdict == Verdict::Unknown) return "The comparison is undecided.";
+  if (comparison.keeps_all.verdict == Verdict::Fails) return "The detailed model is no refinement.";
   switch (comparison.adds_none.verdict) {
-    case csp::Verdict::Holds: return "The detailed model is a strict refinement.";
-    case csp::Verdict::Fails: return "The detailed model is a weak refinement, and not a strict one.";
+    case Verdict::Holds: return "The detailed model is a strict refinement.";
+    case Verdict::Fails: return "The detailed model is a weak refinement, and not a strict one.";
     default: return "The detailed model is a weak refinement.";
   }
 }
 
-Exit compare_processes(Invocation& invocation, LoadedScript& loaded) {
-  csp::Evaluator& evaluator = loaded.evaluator();
-  csp::Value coarse = evaluator.process(loaded.expression(coarse_process));
-  const csp::Value detailed = evaluator.process(loaded.expression(detailed_process));
+command::Exit compare_processes(command::Invocation& invocation, LoadedScript& loaded) {
+  Evaluator& evaluator = loaded.evaluator();
+  Value coarse = evaluator.process(loaded.expression(coarse_process));
+  const Value detailed = evaluator.process(loaded.expression(detailed_process));
   if (const auto pairs = invocation.text(coarse_renaming)) {
-    coarse = evaluator.rename(
-        coarse, evaluator.relation(formats::read_cspm_renaming(loaded.script(), Source("--rename", *pairs))));
+    coarse = evaluator.rename(coarse,
+                              evaluator.relation(read_cspm_renaming(loaded.script(), Source("--rename", *pairs))));
   }
-  csp::Checker checker(evaluator, csp_engine(invocation));
-  const csp::Comparison comparison = csp::compare(
-      checker, coarse, detailed, static_cast<csp::SemanticModel>(invocation.choice(compared_behaviour)),
-      invocation.has(weak_refinement));
-  std::vector<csp::Result> results{comparison.keeps_all};
+  Checker checker(evaluator, csp_engine(invocation));
+  const Comparison comparison =
+      compare(checker, coarse, detailed, static_cast<SemanticModel>(invocation.choice(compared_behaviour)),
+              invocation.has(weak_refinement));
+  std::vector<Result> results{comparison.keeps_all};
   if (!invocation.has(weak_refinement)) results.push_back(comparison.adds_none);
-  const Exit exit = exit_for(results);
+  const command::Exit exit = exit_for(results);
   const std::string preface = comparison.hidden.empty() ? "The detailed model has no events of its own to hide."
                                                         : fmt::format("Hidden in the detailed model: {}.",
                                                                       prose_list(comparison.hidden, "and", 20));
-  invocation.emit(report::assertions_report(std::move(results), witness_detail(invocation), preface,
-                                            comparison_conclusion(comparison)));
+  invocation.emit(assertions_report(std::move(results), witness_detail(invocation), preface,
+                                    comparison_conclusion(comparison)));
   return exit;
 }
 
-const Registration compare_csp({
+const command::Registration compare_csp({
     .name = "compare",
-    .kind = formats::ModelKind::Csp,
+    .kind = command::ModelKind::Csp,
     .summary = "Say whether two models behave alike",
     .example = "examples/csp/chemotaxis.csp --coarse 'Count(3, 0)' --detailed 'Pathway(CheY, CheZ)'",
     .options = {coarse_process, detailed_process, coarse_renaming, weak_refinement, compared_behaviour,
                 csp_option::engine, csp_option::reveal, csp_option::slice, csp_option::full, option::html},
-    .run = [](Invocation& invocation) { return run_on_script(invocation, compare_processes); },
+    .run = [](command::Invocation& invocation) { return run_on_script(invocation, compare_processes); },
 });
 
 }  // namespace
-}  // namespace microtome::cli
+}  // namespace microtome::csp

@@ -12,10 +12,9 @@
 #include "support/deep_stack.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::csp {
 namespace {
 
-using csp::Form;
 using TokenKind = CspmToken::Kind;
 
 struct Infix {
@@ -130,7 +129,7 @@ bool CspmParser::skip_annotation() {
   return true;
 }
 
-void CspmParser::clause(std::vector<csp::Clause>& clauses) {
+void CspmParser::clause(std::vector<Clause>& clauses) {
   if (skip_annotation()) return;
   if (peek().kind != TokenKind::Name && !at("(") && !at("<") && !at("{")) fail_expected("a definition");
   Expr* left = binding(Dotting);
@@ -384,7 +383,7 @@ csp::Expr* CspmParser::primary() {
     return make(Form::If, start, {condition, consequence, binding(Hiding)});
   }
   if (accept("let")) {
-    std::vector<csp::Clause> clauses;
+    std::vector<Clause> clauses;
     while (!accept("within")) {
       if (peek().kind == TokenKind::Keyword || at_end()) fail_expected("'within'");
       clause(clauses);
@@ -414,4 +413,4 @@ csp::Expr* CspmParser::primary() {
   return replicated(Form::Linked, start, links);
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::csp

@@ -2,22 +2,22 @@
 
 #include <optional>
 
-#include "csp/model/syntax.hpp"
 #include "csp/formats/cspm_tokens.hpp"
+#include "csp/model/syntax.hpp"
 
-namespace microtome::formats {
+namespace microtome::csp {
 
 /// Parses CSPM's expressions and equations into a script. Names are left for csp::resolve_names.
 class CspmParser {
  public:
   using Expr = csp::Expr;
 
-  CspmParser(csp::Script& script, const Source& source, Span part)
+  CspmParser(Script& script, const Source& source, Span part)
       : script_(script), source_(source), tokens_(cspm_tokens(source, part)) {}
 
   Expr* expression() { return enclosed(false); }
   /// Adds "left = body" to `clauses`, or skips a type annotation.
-  void clause(std::vector<csp::Clause>& clauses);
+  void clause(std::vector<Clause>& clauses);
   /// "a <- b, c <- d | qualifiers", as a sequence of pairs.
   Expr* pairs(std::string_view arrow) { return pairs_from(position(), nullptr, arrow); }
 
@@ -59,7 +59,7 @@ class CspmParser {
   };
 
  private:
-  Expr* make(csp::Form form, std::size_t start, std::vector<Expr*> operands = {});
+  Expr* make(Form form, std::size_t start, std::vector<Expr*> operands = {});
   /// A whole expression, where `in_sequence` says whether a ">" may close one.
   Expr* enclosed(bool in_sequence);
   Expr* binding(int level);
@@ -70,8 +70,8 @@ class CspmParser {
   Expr* applied();
   Expr* primary();
   Expr* number(bool negative);
-  Expr* collection(csp::Form form, std::string_view close);
-  Expr* replicated(csp::Form form, std::size_t start, Expr* parameter);
+  Expr* collection(Form form, std::string_view close);
+  Expr* replicated(Form form, std::size_t start, Expr* parameter);
   Expr* pairs_from(std::size_t start, Expr* first, std::string_view arrow);
   std::vector<Expr*> qualifiers(bool in_sequence);
   std::vector<Expr*> list_until(std::string_view close);
@@ -79,11 +79,11 @@ class CspmParser {
   bool starts_equation() const;
   bool skip_annotation();
 
-  csp::Script& script_;
+  Script& script_;
   Source source_;
   std::vector<CspmToken> tokens_;
   std::size_t at_ = 0;
   bool in_sequence_ = false;
 };
 
-}  // namespace microtome::formats
+}  // namespace microtome::csp

@@ -9,16 +9,13 @@
 #include <set>
 #include <utility>
 
-#include "csp/model/builtins.hpp"
 #include "csp/formats/cspm_parser.hpp"
+#include "csp/model/builtins.hpp"
 
-namespace microtome::formats {
+namespace microtome::csp {
 namespace {
 
-using csp::Assertion;
-using csp::SemanticModel;
-
-CspmParser parser_of(csp::Script& script, const Source& source) {
+CspmParser parser_of(Script& script, const Source& source) {
   return {script, source, {0, source.text().size()}};
 }
 
@@ -100,8 +97,7 @@ Assertion read_assertion(CspmParser& in) {
     if (in.peek().kind != CspmToken::Kind::Text) in.fail_expected("a formula in double quotes");
     assertion.kind = Assertion::Kind::Ltl;
     assertion.claim = in.expression();
-    if (assertion.claim->form != csp::Form::Text)
-      assertion.claim->place.fail("expected one formula in double quotes");
+    if (assertion.claim->form != Form::Text) assertion.claim->place.fail("expected one formula in double quotes");
   } else {
     assertion.kind = Assertion::Kind::Boolean;
     // Here 'not' is the operator, which binds more tightly than 'and'.
@@ -118,7 +114,7 @@ Assertion read_assertion(CspmParser& in) {
 
 class ScriptReader {
  public:
-  explicit ScriptReader(csp::Script& script) : script_(script) {}
+  explicit ScriptReader(Script& script) : script_(script) {}
 
   void read(const Source& source) {
     std::error_code unknown;
@@ -145,19 +141,19 @@ class ScriptReader {
   void channels(CspmParser& in) {
     const std::size_t first = script_.symbols.size();
     do {
-      const csp::Expr* name = in.name("the name of a channel");
+      const Expr* name = in.name("the name of a channel");
       script_.symbols.push_back({name->name, name->place, true});
     } while (in.accept(","));
-    csp::Expr* type = in.accept(":") ? in.expression() : nullptr;
+    Expr* type = in.accept(":") ? in.expression() : nullptr;
     for (std::size_t i = first; i < script_.symbols.size(); ++i) script_.symbols[i].type = type;
   }
 
   void datatype(CspmParser& in) {
-    csp::Expr* name = in.name("the name of a datatype");
+    Expr* name = in.name("the name of a datatype");
     in.expect("=");
-    csp::Expr* type = script_.add(csp::Form::DataType, name->place);
+    Expr* type = script_.add(Form::DataType, name->place);
     do {
-      csp::Expr* constructor = in.name("the name of a constructor");
+      Expr* constructor = in.name("the name of a constructor");
       type->operands.push_back(constructor);
       script_.symbols.push_back(
           {constructor->name, constructor->place, false, in.accept(".") ? in.expression() : nullptr});
@@ -166,9 +162,9 @@ class ScriptReader {
   }
 
   void named_type(CspmParser& in) {
-    csp::Expr* name = in.name("the name of a type");
+    Expr* name = in.name("the name of a type");
     in.expect("=");
-    csp::Expr* type = script_.add(csp::Form::Type, name->place);
+    Expr* type = script_.add(Form::Type, name->place);
     do type->operands.push_back(in.expression());
     while (in.accept("|"));
     script_.clauses.push_back({name, type});
@@ -177,9 +173,9 @@ class ScriptReader {
   /// Libraries declare more functions than a script uses, so an unsupported one is refused where it is used.
   static void imported_functions(CspmParser& in) {
     do {
-      const csp::Expr* name = in.name("the name of a function");
-      if (std::ranges::count(csp::builtin_names, name->name, &csp::BuiltinName::name) == 0 &&
-          std::ranges::count(csp::unsupported_names, name->name) == 0) {
+      const Expr* name = in.name("the name of a function");
+      if (std::ranges::count(builtin_names, name->name, &BuiltinName::name) == 0 &&
+          std::ranges::count(unsupported_names, name->name) == 0) {
         name->place.fail(fmt::format("there is no built-in function '{}'", name->name));
       }
     } while (in.accept(","));
@@ -196,43 +192,43 @@ class ScriptReader {
     if (!files_.contains(std::filesystem::weakly_canonical(path, unknown))) read(Source::read(path));
   }
 
-  csp::Script& script_;
+  Script& script_;
   std::set<std::filesystem::path> files_;
 };
 
-const csp::Expr& finished(csp::Script& script, CspmParser& in, csp::Expr* expr) {
+const Expr& finished(Script& script, CspmParser& in, Expr* expr) {
   if (!in.at_end()) in.fail_expected("the end of the expression");
-  csp::resolve_names(script, *expr);
+  resolve_names(script, *expr);
   return *expr;
 }
 
 }  // namespace
 
-csp::Script read_cspm(const Source& source, Warnings& warnings) {
-  csp::Script script;
+Script read_cspm(const Source& source, Warnings& warnings) {
+  Script script;
   ScriptReader(script).read(source);
   std::ranges::move(std::exchange(script.warnings, {}), std::back_inserter(warnings));
-  csp::resolve_names(script, warnings);
+  resolve_names(script, warnings);
   return script;
 }
 
-const csp::Expr& read_cspm_expression(csp::Script& script, const Source& source) {
+const Expr& read_cspm_expression(Script& script, const Source& source) {
   CspmParser in = parser_of(script, source);
   return finished(script, in, in.expression());
 }
 
-const csp::Expr& read_cspm_renaming(csp::Script& script, const Source& source) {
+const Expr& read_cspm_renaming(Script& script, const Source& source) {
   CspmParser in = parser_of(script, source);
   return finished(script, in, in.pairs("<-"));
 }
 
-Assertion read_cspm_assertion(csp::Script& script, const Source& source) {
+Assertion read_cspm_assertion(Script& script, const Source& source) {
   CspmParser in = parser_of(script, source);
   in.accept("assert");
   Assertion assertion = read_assertion(in);
   finished(script, in, assertion.subject);
-  if (assertion.claim != nullptr) csp::resolve_names(script, *assertion.claim);
+  if (assertion.claim != nullptr) resolve_names(script, *assertion.claim);
   return assertion;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::csp

@@ -7,7 +7,7 @@
 
 #include "support/scanner.hpp"
 
-namespace microtome::formats {
+namespace microtome::csp {
 namespace {
 
 constexpr auto cspm_keywords = std::to_array<std::string_view>(
@@ -134,4 +134,4 @@ std::vector<CspmToken> cspm_tokens(const Source& source, Span part) {
   return tokens;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::csp

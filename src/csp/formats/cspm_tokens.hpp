@@ -5,7 +5,7 @@
 
 #include "support/source.hpp"
 
-namespace microtome::formats {
+namespace microtome::csp {
 
 struct CspmToken {
   enum class Kind { Name, Keyword, Number, Text, Symbol, End };
@@ -19,4 +19,4 @@ struct CspmToken {
 /// The tokens of `part` of the source, and then an End.
 std::vector<CspmToken> cspm_tokens(const Source& source, Span part);
 
-}  // namespace microtome::formats
+}  // namespace microtome::csp

@@ -7,22 +7,22 @@
 
 #include "cspoz/check/kripke.hpp"
 
-namespace microtome::slice {
+namespace microtome::cspoz {
 namespace {
 
 /// A loop is unrolled about this far, in the hope that the removed variables repeat as well.
 constexpr std::size_t most_unrolled_steps = 40;
 
 /// Channels and slots keep their numbers. A variable or parameter that is not selected is pinned to 0.
-oz::Class skeleton_of(oz::Class spec, const Selection& kept) {
-  for (oz::VariableId variable = 0; variable < spec.variables.size(); ++variable) {
+Class skeleton_of(Class spec, const Selection& kept) {
+  for (VariableId variable = 0; variable < spec.variables.size(); ++variable) {
     if (!kept.variables[variable]) spec.variables[variable].type = {.low = 0, .high = 0};
   }
-  for (oz::Effect& effect : spec.init.effects) {
-    if (!effect.writes.empty() && !kept.variables[effect.writes[0]]) effect.predicate = oz::truth(true);
+  for (Effect& effect : spec.init.effects) {
+    if (!effect.writes.empty() && !kept.variables[effect.writes[0]]) effect.predicate = truth(true);
   }
-  for (oz::ChannelId channel = 0; channel < spec.operations.size(); ++channel) {
-    oz::Operation& operation = spec.operations[channel];
+  for (ChannelId channel = 0; channel < spec.operations.size(); ++channel) {
+    Operation& operation = spec.operations[channel];
     for (std::size_t i = 0; i < operation.parameters.size(); ++i) {
       if (!kept.uses(spec, channel, i)) operation.parameters[i].type = {.low = 0, .high = 0};
     }
@@ -35,11 +35,11 @@ oz::Class skeleton_of(oz::Class spec, const Selection& kept) {
 
 class RunFiller {
  public:
-  RunFiller(const oz::Class& spec, const Selection& kept, const oz::Run& outline, const Budget& budget)
+  RunFiller(const Class& spec, const Selection& kept, const Run& outline, const Budget& budget)
       : spec_(spec), kept_(kept), outline_(outline), solver_(budget) {}
 
   /// Nothing if a step cannot be taken, as may happen once no selected event is left to come.
-  std::optional<oz::Run> fill(bool may_drift) {
+  std::optional<Run> fill(bool may_drift) {
     const std::size_t length = outline_.actions.size();
     if (!start() || !follow(0, length)) return std::nullopt;
     run_.stops = outline_.stops;
@@ -53,7 +53,7 @@ class RunFiller {
       }
     } while (run_.actions.size() < first + most_unrolled_steps && follow(first, length));
     if (!may_drift) return std::nullopt;
-    for (oz::VariableId variable = 0; variable < spec_.variables.size(); ++variable) {
+    for (VariableId variable = 0; variable < spec_.variables.size(); ++variable) {
       for (std::size_t at = length; at < run_.states.size(); at += length - first) {
         if (run_.states[at].values[variable] == run_.states[first].values[variable]) continue;
         run_.drifting.push_back(variable);
@@ -68,9 +68,9 @@ class RunFiller {
 
  private:
   bool start() {
-    auto values = oz::some_initial_values(spec_, solver_);
+    auto values = some_initial_values(spec_, solver_);
     if (!values) return false;
-    for (oz::VariableId variable = 0; variable < values->size(); ++variable) {
+    for (VariableId variable = 0; variable < values->size(); ++variable) {
       if (kept_.variables[variable]) (*values)[variable] = outline_.states[0].values[variable];
     }
     run_.states.push_back({0, *values});
@@ -84,62 +84,62 @@ class RunFiller {
     return true;
   }
 
-  bool take(const oz::Action& action, const oz::State& target) {
-    std::vector<oz::Number> frame;
+  bool take(const Action& action, const State& target) {
+    std::vector<Number> frame;
     const auto add = [&] {
-      oz::extend(run_, spec_, action.channel, target.point, frame);
+      extend(run_, spec_, action.channel, target.point, frame);
       return false;
     };
-    if (action.channel == oz::internal) return !add();
-    const oz::Operation& operation = spec_.operations[action.channel];
-    frame = oz::frame_before(spec_, operation, run_.states.back().values);
+    if (action.channel == internal) return !add();
+    const Operation& operation = spec_.operations[action.channel];
+    frame = frame_before(spec_, operation, run_.states.back().values);
     for (std::size_t index = 0; index < operation.effects.size(); ++index) {
       if (!kept_.effects[action.channel][index]) continue;
-      for (const oz::VariableId variable : operation.effects[index].writes)
+      for (const VariableId variable : operation.effects[index].writes)
         frame[spec_.primed(variable)] = target.values[variable];
       for (const std::size_t i : operation.effects[index].parameters)
         frame[spec_.parameter(i)] = action.arguments[i];
     }
-    return !solver_.solve(oz::stages_of(spec_, operation), frame, add);
+    return !solver_.solve(stages_of(spec_, operation), frame, add);
   }
 
-  const oz::Class& spec_;
+  const Class& spec_;
   const Selection& kept_;
-  const oz::Run& outline_;
-  oz::Solver solver_;
-  oz::Run run_;
+  const Run& outline_;
+  Solver solver_;
+  Run run_;
 };
 
-std::optional<oz::Run> whole_counterexample(const ClassSlicer& slicer, const Selection& kept,
-                                            const oz::Property& property, const Budget& budget) {
-  const oz::Class& spec = slicer.spec();
-  const std::optional<oz::Run> outline = oz::decide(skeleton_of(spec, kept), property, budget).counterexample;
+std::optional<Run> whole_counterexample(const ClassSlicer& slicer, const Selection& kept, const Property& property,
+                                        const Budget& budget) {
+  const Class& spec = slicer.spec();
+  const std::optional<Run> outline = decide(skeleton_of(spec, kept), property, budget).counterexample;
   ensure(outline.has_value(), "what fails on the slice fails with the whole CSP part");
   // A loop that does not close goes on for ever only if nothing that was removed from it can block.
-  const auto never_blocks = [&](const oz::Action& action) {
-    return action.channel == oz::internal || kept.needs(action.channel) ||
+  const auto never_blocks = [&](const Action& action) {
+    return action.channel == internal || kept.needs(action.channel) ||
            std::ranges::count(slicer.blocking().may_block[action.channel], true) == 0;
   };
-  std::optional<oz::Run> run =
+  std::optional<Run> run =
       RunFiller(spec, kept, *outline, budget).fill(std::ranges::all_of(outline->actions, never_blocks));
-  if (!run) run = oz::decide(spec, property, budget).counterexample;
+  if (!run) run = decide(spec, property, budget).counterexample;
   ensure(run.has_value(), "what fails on the slice fails on the class");
   return run;
 }
 
 /// Whether no event or internal step can follow the state.
-bool is_stuck(const oz::Class& spec, const oz::State& state, const Budget& budget) {
-  return std::ranges::all_of(spec.control.points[state.point].edges, [&](const oz::ControlEdge& edge) {
-    if (edge.channel == oz::internal) return false;
-    const oz::Operation& operation = spec.operations[edge.channel];
-    std::vector<oz::Number> frame = oz::frame_before(spec, operation, state.values);
-    return oz::Solver(budget).solve(oz::stages_of(spec, operation), frame, [] { return false; });
+bool is_stuck(const Class& spec, const State& state, const Budget& budget) {
+  return std::ranges::all_of(spec.control.points[state.point].edges, [&](const ControlEdge& edge) {
+    if (edge.channel == internal) return false;
+    const Operation& operation = spec.operations[edge.channel];
+    std::vector<Number> frame = frame_before(spec, operation, state.values);
+    return Solver(budget).solve(stages_of(spec, operation), frame, [] { return false; });
   });
 }
 
 }  // namespace
 
-ClassVerdict check_class(const oz::Class& spec, const oz::Property& property, const ClassSlicer* slicer,
+ClassVerdict check_class(const Class& spec, const Property& property, const ClassSlicer* slicer,
                          const Budget& budget) {
   ClassVerdict verdict;
   try {
@@ -149,15 +149,15 @@ ClassVerdict check_class(const oz::Class& spec, const oz::Property& property, co
       verdict.removed_events = removed_events(spec, *slice);
       verdict.removed_variables = removed_variables(spec, *slice);
     }
-    oz::Decision decision = slice ? oz::decide(slice->sliced, slice->sliced.properties[0], budget)
-                                  : oz::decide(spec, property, budget);
+    Decision decision =
+        slice ? decide(slice->sliced, slice->sliced.properties[0], budget) : decide(spec, property, budget);
     verdict.states = decision.states;
     if (!decision.counterexample) return verdict;
-    const oz::Run run =
+    const Run run =
         slice ? *whole_counterexample(*slicer, slice->kept, property, budget) : *decision.counterexample;
-    ensure(oz::is_run(spec, run) && (!run.stops || is_stuck(spec, run.states.back(), budget)),
+    ensure(is_run(spec, run) && (!run.stops || is_stuck(spec, run.states.back(), budget)),
            "the counterexample is a run of the class");
-    ensure(!oz::satisfies(run, property), "the counterexample violates the property");
+    ensure(!satisfies(run, property), "the counterexample violates the property");
     verdict.counterexample = run;
   } catch (const LimitReached& limit) {
     verdict.obstacle = limit.what();
@@ -165,4 +165,4 @@ ClassVerdict check_class(const oz::Class& spec, const oz::Property& property, co
   return verdict;
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::cspoz

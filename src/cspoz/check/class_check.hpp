@@ -2,11 +2,11 @@
 
 #include "cspoz/slice/class_slicer.hpp"
 
-namespace microtome::slice {
+namespace microtome::cspoz {
 
 struct ClassVerdict {
   /// A run of the whole class, which has been replayed on it.
-  std::optional<oz::Run> counterexample;
+  std::optional<Run> counterexample;
   /// Why there is no answer. Empty if there is one.
   std::string obstacle;
   /// Of the product with the property's automaton.
@@ -16,7 +16,7 @@ struct ClassVerdict {
 };
 
 /// Decides a property on its slice, or without a slicer on the whole class.
-ClassVerdict check_class(const oz::Class& spec, const oz::Property& property, const ClassSlicer* slicer,
+ClassVerdict check_class(const Class& spec, const Property& property, const ClassSlicer* slicer,
                          const Budget& budget);
 
-}  // namespace microtome::slice
+}  // namespace microtome::cspoz

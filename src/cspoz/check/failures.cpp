@@ -5,7 +5,7 @@
 
 #include "support/sorted.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 namespace {
 
 /// A CSP part as an observer who sees some of its channels finds it after a trace.
@@ -86,4 +86,4 @@ bool same_failures(const Control& full, const Control& sliced, const std::vector
   return true;
 }
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

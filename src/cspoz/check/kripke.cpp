@@ -6,7 +6,7 @@
 #include "engine/explicit/ltl.hpp"
 #include "support/text.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 namespace {
 
 /// A search through unbounded data may have no end, so it gives up after this many steps.
@@ -246,4 +246,4 @@ Decision decide(const Class& spec, const Property& property, const Budget& budge
   return {std::move(run), result.states};
 }
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

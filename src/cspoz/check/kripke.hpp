@@ -5,7 +5,7 @@
 #include "engine/explicit/search.hpp"
 #include "engine/explicit/state_store.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 
 enum class Purpose {
   /// Every state, or LimitReached with the reason why they cannot be listed.
@@ -71,4 +71,4 @@ struct Decision {
 /// Throws LimitReached, with the reason, where unbounded data leave the answer open.
 Decision decide(const Class& spec, const Property& property, const Budget& budget);
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

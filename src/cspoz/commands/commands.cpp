@@ -5,161 +5,158 @@
 
 #include "command/context.hpp"
 #include "cspoz/check/kripke.hpp"
-#include "cspoz/formats/class_reader.hpp"
 #include "cspoz/commands/reports/reduction.hpp"
 #include "cspoz/commands/reports/runs.hpp"
+#include "cspoz/formats/class_reader.hpp"
 #include "output/state_graph.hpp"
 #include "support/deep_stack.hpp"
 
-namespace microtome::cli {
+namespace microtome::cspoz {
 namespace {
 
-namespace oz = csp::oz;
+constexpr command::Option class_name{"--class", "NAME", "The class to use, if the file has several"};
+constexpr command::Option class_property{"--property", "FORMULA",
+                                         "LTL over states and events, or a property's name", true};
+constexpr command::Option class_steps{"--steps", "N", "Perform N events (default 20)"};
+constexpr command::Option class_last{"--last", "", "Print only the final state, and keep no history"};
+constexpr command::Option no_reduce{"--no-reduce", "", "Check the whole class, without slicing it first"};
+constexpr command::Option no_proofs{"--no-proofs", "", "Do not try to prove that events never block"};
+constexpr command::Option proof_time{"--proof-time", "SECONDS",
+                                     "Give up on one proof after this long (default 5)"};
+constexpr command::Option graph_kind{"--graph", "dependence|flow", "The graph for --dot and --svg"};
 
-constexpr Option class_name{"--class", "NAME", "The class to use, if the file has several"};
-constexpr Option class_property{"--property", "FORMULA", "LTL over states and events, or a property's name", true};
-constexpr Option class_steps{"--steps", "N", "Perform N events (default 20)"};
-constexpr Option class_last{"--last", "", "Print only the final state, and keep no history"};
-constexpr Option no_reduce{"--no-reduce", "", "Check the whole class, without slicing it first"};
-constexpr Option no_proofs{"--no-proofs", "", "Do not try to prove that events never block"};
-constexpr Option proof_time{"--proof-time", "SECONDS", "Give up on one proof after this long (default 5)"};
-constexpr Option graph_kind{"--graph", "dependence|flow", "The graph for --dot and --svg"};
-
-template <Exit (*command)(Invocation&, const oz::Class&)>
-Exit on_class(Invocation& call) {
-  formats::ClassChoice choice{call.text(class_name)};
+template <command::Exit (*command)(command::Invocation&, const Class&)>
+command::Exit on_class(command::Invocation& call) {
+  ClassChoice choice{call.text(class_name)};
   for (const std::string& text : call.texts(class_property))
     choice.properties.emplace_back(std::string(class_property.flag), text);
-  Exit exit = Exit::Done;
+  command::Exit exit = command::Exit::Done;
   with_deep_stack([&] {
-    const oz::Class spec = formats::read_class(call.source(), call.budget(), call.warnings(), choice);
+    const Class spec = read_class(call.source(), call.budget(), call.warnings(), choice);
     call.flush_warnings();
     exit = command(call, spec);
   });
   return exit;
 }
 
-void require_properties(const Invocation& call, const oz::Class& spec) {
+void require_properties(const command::Invocation& call, const Class& spec) {
   if (!spec.properties.empty()) return;
   throw InputError(Diagnostic{.message = "this class has no properties",
                               .hint = "give one with --property, such as 'G F done'",
                               .file = call.file});
 }
 
-slice::ClassSlicer slicer_for(Invocation& call, const oz::Class& spec, bool is_for_reading) {
-  oz::ProofOptions options{
-      .invariants = !call.has(no_proofs), .runs = is_for_reading, .is_thorough = is_for_reading};
+ClassSlicer slicer_for(command::Invocation& call, const Class& spec, bool is_for_reading) {
+  ProofOptions options{.invariants = !call.has(no_proofs), .runs = is_for_reading, .is_thorough = is_for_reading};
   if (call.has(no_proofs)) call.warn_unused(proof_time, "--no-proofs tries no proof");
   options.seconds = call.real(proof_time).value_or(options.seconds);
   const auto read = [&call](const std::string& text, std::size_t most_points) {
     Warnings repeated;
-    return formats::read_class(Source("the slice", text), call.budget(), repeated, {.most_points = most_points});
+    return read_class(Source("the slice", text), call.budget(), repeated, {.most_points = most_points});
   };
   return {spec, options, read, call.budget(), call.warnings()};
 }
 
-Exit run_class(Invocation& call, const oz::Class& spec) {
+command::Exit run_class(command::Invocation& call, const Class& spec) {
   const std::uint64_t events = call.count(class_steps).value_or(20);
   const bool history = !call.has(class_last);
-  const oz::Run run = oz::random_run(spec, events, call.seed(), call.budget(), history);
-  ensure(!history || oz::is_run(spec, run), "the simulated run is a run of the class");
+  const Run run = random_run(spec, events, call.seed(), call.budget(), history);
+  ensure(!history || is_run(spec, run), "the simulated run is a run of the class");
   const auto last_step = run.stops ? std::nullopt : std::optional(events);
-  call.emit(report::class_run_report(spec, run, history ? 0 : last_step));
-  return Exit::Done;
+  call.emit(class_run_report(spec, run, history ? 0 : last_step));
+  return command::Exit::Done;
 }
 
-Exit count_class_states(Invocation& call, const oz::Class& spec) {
-  oz::Kripke system(spec, call.budget(), oz::Purpose::Count);
+command::Exit count_class_states(command::Invocation& call, const Class& spec) {
+  Kripke system(spec, call.budget(), Purpose::Count);
   const engine::StateCount count = engine::count_states(system, call.budget());
-  report::StatesResult result{std::to_string(count.states), std::to_string(count.transitions),
-                              std::to_string(count.deadlocks), "explicit"};
+  StatesResult result{std::to_string(count.states), std::to_string(count.transitions),
+                      std::to_string(count.deadlocks), "explicit"};
   if (call.has(option::html) || call.has(option::dot) || call.has(option::svg)) {
     const auto state_text = [&](engine::PackedState packed) {
-      const oz::State state = system.unpack(packed);
-      return spec.control.points[state.point].text + (state.values.empty() ? "" : ": ") +
-             oz::values_text(spec, state);
+      const State state = system.unpack(packed);
+      return spec.control.points[state.point].text + (state.values.empty() ? "" : ": ") + values_text(spec, state);
     };
     const auto step_text = [&](engine::PackedState /*source*/, engine::StepLabel label) {
-      return oz::action_text(spec, system.action_of(label));
+      return action_text(spec, system.action_of(label));
     };
-    result.picture = report::picture_of(
-        engine::explore(system, call.budget(), report::most_drawn_states, report::most_drawn_transitions),
-        state_text, step_text);
+    result.picture = picture_of(engine::explore(system, call.budget(), most_drawn_states, most_drawn_transitions),
+                                state_text, step_text);
   }
-  call.emit(report::states_report(std::move(result)));
-  return Exit::Done;
+  call.emit(states_report(std::move(result)));
+  return command::Exit::Done;
 }
 
-Exit check_class_properties(Invocation& call, const oz::Class& spec) {
+command::Exit check_class_properties(command::Invocation& call, const Class& spec) {
   require_properties(call, spec);
-  std::optional<slice::ClassSlicer> slicer;
+  std::optional<ClassSlicer> slicer;
   if (call.has(no_reduce)) {
-    for (const Option& option : {no_proofs, proof_time})
+    for (const command::Option& option : {no_proofs, proof_time})
       call.warn_unused(option, "proofs serve only to slice the class");
   } else {
     slicer.emplace(slicer_for(call, spec, false));
   }
   call.flush_warnings();
-  std::vector<slice::ClassVerdict> verdicts;
-  Exit exit = Exit::Done;
-  for (const oz::Property& property : spec.properties) {
-    verdicts.push_back(slice::check_class(spec, property, slicer ? &*slicer : nullptr, call.budget()));
-    if (verdicts.back().counterexample) exit = Exit::Violated;
-    if (!verdicts.back().obstacle.empty() && exit == Exit::Done) exit = Exit::Undecided;
+  std::vector<ClassVerdict> verdicts;
+  command::Exit exit = command::Exit::Done;
+  for (const Property& property : spec.properties) {
+    verdicts.push_back(check_class(spec, property, slicer ? &*slicer : nullptr, call.budget()));
+    if (verdicts.back().counterexample) exit = command::Exit::Violated;
+    if (!verdicts.back().obstacle.empty() && exit == command::Exit::Done) exit = command::Exit::Undecided;
   }
-  call.emit(report::class_check_report(spec, verdicts));
+  call.emit(class_check_report(spec, verdicts));
   return exit;
 }
 
-Exit reduce_class(Invocation& call, const oz::Class& spec) {
+command::Exit reduce_class(command::Invocation& call, const Class& spec) {
   require_properties(call, spec);
-  for (const oz::Property& property : spec.properties) {
+  for (const Property& property : spec.properties) {
     if (!logic::uses(property.formula, logic::Op::Next)) continue;
     property.place.fail("a property with 'next' (X) counts steps, so it cannot be used to remove any",
                         "'check' can still decide it");
   }
-  const auto drawn = static_cast<report::ClassGraphKind>(call.choice(graph_kind));
+  const auto drawn = static_cast<ClassGraphKind>(call.choice(graph_kind));
   if (!call.has(option::dot) && !call.has(option::svg))
     call.warn_unused(graph_kind, "it chooses the graph for --dot and --svg");
-  const slice::ClassSlicer slicer = slicer_for(call, spec, true);
+  const ClassSlicer slicer = slicer_for(call, spec, true);
   call.flush_warnings();
-  const slice::ClassSlice slice = slicer.slice(spec.properties);
+  const ClassSlice slice = slicer.slice(spec.properties);
   const auto path = call.text(option::output);
   if (path) call.write_output([&](std::ostream& out) { out << slice.text; });
-  call.print(report::class_reduction_report(slicer, slice, path, drawn));
-  return Exit::Done;
+  call.print(class_reduction_report(slicer, slice, path, drawn));
+  return command::Exit::Done;
 }
 
-const Registration run_cspoz({
+const command::Registration run_cspoz({
     .name = "run",
-    .kind = formats::ModelKind::CspOz,
+    .kind = command::ModelKind::CspOz,
     .summary = "Simulate a model",
     .example = "examples/cspoz/elevator.cspoz --steps 10",
     .options = {class_name, class_steps, class_last, option::seed, option::html},
     .run = on_class<run_class>,
 });
 
-const Registration states_cspoz({
+const command::Registration states_cspoz({
     .name = "states",
-    .kind = formats::ModelKind::CspOz,
+    .kind = command::ModelKind::CspOz,
     .summary = "Count or draw the reachable states",
     .example = "examples/cspoz/elevator.cspoz",
     .options = {class_name, option::html, option::dot, option::svg},
     .run = on_class<count_class_states>,
 });
 
-const Registration check_cspoz({
+const command::Registration check_cspoz({
     .name = "check",
-    .kind = formats::ModelKind::CspOz,
+    .kind = command::ModelKind::CspOz,
     .summary = "Decide properties over all runs",
     .example = "examples/cspoz/elevator.cspoz",
     .options = {class_name, class_property, no_reduce, no_proofs, proof_time, option::html, option::junit},
     .run = on_class<check_class_properties>,
 });
 
-const Registration reduce_cspoz({
+const command::Registration reduce_cspoz({
     .name = "reduce",
-    .kind = formats::ModelKind::CspOz,
+    .kind = command::ModelKind::CspOz,
     .summary = "Cut a model down to what a property depends on",
     .example = "examples/cspoz/elevator.cspoz --property served -o small.cspoz",
     .options = {class_name, class_property, no_proofs, proof_time, graph_kind, option::html, option::dot,
@@ -168,4 +165,4 @@ const Registration reduce_cspoz({
 });
 
 }  // namespace
-}  // namespace microtome::cli
+}  // namespace microtome::cspoz

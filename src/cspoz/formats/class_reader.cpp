@@ -11,10 +11,8 @@
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::cspoz {
 namespace {
-
-namespace oz = csp::oz;
 
 constexpr auto class_keywords = std::to_array<std::string_view>(
     {"class", "end", "type", "const", "chan", "state", "invariant", "init", "op", "cli", "property"});
@@ -76,18 +74,18 @@ class ClassReader {
   ClassReader(const Source& source, Warnings& warnings)
       : written_(source), source_(without_comments(source)), warnings_(warnings) {}
 
-  oz::Class read(const ClassChoice& choice, const Budget& budget) {
+  Class read(const ClassChoice& choice, const Budget& budget) {
     choose_class(choice.name);
     // A statement may use a channel or variable that is declared below it.
     each({"type", "const"}, &ClassReader::declaration);
     each({"state"}, &ClassReader::variables);
     each({"chan"}, &ClassReader::channels);
-    for (oz::VariableId variable = 0; variable < spec_.variables.size(); ++variable)
+    for (VariableId variable = 0; variable < spec_.variables.size(); ++variable)
       spec_.init.changes.push_back(variable);
     each({"invariant", "init"}, &ClassReader::condition);
     each({"op"}, &ClassReader::operation);
-    spec_.init.effects = oz::effects_of(spec_, spec_.init);
-    for (oz::Operation& operation : spec_.operations) operation.effects = oz::effects_of(spec_, operation);
+    spec_.init.effects = effects_of(spec_, spec_.init);
+    for (Operation& operation : spec_.operations) operation.effects = effects_of(spec_, operation);
 
     std::vector<Span> equations;
     for (const Statement& statement : statements_) {
@@ -181,11 +179,11 @@ class ClassReader {
     return new_word(in, what);
   }
 
-  TermReader terms(Scanner& in, const oz::Operation* operation = nullptr) {
+  TermReader terms(Scanner& in, const Operation* operation = nullptr) {
     return {in, spec_, constants_, operation};
   }
 
-  oz::Type type(Scanner& in) {
+  Type type(Scanner& in) {
     if (const auto known = types_.find(in.peek_word()); known != types_.end()) {
       in.word();
       return known->second;
@@ -197,7 +195,7 @@ class ClassReader {
       in.fail(fmt::format("'{}' is not a type", in.peek_word()),
               hint.empty() ? "a type is Bool, Int, Nat, a range such as 0..9, or declared with 'type'" : hint);
     }
-    oz::Type range{.low = terms(in).number()};
+    Type range{.low = terms(in).number()};
     in.expect("..", "a range reads 0..9");
     range.high = terms(in).number();
     if (range.low > range.high) in.place_from(start).fail("this range is empty");
@@ -207,26 +205,25 @@ class ClassReader {
 
   void declaration(Scanner& in) {
     const std::string name = new_name(in, "a name");
-    oz::Declaration declared{single_spaced(source_.text().substr(current_.span.offset, current_.span.length)),
-                             {name}};
+    Declaration declared{single_spaced(source_.text().substr(current_.span.offset, current_.span.length)), {name}};
     in.expect("=");
     const std::string_view first = in.peek_word();
     if (current_.keyword == "const") {
-      constants_.emplace(name, oz::constant(terms(in).number()));
+      constants_.emplace(name, constant(terms(in).number()));
     } else if (first.empty() || in.at_digit() || types_.contains(first) ||
                (constants_.contains(first) && constants_.find(first)->second.sort < 0)) {
-      oz::Type named = type(in);
+      Type named = type(in);
       named.text = name;
       types_.emplace(name, std::move(named));
     } else {
-      const auto sort = static_cast<oz::Sort>(spec_.enumerations.size());
+      const auto sort = static_cast<Sort>(spec_.enumerations.size());
       auto& values = spec_.enumerations.emplace_back();
       do {
         values.push_back(new_name(in, "the name of a value"));
-        constants_.emplace(values.back(), oz::constant(std::ssize(values) - 1, sort));
+        constants_.emplace(values.back(), constant(std::ssize(values) - 1, sort));
         declared.names.push_back(values.back());
       } while (in.accept("|"));
-      types_.emplace(name, oz::Type{sort, 0, std::ssize(values) - 1, name});
+      types_.emplace(name, Type{sort, 0, std::ssize(values) - 1, name});
     }
     spec_.declarations.push_back(std::move(declared));
   }
@@ -237,7 +234,7 @@ class ClassReader {
       do spec_.variables.push_back({new_name(in, "the name of a variable")});
       while (in.accept(","));
       in.expect(":", "a variable reads: state x : 0..9");
-      const oz::Type shared = type(in);
+      const Type shared = type(in);
       for (std::size_t i = first; i < spec_.variables.size(); ++i) spec_.variables[i].type = shared;
     } while (in.accept(","));
   }
@@ -245,14 +242,14 @@ class ClassReader {
   void channels(Scanner& in) {
     do {
       const std::size_t start = in.offset();
-      oz::Operation channel{new_name(in, "the name of a channel", true)};
+      Operation channel{new_name(in, "the name of a channel", true)};
       channel.place = in.place_from(start);
       if (in.accept("(")) parameters(in, channel.parameters);
       spec_.operations.push_back(std::move(channel));
     } while (in.accept(","));
   }
 
-  void parameters(Scanner& in, std::vector<oz::Variable>& all) {
+  void parameters(Scanner& in, std::vector<Variable>& all) {
     std::size_t untyped = 0;
     do {
       const std::size_t start = in.offset();
@@ -263,16 +260,15 @@ class ClassReader {
       all.push_back({name});
       if (in.peek() == ',') continue;
       in.expect(":", "a parameter reads: n? : 0..9");
-      for (const oz::Type shared = type(in); untyped < all.size(); ++untyped) all[untyped].type = shared;
+      for (const Type shared = type(in); untyped < all.size(); ++untyped) all[untyped].type = shared;
     } while (in.accept(","));
     in.expect(")");
   }
 
   void condition(Scanner& in) {
-    for (oz::Term& conjunct : oz::conjuncts_of(terms(in).predicate())) {
-      current_.keyword == "init"
-          ? spec_.init.conjuncts.push_back(oz::primed_term(spec_, conjunct, spec_.init.changes))
-          : spec_.invariants.push_back(conjunct);
+    for (Term& conjunct : conjuncts_of(terms(in).predicate())) {
+      current_.keyword == "init" ? spec_.init.conjuncts.push_back(primed_term(spec_, conjunct, spec_.init.changes))
+                                 : spec_.invariants.push_back(conjunct);
     }
   }
 
@@ -290,8 +286,8 @@ class ClassReader {
 
   void operation(Scanner& in) {
     const std::size_t start = in.offset();
-    const oz::ChannelId channel = declared(in, spec_.operations, "a channel");
-    oz::Operation& operation = spec_.operations[channel];
+    const ChannelId channel = declared(in, spec_.operations, "a channel");
+    Operation& operation = spec_.operations[channel];
     if (!described_.emplace(channel, in.place_from(start)).second) {
       in.place_from(start).fail(fmt::format("'{}' has two operations", operation.name),
                                 "join them with '&' or '|'");
@@ -303,19 +299,19 @@ class ClassReader {
     }
     if (in.at_end()) return;
     in.expect(":", "an operation reads: op up changes x: x < 9 & x' == x + 1");
-    operation.conjuncts = oz::conjuncts_of(terms(in, &operation).predicate());
+    operation.conjuncts = conjuncts_of(terms(in, &operation).predicate());
   }
 
   void warn_of_idle_operations() {
     for (const auto& [channel, place] : described_) {
-      if (std::ranges::count(spec_.control.occurrences, channel, &oz::Occurrence::channel) > 0) continue;
+      if (std::ranges::count(spec_.control.occurrences, channel, &Occurrence::channel) > 0) continue;
       warnings_.push_back(place.diagnose(
           fmt::format("'{}' never happens, since main never offers it", spec_.operations[channel].name)));
     }
   }
 
   void supplied_invariant(Scanner& in) {
-    const oz::ChannelId channel = declared(in, spec_.operations, "a channel");
+    const ChannelId channel = declared(in, spec_.operations, "a channel");
     in.expect_word("at", "a control-loop invariant reads: cli EVENT at PROCESS: predicate");
     const std::size_t start = in.offset();
     const std::string& process = spec_.equations[declared(in, spec_.equations, "a process")].name;
@@ -329,7 +325,7 @@ class ClassReader {
     }
     in.expect(":");
     spec_.supplied.push_back(
-        {channel, static_cast<oz::PointId>(point - points.begin()), terms(in).predicate(), place});
+        {channel, static_cast<PointId>(point - points.begin()), terms(in).predicate(), place});
   }
 
   void property(Scanner& in) {
@@ -338,13 +334,13 @@ class ClassReader {
     if (index_named(spec_.properties, name))
       in.place_from(start).fail(fmt::format("there are two properties named '{}'", name));
     in.expect("=", "a property reads: property safe = G (x < 9)");
-    oz::Property& added = spec_.properties.emplace_back(read_class_formula(in, spec_, constants_));
+    Property& added = spec_.properties.emplace_back(read_class_formula(in, spec_, constants_));
     added.name = name;
     added.line = source_.line_of(start);
   }
 
   void choose_properties(const std::vector<Source>& wanted) {
-    std::vector<oz::Property> chosen;
+    std::vector<Property> chosen;
     for (const Source& text : wanted) {
       if (const auto index = index_named(spec_.properties, trim(text.text()))) {
         if (!index_named(chosen, spec_.properties[*index].name)) chosen.push_back(spec_.properties[*index]);
@@ -352,7 +348,7 @@ class ClassReader {
       }
       const Source formula = without_comments(text);
       Scanner in(formula, statement_syntax);
-      oz::Property given = read_class_formula(in, spec_, constants_);
+      Property given = read_class_formula(in, spec_, constants_);
       given.name = given.text;
       if (!index_named(chosen, given.name)) chosen.push_back(std::move(given));
     }
@@ -364,18 +360,17 @@ class ClassReader {
   Warnings& warnings_;
   std::vector<Statement> statements_;
   Statement current_;
-  oz::Class spec_;
+  Class spec_;
   ClassConstants constants_;
-  std::map<std::string, oz::Type, std::less<>> types_{
-      {"Bool", {oz::boolean_sort, 0, 1, "Bool"}}, {"Int", {.text = "Int"}}, {"Nat", {.low = 0, .text = "Nat"}}};
-  std::map<oz::ChannelId, Place> described_;
+  std::map<std::string, Type, std::less<>> types_{
+      {"Bool", {boolean_sort, 0, 1, "Bool"}}, {"Int", {.text = "Int"}}, {"Nat", {.low = 0, .text = "Nat"}}};
+  std::map<ChannelId, Place> described_;
 };
 
 }  // namespace
 
-csp::oz::Class read_class(const Source& source, const Budget& budget, Warnings& warnings,
-                          const ClassChoice& choice) {
+Class read_class(const Source& source, const Budget& budget, Warnings& warnings, const ClassChoice& choice) {
   return ClassReader(source, warnings).read(choice, budget);
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::cspoz

@@ -2,7 +2,7 @@
 
 #include "cspoz/model/class.hpp"
 
-namespace microtome::formats {
+namespace microtome::cspoz {
 
 struct ClassChoice {
   /// Needed when the file has several classes.
@@ -10,11 +10,10 @@ struct ClassChoice {
   /// Replace the file's properties. Each is the name of one of those, or a formula.
   std::vector<Source> properties;
   /// A CSP part with more control points is refused.
-  std::size_t most_points = csp::oz::most_control_points;
+  std::size_t most_points = most_control_points;
 };
 
 /// Reads a class from a .cspoz file, and builds the transition system of its CSP part.
-csp::oz::Class read_class(const Source& source, const Budget& budget, Warnings& warnings,
-                          const ClassChoice& choice = {});
+Class read_class(const Source& source, const Budget& budget, Warnings& warnings, const ClassChoice& choice = {});
 
-}  // namespace microtome::formats
+}  // namespace microtome::cspoz

@@ -7,13 +7,12 @@
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::cspoz {
 namespace {
 
-namespace oz = csp::oz;
 using csp::Expr;
 using csp::Form;
-using NodeKind = oz::Node::Kind;
+using NodeKind = Node::Kind;
 
 const Expr& head_of(const Expr& expr) {
   return expr.form == Form::Apply ? head_of(*expr.operands[0]) : expr;
@@ -21,22 +20,22 @@ const Expr& head_of(const Expr& expr) {
 
 class ControlReader {
  public:
-  ControlReader(oz::Class& spec, const Source& source) : spec_(spec), source_(source), plain_(source.text()) {
+  ControlReader(Class& spec, const Source& source) : spec_(spec), source_(source), plain_(source.text()) {
     std::ranges::replace_if(plain_, [](char c) { return c != '\n'; }, ' ');
   }
 
   void read(std::span<const Span> parts, const ClassConstants& constants, std::size_t most_points,
             const Budget& budget) {
     for (const Span part : parts) {
-      for (const CspmToken& token : cspm_tokens(source_, part))
+      for (const csp::CspmToken& token : csp::cspm_tokens(source_, part))
         plain_.replace(token.span.offset, token.text.size(), token.text);
-      CspmParser in(script_, source_, part);
+      csp::CspmParser in(script_, source_, part);
       in.clause(script_.clauses);
       if (!in.at_end()) in.fail_expected("the end of the equation");
     }
     find_processes();
     for (const csp::Clause& clause : script_.clauses) {
-      const oz::NodeId body = add_node(*clause.body);
+      const NodeId body = add_node(*clause.body);
       spec_.equations.push_back({head_of(*clause.left).name, text_of(clause.left->place.span), body});
     }
     const auto main = index_named(spec_.equations, "main");
@@ -46,21 +45,21 @@ class ControlReader {
     }
     const Place start = script_.clauses[*main].left->place;
     std::vector<Expr*> calls{call_of("main", start)};
-    for (const oz::Equation& equation : spec_.equations) {
+    for (const Equation& equation : spec_.equations) {
       if (equation.left == equation.name && equation.name != "main" && processes_.contains(equation.name))
         calls.push_back(call_of(equation.name, start));
     }
-    for (const oz::Operation& channel : spec_.operations)
+    for (const Operation& channel : spec_.operations)
       script_.symbols.push_back({channel.name, channel.place, true});
     for (const auto& [name, value] : constants) {
-      if (value.sort != oz::integer_sort || value.number != static_cast<std::int32_t>(value.number)) continue;
+      if (value.sort != integer_sort || value.number != static_cast<std::int32_t>(value.number)) continue;
       script_.clauses.push_back({call_of(name, start), script_.add(Form::Number, start)});
       script_.clauses.back().body->number = static_cast<std::int32_t>(value.number);
     }
     Warnings none;
     csp::resolve_names(script_, none);
     for (Expr* call : calls) csp::resolve_names(script_, *call);
-    spec_.control = oz::build_control(
+    spec_.control = build_control(
         {script_, *calls[0], spec_.equations[*main].body, {calls.begin(), calls.end()}, prefixes_, most_points},
         budget);
   }
@@ -148,7 +147,7 @@ class ControlReader {
             name};
   }
 
-  oz::ChannelId channel_of(const Expr& prefix) const {
+  ChannelId channel_of(const Expr& prefix) const {
     const Expr& event = *prefix.operands[0]->operands[0];
     if (prefix.operands.size() > 2 || event.form != Form::Name) {
       event.place.fail("in a class's CSP part, an event is the bare name of a channel",
@@ -162,11 +161,11 @@ class ControlReader {
         near.empty() ? "declare it with 'chan'; in a class, no variable can stand for an event" : near);
   }
 
-  oz::NodeId add_node(const Expr& expr, int depth = 0) {
+  NodeId add_node(const Expr& expr, int depth = 0) {
     if (depth > 10 * Scanner::deepest_nesting) expr.place.fail("this process is nested too deeply");
-    const auto id = static_cast<oz::NodeId>(spec_.nodes.size());
+    const auto id = static_cast<NodeId>(spec_.nodes.size());
     auto [kind, label] = kind_of(expr);
-    oz::Node node{kind, std::move(label), expr.place};
+    Node node{kind, std::move(label), expr.place};
     spec_.nodes.emplace_back();
     std::vector<const Expr*> inner;
     if (kind == NodeKind::Prefix) {
@@ -191,20 +190,20 @@ class ControlReader {
     return id;
   }
 
-  oz::Class& spec_;
+  Class& spec_;
   const Source& source_;
   /// The source with blanks for all but the tokens of its equations, so that joined lines hold no comment.
   std::string plain_;
   csp::Script script_;
   std::set<std::string> processes_{"SKIP", "STOP", "DIV", "RUN", "CHAOS"};
-  std::unordered_map<std::uint32_t, oz::NodeId> prefixes_;
+  std::unordered_map<std::uint32_t, NodeId> prefixes_;
 };
 
 }  // namespace
 
-void read_control(csp::oz::Class& spec, const Source& source, std::span<const Span> parts,
-                  const ClassConstants& constants, std::size_t most_points, const Budget& budget) {
+void read_control(Class& spec, const Source& source, std::span<const Span> parts, const ClassConstants& constants,
+                  std::size_t most_points, const Budget& budget) {
   ControlReader(spec, source).read(parts, constants, most_points, budget);
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::cspoz

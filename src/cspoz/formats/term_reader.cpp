@@ -9,100 +9,98 @@
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::cspoz {
 
-namespace oz = csp::oz;
-
-void TermReader::require(const Term& term, oz::Sort sort, std::size_t start) const {
-  const auto words = [&](oz::Sort one) -> std::string {
-    if (one < 0) return one == oz::integer_sort ? "a number" : "a condition";
+void TermReader::require(const Term& term, Sort sort, std::size_t start) const {
+  const auto words = [&](Sort one) -> std::string {
+    if (one < 0) return one == integer_sort ? "a number" : "a condition";
     return "one of " + prose_list(spec_.enumerations[one], "or", 5);
   };
   if (term.sort != sort)
     in_.place_from(start).fail(fmt::format("expected {}, found {}", words(sort), words(term.sort)));
 }
 
-oz::Term TermReader::of_sort(oz::Sort sort, Rule rule) {
+cspoz::Term TermReader::of_sort(Sort sort, Rule rule) {
   const std::size_t start = in_.offset();
   Term term = (this->*rule)();
   require(term, sort, start);
   return term;
 }
 
-oz::Number TermReader::number() {
+Number TermReader::number() {
   const std::size_t start = in_.offset();
-  const Term term = of_sort(oz::integer_sort, &TermReader::sum);
-  if (!oz::slots_of(term).empty()) in_.place_from(start).fail("expected a constant, found a variable");
-  return oz::evaluate(term, {});
+  const Term term = of_sort(integer_sort, &TermReader::sum);
+  if (!slots_of(term).empty()) in_.place_from(start).fail("expected a constant, found a variable");
+  return evaluate(term, {});
 }
 
-oz::Term TermReader::implication() {
+cspoz::Term TermReader::implication() {
   const Scanner::Nesting nesting(in_);
   const std::size_t start = in_.offset();
   Term premise = disjunction();
   if (!in_.looking_at("->")) return premise;
-  require(premise, oz::boolean_sort, start);
+  require(premise, boolean_sort, start);
   in_.take(2);
-  return oz::compound(oz::Op::Implies, {std::move(premise), predicate()});
+  return compound(Op::Implies, {std::move(premise), predicate()});
 }
 
-oz::Term TermReader::joined(oz::Op op, std::string_view symbol, Rule rule) {
+cspoz::Term TermReader::joined(Op op, std::string_view symbol, Rule rule) {
   const std::size_t start = in_.offset();
   std::vector<Term> operands{(this->*rule)()};
   if (!in_.looking_at(symbol)) return std::move(operands[0]);
-  require(operands[0], oz::boolean_sort, start);
+  require(operands[0], boolean_sort, start);
   while (in_.accept(symbol)) {
     in_.accept(symbol);
-    operands.push_back(of_sort(oz::boolean_sort, rule));
+    operands.push_back(of_sort(boolean_sort, rule));
   }
-  return oz::junction(op, std::move(operands));
+  return junction(op, std::move(operands));
 }
 
-oz::Term TermReader::negation() {
+cspoz::Term TermReader::negation() {
   if (!in_.accept("!")) return comparison();
   const Scanner::Nesting nesting(in_);
-  return oz::compound(oz::Op::Not, {of_sort(oz::boolean_sort, &TermReader::negation)});
+  return compound(Op::Not, {of_sort(boolean_sort, &TermReader::negation)});
 }
 
-oz::Term TermReader::comparison() {
-  constexpr auto relations = std::to_array<std::pair<std::string_view, oz::Op>>({{"==", oz::Op::Equal},
-                                                                                 {"!=", oz::Op::NotEqual},
-                                                                                 {"<=", oz::Op::LessOrEqual},
-                                                                                 {">=", oz::Op::GreaterOrEqual},
-                                                                                 {"<", oz::Op::Less},
-                                                                                 {">", oz::Op::Greater}});
+cspoz::Term TermReader::comparison() {
+  constexpr auto relations = std::to_array<std::pair<std::string_view, Op>>({{"==", Op::Equal},
+                                                                             {"!=", Op::NotEqual},
+                                                                             {"<=", Op::LessOrEqual},
+                                                                             {">=", Op::GreaterOrEqual},
+                                                                             {"<", Op::Less},
+                                                                             {">", Op::Greater}});
   const std::size_t start = in_.offset();
   Term left = sum();
   for (const auto& [symbol, op] : relations) {
     if (!in_.looking_at(symbol)) continue;
-    if (op >= oz::Op::Less) require(left, oz::integer_sort, start);
+    if (op >= Op::Less) require(left, integer_sort, start);
     in_.take(symbol.size());
     Term right = of_sort(left.sort, &TermReader::sum);
-    return oz::compound(op, {std::move(left), std::move(right)});
+    return compound(op, {std::move(left), std::move(right)});
   }
   if (in_.peek() == '=') in_.fail("'=' does not compare", "write '=='");
   return left;
 }
 
-oz::Term TermReader::chain(std::string_view symbols, Rule rule) {
-  constexpr std::array ops{oz::Op::Add, oz::Op::Subtract, oz::Op::Multiply, oz::Op::Divide, oz::Op::Modulo};
+cspoz::Term TermReader::chain(std::string_view symbols, Rule rule) {
+  constexpr std::array ops{Op::Add, Op::Subtract, Op::Multiply, Op::Divide, Op::Modulo};
   const std::size_t start = in_.offset();
   Term left = (this->*rule)();
   for (int length = 0; symbols.find(in_.peek()) != std::string_view::npos && !in_.looking_at("->"); ++length) {
     if (length == Scanner::deepest_nesting) in_.fail("this expression is too long");
-    require(left, oz::integer_sort, start);
-    const oz::Op op = ops[std::string_view("+-*/%").find(in_.take(1))];
+    require(left, integer_sort, start);
+    const Op op = ops[std::string_view("+-*/%").find(in_.take(1))];
     const std::size_t second = in_.offset();
     std::vector<Term> operands;
     operands.push_back(std::move(left));
-    operands.push_back(of_sort(oz::integer_sort, rule));
-    if (op >= oz::Op::Divide && (operands[1].op != oz::Op::Constant || operands[1].number <= 0)) {
+    operands.push_back(of_sort(integer_sort, rule));
+    if (op >= Op::Divide && (operands[1].op != Op::Constant || operands[1].number <= 0)) {
       in_.place_from(second).fail("the divisor must be a positive constant");
     }
-    const bool is_known = operands[0].op == oz::Op::Constant && operands[1].op == oz::Op::Constant;
-    left = oz::compound(op, std::move(operands));
+    const bool is_known = operands[0].op == Op::Constant && operands[1].op == Op::Constant;
+    left = compound(op, std::move(operands));
     try {
-      if (is_known) left = oz::constant(oz::evaluate(left, {}));
+      if (is_known) left = constant(evaluate(left, {}));
     } catch (const LimitReached&) {
       in_.place_from(start).fail("this number does not fit in 62 bits");
     }
@@ -110,35 +108,35 @@ oz::Term TermReader::chain(std::string_view symbols, Rule rule) {
   return left;
 }
 
-oz::Term TermReader::primary() {
-  if (in_.at_digit()) return oz::constant(static_cast<oz::Number>(in_.integer("a number", oz::infinity - 1)));
+cspoz::Term TermReader::primary() {
+  if (in_.at_digit()) return constant(static_cast<Number>(in_.integer("a number", infinity - 1)));
   if (!in_.looking_at("->") && in_.accept("-")) {
     const Scanner::Nesting nesting(in_);
-    Term operand = of_sort(oz::integer_sort, &TermReader::primary);
-    if (operand.op == oz::Op::Constant) return oz::constant(-operand.number);
-    return oz::compound(oz::Op::Negate, {std::move(operand)});
+    Term operand = of_sort(integer_sort, &TermReader::primary);
+    if (operand.op == Op::Constant) return constant(-operand.number);
+    return compound(Op::Negate, {std::move(operand)});
   }
   if (in_.accept("!")) {
     const Scanner::Nesting nesting(in_);
-    return oz::compound(oz::Op::Not, {of_sort(oz::boolean_sort, &TermReader::primary)});
+    return compound(Op::Not, {of_sort(boolean_sort, &TermReader::primary)});
   }
   if (in_.accept("(")) {
     Term inner = implication();
     in_.expect(")");
     return inner;
   }
-  if (in_.accept_word("true")) return oz::truth(true);
-  if (in_.accept_word("false")) return oz::truth(false);
+  if (in_.accept_word("true")) return truth(true);
+  if (in_.accept_word("false")) return truth(false);
   if (!in_.accept_word("if")) return named();
   Term condition = predicate();
   in_.expect_word("then");
   Term consequence = implication();
   in_.expect_word("else");
   Term alternative = of_sort(consequence.sort, &TermReader::implication);
-  return oz::compound(oz::Op::If, {std::move(condition), std::move(consequence), std::move(alternative)});
+  return compound(Op::If, {std::move(condition), std::move(consequence), std::move(alternative)});
 }
 
-oz::Term TermReader::named() {
+cspoz::Term TermReader::named() {
   if (in_.peek_word().empty()) in_.fail_expected("an expression");
   const std::size_t start = in_.offset();
   const std::string name(in_.word());
@@ -147,35 +145,34 @@ oz::Term TermReader::named() {
                              ? index_named(operation_->parameters, name + in_.peek())
                              : std::nullopt) {
     in_.take(1);
-    return oz::reading(spec_.parameter(*index), operation_->parameters[*index].type.sort);
+    return reading(spec_.parameter(*index), operation_->parameters[*index].type.sort);
   }
   if (const auto variable = index_named(spec_.variables, name)) {
-    const oz::Sort sort = spec_.variables[*variable].type.sort;
-    if (!in_.accept("'")) return oz::reading(*variable, sort);
+    const Sort sort = spec_.variables[*variable].type.sort;
+    if (!in_.accept("'")) return reading(*variable, sort);
     if (operation_ == nullptr) in_.place_from(start).fail("only an operation can speak of a primed variable");
     if (std::ranges::count(operation_->changes, *variable) == 0) {
       in_.place_from(start).fail(fmt::format("{} does not change '{}'", operation_->name, name),
                                  fmt::format("list it, as in: op {} changes {}: ...", operation_->name, name));
     }
-    return oz::reading(spec_.primed(*variable), sort);
+    return reading(spec_.primed(*variable), sort);
   }
   if (const auto known = constants_.find(name); known != constants_.end()) return known->second;
-  std::vector<std::string> names = texts_of(spec_.variables, [](const oz::Variable& one) { return one.name; });
+  std::vector<std::string> names = texts_of(spec_.variables, [](const Variable& one) { return one.name; });
   for (const auto& [known, value] : constants_) names.push_back(known);
-  for (const oz::Property& property : spec_.properties) names.push_back(property.name);
-  for (const oz::Variable& parameter :
-       operation_ != nullptr ? operation_->parameters : std::vector<oz::Variable>())
+  for (const Property& property : spec_.properties) names.push_back(property.name);
+  for (const Variable& parameter : operation_ != nullptr ? operation_->parameters : std::vector<Variable>())
     names.push_back(parameter.name);
-  for (const oz::Operation& channel : spec_.operations) {
+  for (const Operation& channel : spec_.operations) {
     if (channel.name == name) in_.place_from(start).fail(fmt::format("'{}' is an event, and has no value", name));
     if (operation_ == nullptr) names.push_back(channel.name);
   }
   in_.place_from(start).fail(fmt::format("'{}' is not declared", name), did_you_mean(name, names));
 }
 
-oz::Property read_class_formula(Scanner& scanner, const oz::Class& spec, const ClassConstants& constants) {
-  oz::Property property;
-  const auto add = [&](oz::Atom atom) {
+Property read_class_formula(Scanner& scanner, const Class& spec, const ClassConstants& constants) {
+  Property property;
+  const auto add = [&](Atom atom) {
     property.atoms.push_back(std::move(atom));
     return static_cast<logic::AtomId>(property.atoms.size() - 1);
   };
@@ -207,4 +204,4 @@ oz::Property read_class_formula(Scanner& scanner, const oz::Class& spec, const C
   return property;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::cspoz

@@ -7,7 +7,7 @@
 #include "support/disjoint_sets.hpp"
 #include "support/sorted.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 namespace {
 
 struct Spelling {
@@ -123,4 +123,4 @@ std::string occurrence_name(const Class& spec, OccurrenceId occurrence) {
   return name + "#" + std::to_string(earlier + 1);
 }
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

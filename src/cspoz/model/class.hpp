@@ -8,7 +8,7 @@
 #include "cspoz/model/term.hpp"
 #include "logic/formula.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 
 using VariableId = std::uint32_t;
 
@@ -118,4 +118,4 @@ std::string term_text(const Class& spec, const Term& term, const Operation* oper
 /// The channel's name, with "#2" for the second of several occurrences.
 std::string occurrence_name(const Class& spec, OccurrenceId occurrence);
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

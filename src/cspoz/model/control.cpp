@@ -9,7 +9,7 @@
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 namespace {
 
 constexpr int deepest_control_state = 200;
@@ -36,11 +36,11 @@ class ControlBuilder {
     std::vector<std::vector<std::vector<Occurrence>>> offers;
     for (PointId point = 0; point < states_.size(); ++point) {
       evaluator_.budget().poll({"control points built", point + 1});
-      const Value state = states_[point];
+      const csp::Value state = states_[point];
       ControlPoint& built = control_.points.emplace_back(ControlPoint{abbreviate(evaluator_.text(state), 100)});
       offers.emplace_back();
-      for (const Transition& step : semantics_.transitions(state)) {
-        const bool visible = step.event > tick;
+      for (const csp::Transition& step : semantics_.transitions(state)) {
+        const bool visible = step.event > csp::tick;
         built.edges.push_back({visible ? values_.parts(step.event)[0] : internal, point_of(step.target)});
         offers.back().push_back(visible ? offering(state, step.event, built.edges.back().channel)
                                         : std::vector<Occurrence>());
@@ -57,7 +57,7 @@ class ControlBuilder {
   }
 
  private:
-  PointId point_of(Value state) {
+  PointId point_of(csp::Value state) {
     const auto [entry, is_new] = points_.emplace(state, static_cast<PointId>(states_.size()));
     if (!is_new) return entry->second;
     if (depth_of(state) > deepest_control_state || states_.size() == source_.most_points) {
@@ -70,50 +70,51 @@ class ControlBuilder {
   }
 
   /// The operands of a state that are running.
-  ValueSpan running(Value state) const {
-    const ValueSpan parts = values_.parts(state);
+  csp::ValueSpan running(csp::Value state) const {
+    const csp::ValueSpan parts = values_.parts(state);
     switch (values_.kind(state)) {
-      case Kind::ExternalChoice:
-      case Kind::Interrupt: return parts;
-      case Kind::Parallel: return parts.first(2);
-      case Kind::Then:
-      case Kind::Timeout:
-      case Kind::Exception:
-      case Kind::Hide:
-      case Kind::Rename: return parts.first(1);
+      case csp::Kind::ExternalChoice:
+      case csp::Kind::Interrupt: return parts;
+      case csp::Kind::Parallel: return parts.first(2);
+      case csp::Kind::Then:
+      case csp::Kind::Timeout:
+      case csp::Kind::Exception:
+      case csp::Kind::Hide:
+      case csp::Kind::Rename: return parts.first(1);
       default: return {};
     }
   }
 
-  int depth_of(Value state) {
+  int depth_of(csp::Value state) {
     if (const auto known = depths_.find(state); known != depths_.end()) return known->second;
     int depth = 0;
-    for (const Value operand : running(state)) depth = std::max(depth, depth_of(operand));
+    for (const csp::Value operand : running(state)) depth = std::max(depth, depth_of(operand));
     return depths_[state] = depth + 1;
   }
 
   /// The occurrences by which `state` offers `event`, which the class as a whole performs on `channel`.
-  std::vector<Occurrence> offering(Value state, Event event, ChannelId channel) {
-    if (std::ranges::count(semantics_.transitions(state), event, &Transition::event) == 0) return {};
-    const ValueSpan parts = values_.parts(state);
-    const Kind kind = values_.kind(state);
-    if (kind == Kind::Prefix) return {{source_.prefixes.at(values_.parts(parts[1])[0]), channel}};
-    if (kind == Kind::Run || kind == Kind::Chaos) return {{source_.main_node, channel}};
+  std::vector<Occurrence> offering(csp::Value state, csp::Event event, ChannelId channel) {
+    if (std::ranges::count(semantics_.transitions(state), event, &csp::Transition::event) == 0) return {};
+    const csp::ValueSpan parts = values_.parts(state);
+    const csp::Kind kind = values_.kind(state);
+    if (kind == csp::Kind::Prefix) return {{source_.prefixes.at(values_.parts(parts[1])[0]), channel}};
+    if (kind == csp::Kind::Run || kind == csp::Kind::Chaos) return {{source_.main_node, channel}};
     std::vector<Occurrence> found;
-    if (kind == Kind::Rename) {
-      for (const Transition& step : semantics_.transitions(parts[0])) {
+    if (kind == csp::Kind::Rename) {
+      for (const csp::Transition& step : semantics_.transitions(parts[0])) {
         if (std::ranges::count(images(values_, parts[1], step.event), event) == 0) continue;
         std::ranges::copy(offering(parts[0], step.event, channel), std::back_inserter(found));
       }
       return found;
     }
-    const ValueSpan operands = running(state);
+    const csp::ValueSpan operands = running(state);
     for (std::size_t side = 0; side < operands.size(); ++side) {
-      const Part part = kind == Kind::Parallel ? part_in(evaluator_, state, side, event) : Part::Alone;
-      if (part == Part::Blocked) continue;
+      const csp::Part part =
+          kind == csp::Kind::Parallel ? csp::part_in(evaluator_, state, side, event) : csp::Part::Alone;
+      if (part == csp::Part::Blocked) continue;
       const std::vector<Occurrence> own = offering(operands[side], event, channel);
       for (const Occurrence& one : own) {
-        if (part != Part::Shared) break;
+        if (part != csp::Part::Shared) break;
         for (const Occurrence& other : found) partners_.emplace(std::min(one, other), std::max(one, other));
       }
       found.insert(found.end(), own.begin(), own.end());
@@ -140,7 +141,7 @@ class ControlBuilder {
   }
 
   void name_points() {
-    for (const Expr* call : source_.calls) {
+    for (const csp::Expr* call : source_.calls) {
       const auto found = points_.find(evaluator_.process(*call));
       if (found == points_.end()) continue;
       ControlPoint& point = control_.points[found->second];
@@ -150,13 +151,13 @@ class ControlBuilder {
   }
 
   const ControlSource& source_;
-  Evaluator evaluator_;
-  Semantics semantics_;
-  Values& values_;
+  csp::Evaluator evaluator_;
+  csp::Semantics semantics_;
+  csp::Values& values_;
   Control control_;
-  std::vector<Value> states_;
-  std::unordered_map<Value, PointId> points_;
-  std::unordered_map<Value, int> depths_;
+  std::vector<csp::Value> states_;
+  std::unordered_map<csp::Value, PointId> points_;
+  std::unordered_map<csp::Value, int> depths_;
   std::set<Occurrence> met_;
   std::set<std::pair<Occurrence, Occurrence>> partners_;
 };
@@ -192,9 +193,9 @@ std::vector<bool> Control::on_silent_loops(const std::function<bool(const Contro
 Control build_control(const ControlSource& source, const Budget& budget) {
   try {
     return ControlBuilder(source, budget).build();
-  } catch (const Fault& fault) {
+  } catch (const csp::Fault& fault) {
     source.main.place.fail(fault.what());
   }
 }
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

@@ -14,7 +14,7 @@ struct Expr;
 struct Script;
 }  // namespace microtome::csp
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 
 using ChannelId = std::uint32_t;
 using PointId = std::uint32_t;
@@ -87,11 +87,11 @@ struct Control {
 
 /// What ties a resolved script, whose symbols are the channels, to the nodes of its text.
 struct ControlSource {
-  const Script& script;
-  const Expr& main;
+  const csp::Script& script;
+  const csp::Expr& main;
   NodeId main_node = 0;
   /// A call of each process equation that takes no arguments.
-  std::vector<const Expr*> calls;
+  std::vector<const csp::Expr*> calls;
   /// The node of each prefix, by the id of the expression after its arrow.
   std::unordered_map<std::uint32_t, NodeId> prefixes;
   std::size_t most_points = most_control_points;
@@ -100,4 +100,4 @@ struct ControlSource {
 /// Throws InputError if the process has no finite transition system.
 Control build_control(const ControlSource& source, const Budget& budget);
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

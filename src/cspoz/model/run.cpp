@@ -5,7 +5,7 @@
 #include "logic/lasso.hpp"
 #include "support/text.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 namespace {
 
 bool all_hold(const std::vector<Term>& predicates, std::span<const Number> frame) {
@@ -97,4 +97,4 @@ std::string values_text(const Class& spec, const State& state, const State* befo
   return join(texts);
 }
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

@@ -4,7 +4,7 @@
 
 #include "cspoz/model/class.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 
 struct State {
   PointId point = 0;
@@ -43,4 +43,4 @@ std::string action_text(const Class& spec, const Action& action);
 /// "aFloor = 0, door = ajar". With `before`, only the variables that differ from it.
 std::string values_text(const Class& spec, const State& state, const State* before = nullptr);
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

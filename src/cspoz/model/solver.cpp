@@ -4,7 +4,7 @@
 
 #include "support/sorted.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 namespace {
 
 struct Interval {
@@ -190,4 +190,4 @@ bool Solver::solve(std::span<const Stage> stages, std::vector<Number>& frame, co
   return goes_on;
 }
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

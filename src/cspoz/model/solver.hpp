@@ -5,7 +5,7 @@
 #include "cspoz/model/class.hpp"
 #include "support/random.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 
 /// A predicate, and the slots that solving it sets.
 struct Stage {
@@ -51,4 +51,4 @@ class Solver {
   std::uint64_t tries_ = 0;
 };
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

@@ -5,7 +5,7 @@
 #include "support/error.hpp"
 #include "support/sorted.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 namespace {
 
 void gather_slots(const Term& term, std::vector<Slot>& slots) {
@@ -134,4 +134,4 @@ Number evaluate(const Term& term, std::span<const Number> frame) {
   }
 }
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 
 /// An integer, a truth value as 0 or 1, or the place of a name in its enumeration.
 using Number = std::int64_t;
@@ -79,4 +79,4 @@ inline Number floor_divide(Number dividend, Number divisor) {
   return dividend / divisor - static_cast<Number>(dividend % divisor < 0);
 }
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

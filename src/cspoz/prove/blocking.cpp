@@ -6,7 +6,7 @@
 #include "engine/explicit/state_graph.hpp"
 #include "support/sorted.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 namespace {
 
 constexpr std::uint64_t most_sampled_states = 500;
@@ -212,4 +212,4 @@ std::vector<ChannelId> never_blocking(const Class& spec, const Blocking& blockin
   return proved;
 }
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

@@ -2,7 +2,7 @@
 
 #include "cspoz/prove/prover.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 
 struct ProofOptions {
   /// Without invariants, an event counts as blocking unless its precondition is true in every state.
@@ -41,4 +41,4 @@ Blocking analyse_blocking(const Class& spec, const ProofOptions& options, const 
 /// The channels that occur, and can block nowhere.
 std::vector<ChannelId> never_blocking(const Class& spec, const Blocking& blocking);
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

@@ -6,7 +6,7 @@
 
 #include "cspoz/prove/z3_session.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Term, op, sort, number, operands)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Goal, channel, effects, points)
@@ -68,4 +68,4 @@ const char* name_of(Condition condition) {
   return condition == Condition::Init ? "Init" : condition == Condition::Cont ? "Cont" : "Precond";
 }
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

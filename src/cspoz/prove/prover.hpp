@@ -5,7 +5,7 @@
 #include "cspoz/model/run.hpp"
 #include "support/child_process.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 
 /// The claim that at these control points these effects of a channel can always happen, whatever the inputs.
 struct Goal {
@@ -61,4 +61,4 @@ class Prover {
   Worker worker_;
 };
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

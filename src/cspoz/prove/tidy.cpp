@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 namespace {
 
 /// A constant, and terms that are no sums with their factors.
@@ -135,4 +135,4 @@ Term tidy(const Class& spec, const Term& predicate) {
   return Tidier(spec).tidy(predicate, true);
 }
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

@@ -9,7 +9,7 @@
 
 #include "cspoz/prove/tidy.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 namespace {
 
 /// A formula of Z3's that the language of classes cannot say.
@@ -453,4 +453,4 @@ Reply Z3Session::answer(const Question& question) {
   return {};
 }
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

@@ -4,7 +4,7 @@
 
 #include "cspoz/prove/prover.hpp"
 
-namespace microtome::csp::oz {
+namespace microtome::cspoz {
 
 /// A call of the Prover's member of the same name.
 struct Question {
@@ -36,4 +36,4 @@ class Z3Session {
   std::unique_ptr<Encoding> encoding_;
 };
 
-}  // namespace microtome::csp::oz
+}  // namespace microtome::cspoz

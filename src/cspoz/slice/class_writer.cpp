@@ -7,22 +7,22 @@
 #include "support/scanner.hpp"
 #include "support/text.hpp"
 
-namespace microtome::slice {
+namespace microtome::cspoz {
 namespace {
 
-using NodeKind = oz::Node::Kind;
+using NodeKind = Node::Kind;
 
 class ClassWriter {
  public:
-  ClassWriter(const oz::Class& spec, const Selection& kept, const std::vector<bool>& removed)
+  ClassWriter(const Class& spec, const Selection& kept, const std::vector<bool>& removed)
       : spec_(spec), kept_(kept), removed_(removed) {}
 
-  std::string write(std::span<const oz::Property> properties) {
+  std::string write(std::span<const Property> properties) {
     channels();
     equations();
     state();
-    for (oz::ChannelId channel = 0; channel < spec_.operations.size(); ++channel) operation(channel);
-    for (const oz::Property& property : properties)
+    for (ChannelId channel = 0; channel < spec_.operations.size(); ++channel) operation(channel);
+    for (const Property& property : properties)
       add("property " + quote_if_needed(property.name, "-") + " = " + property.text);
     // A declaration uses only earlier ones.
     for (auto declared = spec_.declarations.rbegin(); declared != spec_.declarations.rend(); ++declared) {
@@ -50,8 +50,8 @@ class ClassWriter {
 
   void channels() {
     std::vector<std::string> all;
-    for (oz::ChannelId channel = 0; channel < spec_.operations.size(); ++channel) {
-      const oz::Operation& operation = spec_.operations[channel];
+    for (ChannelId channel = 0; channel < spec_.operations.size(); ++channel) {
+      const Operation& operation = spec_.operations[channel];
       std::vector<std::string> parameters;
       for (std::size_t i = 0; i < operation.parameters.size(); ++i) {
         if (kept_.uses(spec_, channel, i))
@@ -68,7 +68,7 @@ class ClassWriter {
     std::vector<std::string> texts(spec_.equations.size());
     for (bool grew = true; std::exchange(grew, false);) {
       for (std::size_t i = 0; i < texts.size(); ++i) {
-        const oz::Equation& equation = spec_.equations[i];
+        const Equation& equation = spec_.equations[i];
         const std::string word = equation.name.substr(0, equation.name.find('\''));
         if (!texts[i].empty() || (word != "main" && !words_.contains(word))) continue;
         texts[i] = equation.left + " = " + (only_diverges(equation) ? "DIV" : process(equation.body, true));
@@ -81,17 +81,17 @@ class ClassWriter {
     }
   }
 
-  bool goes(oz::NodeId id) const {
+  bool goes(NodeId id) const {
     return spec_.nodes[id].kind == NodeKind::Prefix && removed_[spec_.nodes[id].channels[0]];
   }
 
   /// Whether it is a loop of nothing but removed events. Such a loop can starve the rest, so DIV stands for it.
-  bool only_diverges(const oz::Equation& equation) const {
+  bool only_diverges(const Equation& equation) const {
     const std::vector<bool> under = nodes_under(spec_, equation.body);
     bool loops = false;
     bool loses_events = false;
-    for (oz::NodeId id = 0; id < under.size(); ++id) {
-      const oz::Node& node = spec_.nodes[id];
+    for (NodeId id = 0; id < under.size(); ++id) {
+      const Node& node = spec_.nodes[id];
       if (!under[id]) continue;
       if (node.kind == NodeKind::Skip || (node.kind == NodeKind::Prefix && !goes(id))) return false;
       loops = loops || (node.kind == NodeKind::Call && node.label == equation.name);
@@ -100,17 +100,17 @@ class ClassWriter {
     return loops && loses_events;
   }
 
-  std::string process(oz::NodeId id, bool is_body = false) const {
-    const oz::Node& node = spec_.nodes[id];
+  std::string process(NodeId id, bool is_body = false) const {
+    const Node& node = spec_.nodes[id];
     if (node.kind == NodeKind::Events) {
       std::vector<std::string> names;
-      for (const oz::ChannelId channel : node.channels) {
+      for (const ChannelId channel : node.channels) {
         if (!removed_[channel]) names.push_back(spec_.operations[channel].name);
       }
       return "{" + join(names) + "}";
     }
     if (node.label == "[]" && node.operands.size() > 1 &&
-        std::ranges::any_of(node.operands, [&](oz::NodeId operand) { return goes(operand); })) {
+        std::ranges::any_of(node.operands, [&](NodeId operand) { return goes(operand); })) {
       return is_body ? opened_choice(node) : "(" + opened_choice(node) + ")";
     }
     std::string text = node.gaps[0];
@@ -120,10 +120,10 @@ class ClassWriter {
   }
 
   /// A branch whose first event has gone is taken without anyone being asked: a -> P [] r -> Q gives a -> P [> Q.
-  std::string opened_choice(const oz::Node& choice) const {
+  std::string opened_choice(const Node& choice) const {
     std::vector<std::string> offered;
     std::vector<std::string> silent;
-    for (const oz::NodeId operand : choice.operands) {
+    for (const NodeId operand : choice.operands) {
       const bool is_tight = spec_.nodes[operand].kind <= NodeKind::Stop;
       (goes(operand) ? silent : offered)
           .push_back(is_tight ? process(operand) : "(" + process(operand, true) + ")");
@@ -136,30 +136,30 @@ class ClassWriter {
 
   void state() {
     std::vector<std::string> names;
-    for (oz::VariableId variable = 0; variable < spec_.variables.size(); ++variable) {
-      const oz::Type& type = spec_.variables[variable].type;
+    for (VariableId variable = 0; variable < spec_.variables.size(); ++variable) {
+      const Type& type = spec_.variables[variable].type;
       if (kept_.variables[variable]) names.push_back(spec_.variables[variable].name);
       if (names.empty() ||
           (variable + 1 < spec_.variables.size() && spec_.variables[variable + 1].type.text == type.text))
         continue;
       add("state " + join(std::exchange(names, {})) + " : " + type.text);
     }
-    const auto stays = [&](const oz::Term& term) {
-      return std::ranges::all_of(oz::slots_of(term),
-                                 [&](oz::Slot slot) { return kept_.variables[slot % spec_.variables.size()]; });
+    const auto stays = [&](const Term& term) {
+      return std::ranges::all_of(slots_of(term),
+                                 [&](Slot slot) { return kept_.variables[slot % spec_.variables.size()]; });
     };
-    for (const oz::Term& invariant : spec_.invariants) {
-      if (stays(invariant)) add("invariant " + oz::term_text(spec_, invariant));
+    for (const Term& invariant : spec_.invariants) {
+      if (stays(invariant)) add("invariant " + term_text(spec_, invariant));
     }
-    std::vector<oz::Term> start;
+    std::vector<Term> start;
     std::ranges::copy_if(spec_.init.conjuncts, std::back_inserter(start), stays);
-    if (!start.empty()) add("init " + oz::term_text(spec_, oz::junction(oz::Op::And, start)));
+    if (!start.empty()) add("init " + term_text(spec_, junction(Op::And, start)));
   }
 
-  void operation(oz::ChannelId channel) {
-    const oz::Operation& operation = spec_.operations[channel];
+  void operation(ChannelId channel) {
+    const Operation& operation = spec_.operations[channel];
     std::set<std::size_t> conjuncts;
-    std::set<oz::VariableId> changes;
+    std::set<VariableId> changes;
     for (std::size_t index = 0; index < operation.effects.size(); ++index) {
       if (!kept_.effects[channel][index]) continue;
       conjuncts.insert(operation.effects[index].conjuncts.begin(), operation.effects[index].conjuncts.end());
@@ -168,14 +168,14 @@ class ClassWriter {
     if (conjuncts.empty() && changes.empty()) return;
     std::string line = "op " + operation.name;
     if (!changes.empty())
-      line += " changes " + join(texts_of(changes, [&](oz::VariableId one) { return spec_.variables[one].name; }));
-    std::vector<oz::Term> terms;
+      line += " changes " + join(texts_of(changes, [&](VariableId one) { return spec_.variables[one].name; }));
+    std::vector<Term> terms;
     terms.reserve(conjuncts.size());
     for (const std::size_t index : conjuncts) terms.push_back(operation.conjuncts[index]);
-    add(terms.empty() ? line : line + ": " + oz::term_text(spec_, oz::junction(oz::Op::And, terms), &operation));
+    add(terms.empty() ? line : line + ": " + term_text(spec_, junction(Op::And, terms), &operation));
   }
 
-  const oz::Class& spec_;
+  const Class& spec_;
   const Selection& kept_;
   const std::vector<bool>& removed_;
   std::vector<std::string> lines_;
@@ -185,9 +185,9 @@ class ClassWriter {
 
 }  // namespace
 
-std::string sliced_text(const oz::Class& spec, const Selection& kept, const std::vector<bool>& removed,
-                        std::span<const oz::Property> properties) {
+std::string sliced_text(const Class& spec, const Selection& kept, const std::vector<bool>& removed,
+                        std::span<const Property> properties) {
   return ClassWriter(spec, kept, removed).write(properties);
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::cspoz

@@ -3,7 +3,7 @@
 #include "cspoz/prove/blocking.hpp"
 #include "cspoz/slice/flow_graph.hpp"
 
-namespace microtome::slice {
+namespace microtome::cspoz {
 
 struct Dependence {
   enum class Kind {
@@ -19,7 +19,7 @@ struct Dependence {
   Kind kind = Kind::Control;
   std::uint32_t from = 0;
   std::uint32_t to = 0;
-  oz::VariableId variable = 0;
+  VariableId variable = 0;
   auto operator<=>(const Dependence&) const = default;
 
   bool carries_data() const { return kind == Kind::Data || kind == Kind::Interference; }
@@ -28,10 +28,10 @@ struct Dependence {
 /// Its vertices are the occurrences of events, and then the choices. Paths are those of the CSP part's transition
 /// system, so every operator is covered by one rule.
 struct DependenceGraph {
-  std::vector<oz::NodeId> choices;
+  std::vector<NodeId> choices;
   std::vector<Dependence> edges;
 };
 
-DependenceGraph dependence_graph(const oz::Class& spec, const oz::Blocking& blocking, const Budget& budget);
+DependenceGraph dependence_graph(const Class& spec, const Blocking& blocking, const Budget& budget);
 
-}  // namespace microtome::slice
+}  // namespace microtome::cspoz

@@ -2,16 +2,14 @@
 
 #include "cspoz/model/class.hpp"
 
-namespace microtome::slice {
-
-namespace oz = csp::oz;
+namespace microtome::cspoz {
 
 /// The control-flow graph of the CSP part as it was written, in the order of the text.
 struct FlowGraph {
   struct Vertex {
     std::string label;
     /// Nothing for the start of an equation and the exit of a parallel operator.
-    std::optional<oz::NodeId> node;
+    std::optional<NodeId> node;
     /// How many operators with branches enclose it.
     int depth = 0;
   };
@@ -19,12 +17,12 @@ struct FlowGraph {
   std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
 };
 
-FlowGraph flow_graph(const oz::Class& spec);
+FlowGraph flow_graph(const Class& spec);
 
 /// Which nodes `node` holds or calls, itself included. With `first_only`, none that follows an event.
-std::vector<bool> nodes_under(const oz::Class& spec, oz::NodeId node, bool first_only = false);
+std::vector<bool> nodes_under(const Class& spec, NodeId node, bool first_only = false);
 
 /// The operands that are processes.
-std::vector<oz::NodeId> branches_of(const oz::Class& spec, oz::NodeId node);
+std::vector<NodeId> branches_of(const Class& spec, NodeId node);
 
-}  // namespace microtome::slice
+}  // namespace microtome::cspoz

@@ -4,7 +4,7 @@
 
 #include "cspoz/check/kripke.hpp"
 
-namespace microtome::slice {
+namespace microtome::cspoz {
 namespace {
 
 /// What a formula is on an added step, which has the state of the step after it and no event.
@@ -37,7 +37,7 @@ OnAddedStep until(const OnAddedStep& wait, const OnAddedStep& goal) {
   return {.disturbed = !safe || wait.disturbed || goal.disturbed};
 }
 
-OnAddedStep on_added_step(const logic::Formula& formula, const oz::Property& property) {
+OnAddedStep on_added_step(const logic::Formula& formula, const Property& property) {
   const auto operand = [&](std::size_t index) { return on_added_step(formula.operands[index], property); };
   OnAddedStep all{.fixed = true};
   switch (formula.op) {
@@ -63,47 +63,45 @@ OnAddedStep on_added_step(const logic::Formula& formula, const oz::Property& pro
 
 class Selector {
  public:
-  Selector(const oz::Class& spec, const oz::Blocking& blocking, const DependenceGraph& graph)
+  Selector(const Class& spec, const Blocking& blocking, const DependenceGraph& graph)
       : spec_(spec), blocking_(blocking), incoming_(spec.operations.size()) {
     kept_.reasons.resize(spec.operations.size());
     kept_.variables.resize(spec.variables.size());
-    for (const oz::Operation& operation : spec.operations) kept_.effects.emplace_back(operation.effects.size());
+    for (const Operation& operation : spec.operations) kept_.effects.emplace_back(operation.effects.size());
     for (const Dependence& edge : graph.edges) {
       if (edge.from < spec.control.occurrences.size()) incoming_[channel_of(edge.to)].push_back(edge);
     }
   }
 
-  Selection select(std::span<const oz::Property> properties, const Budget& budget) {
-    for (const oz::Property& property : properties) {
-      for (const oz::Atom& atom : property.atoms) start_from(atom);
+  Selection select(std::span<const Property> properties, const Budget& budget) {
+    for (const Property& property : properties) {
+      for (const Atom& atom : property.atoms) start_from(atom);
     }
     if (!std::ranges::all_of(properties, ignores_other_events)) {
-      for (const oz::Occurrence& occurrence : spec_.control.occurrences)
+      for (const Occurrence& occurrence : spec_.control.occurrences)
         keep_channel(occurrence.channel, "the property can tell whether it happens");
     }
     // What is left out of 'init' must have a solution, or the slice would have runs that the class lacks.
-    oz::Solver solver(budget);
-    if (!oz::some_initial_values(spec_, solver)) kept_.variables.assign(spec_.variables.size(), true);
+    Solver solver(budget);
+    if (!some_initial_values(spec_, solver)) kept_.variables.assign(spec_.variables.size(), true);
     for (std::size_t next = 0; next < pending_.size(); ++next) follow(pending_[next].first, pending_[next].second);
     restore_guards();
     return std::move(kept_);
   }
 
  private:
-  oz::ChannelId channel_of(oz::OccurrenceId occurrence) const {
-    return spec_.control.occurrences[occurrence].channel;
-  }
+  ChannelId channel_of(OccurrenceId occurrence) const { return spec_.control.occurrences[occurrence].channel; }
 
-  void start_from(const oz::Atom& atom) {
+  void start_from(const Atom& atom) {
     if (atom.channel) return keep_channel(*atom.channel, "the property names it");
-    for (const oz::VariableId variable : oz::slots_of(atom.predicate)) {
+    for (const VariableId variable : slots_of(atom.predicate)) {
       keep_variable(variable);
-      for (const oz::Occurrence& occurrence : spec_.control.occurrences)
+      for (const Occurrence& occurrence : spec_.control.occurrences)
         keep_write(occurrence.channel, variable, "the property");
     }
   }
 
-  void keep_channel(oz::ChannelId channel, std::string reason) {
+  void keep_channel(ChannelId channel, std::string reason) {
     if (kept_.needs(channel)) return;
     kept_.reasons[channel] = std::move(reason);
     pending_.emplace_back(channel, std::nullopt);
@@ -112,7 +110,7 @@ class Selector {
     }
   }
 
-  void keep_write(oz::ChannelId channel, oz::VariableId variable, const std::string& reader) {
+  void keep_write(ChannelId channel, VariableId variable, const std::string& reader) {
     const auto& effects = spec_.operations[channel].effects;
     for (std::size_t effect = 0; effect < effects.size(); ++effect) {
       if (std::ranges::count(effects[effect].writes, variable) == 0) continue;
@@ -121,27 +119,27 @@ class Selector {
     }
   }
 
-  void keep_effect(oz::ChannelId channel, std::size_t index) {
+  void keep_effect(ChannelId channel, std::size_t index) {
     if (kept_.effects[channel][index]) return;
     kept_.effects[channel][index] = true;
-    const oz::Effect& effect = spec_.operations[channel].effects[index];
-    for (const oz::VariableId variable : effect.writes) keep_variable(variable);
-    for (const oz::VariableId variable : effect.reads) {
+    const Effect& effect = spec_.operations[channel].effects[index];
+    for (const VariableId variable : effect.writes) keep_variable(variable);
+    for (const VariableId variable : effect.reads) {
       keep_variable(variable);
       pending_.emplace_back(channel, variable);
     }
   }
 
   /// With it stay those that 'init' or an invariant ties to it.
-  void keep_variable(oz::VariableId variable) {
-    for (const oz::Effect& effect : spec_.init.effects) {
+  void keep_variable(VariableId variable) {
+    for (const Effect& effect : spec_.init.effects) {
       if (std::ranges::count(effect.writes, variable) == 0) continue;
-      for (const oz::VariableId tied : effect.writes) kept_.variables[tied] = true;
+      for (const VariableId tied : effect.writes) kept_.variables[tied] = true;
     }
   }
 
   /// The edges into a channel that carry `variable`, or without one its control edges.
-  void follow(oz::ChannelId channel, std::optional<oz::VariableId> variable) {
+  void follow(ChannelId channel, std::optional<VariableId> variable) {
     const std::string& name = spec_.operations[channel].name;
     for (const Dependence& edge : incoming_[channel]) {
       if (edge.carries_data() && edge.variable == variable) keep_write(channel_of(edge.from), edge.variable, name);
@@ -154,36 +152,35 @@ class Selector {
   /// A guard that is proved to hold changes nothing, but it tells the reader something. It stays if it is free.
   void restore_guards() {
     std::vector<bool> faithful = kept_.variables;
-    for (oz::ChannelId channel = 0; channel < spec_.operations.size(); ++channel) {
+    for (ChannelId channel = 0; channel < spec_.operations.size(); ++channel) {
       for (std::size_t index = 0; index < kept_.effects[channel].size(); ++index) {
         if (kept_.effects[channel][index]) continue;
-        for (const oz::VariableId variable : spec_.operations[channel].effects[index].writes)
+        for (const VariableId variable : spec_.operations[channel].effects[index].writes)
           faithful[variable] = false;
       }
     }
-    for (oz::ChannelId channel = 0; channel < spec_.operations.size(); ++channel) {
+    for (ChannelId channel = 0; channel < spec_.operations.size(); ++channel) {
       for (std::size_t index = 0; index < kept_.effects[channel].size() && kept_.needs(channel); ++index) {
-        const oz::Effect& effect = spec_.operations[channel].effects[index];
+        const Effect& effect = spec_.operations[channel].effects[index];
         if (effect.writes.empty() && effect.parameters.empty() &&
-            std::ranges::all_of(effect.reads,
-                                [&](oz::VariableId variable) -> bool { return faithful[variable]; })) {
+            std::ranges::all_of(effect.reads, [&](VariableId variable) -> bool { return faithful[variable]; })) {
           kept_.effects[channel][index] = true;
         }
       }
     }
   }
 
-  const oz::Class& spec_;
-  const oz::Blocking& blocking_;
+  const Class& spec_;
+  const Blocking& blocking_;
   /// By channel.
   std::vector<std::vector<Dependence>> incoming_;
-  std::vector<std::pair<oz::ChannelId, std::optional<oz::VariableId>>> pending_;
+  std::vector<std::pair<ChannelId, std::optional<VariableId>>> pending_;
   Selection kept_;
 };
 
 }  // namespace
 
-bool Selection::uses(const oz::Class& spec, oz::ChannelId channel, std::size_t parameter) const {
+bool Selection::uses(const Class& spec, ChannelId channel, std::size_t parameter) const {
   for (std::size_t index = 0; index < effects[channel].size(); ++index) {
     if (effects[channel][index] &&
         std::ranges::count(spec.operations[channel].effects[index].parameters, parameter) > 0)
@@ -192,14 +189,14 @@ bool Selection::uses(const oz::Class& spec, oz::ChannelId channel, std::size_t p
   return false;
 }
 
-Selection select(const oz::Class& spec, const oz::Blocking& blocking, const DependenceGraph& graph,
-                 std::span<const oz::Property> properties, const Budget& budget) {
+Selection select(const Class& spec, const Blocking& blocking, const DependenceGraph& graph,
+                 std::span<const Property> properties, const Budget& budget) {
   return Selector(spec, blocking, graph).select(properties, budget);
 }
 
-bool ignores_other_events(const oz::Property& property) {
+bool ignores_other_events(const Property& property) {
   const OnAddedStep value = on_added_step(property.formula, property);
   return !value.disturbed && value.is_as_next();
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::cspoz

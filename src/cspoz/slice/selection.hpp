@@ -2,7 +2,7 @@
 
 #include "cspoz/slice/dependence.hpp"
 
-namespace microtome::slice {
+namespace microtome::cspoz {
 
 /// The parts of a class that some properties depend on. The occurrences of a channel stay or go together.
 struct Selection {
@@ -12,17 +12,17 @@ struct Selection {
   std::vector<std::vector<bool>> effects;
   std::vector<bool> variables;
 
-  bool needs(oz::ChannelId channel) const { return !reasons[channel].empty(); }
+  bool needs(ChannelId channel) const { return !reasons[channel].empty(); }
   /// Whether an effect that stays mentions the parameter.
-  bool uses(const oz::Class& spec, oz::ChannelId channel, std::size_t parameter) const;
+  bool uses(const Class& spec, ChannelId channel, std::size_t parameter) const;
 };
 
 /// Follows the dependences backwards from the events and variables that the properties mention.
-Selection select(const oz::Class& spec, const oz::Blocking& blocking, const DependenceGraph& graph,
-                 std::span<const oz::Property> properties, const Budget& budget);
+Selection select(const Class& spec, const Blocking& blocking, const DependenceGraph& graph,
+                 std::span<const Property> properties, const Budget& budget);
 
 /// Whether a property is sure to have the same value when steps are added that perform none of its events and
 /// change none of its variables. Having no "next" is not enough: G (a | b) sees every other event.
-bool ignores_other_events(const oz::Property& property);
+bool ignores_other_events(const Property& property);
 
-}  // namespace microtome::slice
+}  // namespace microtome::cspoz

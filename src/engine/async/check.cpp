@@ -8,7 +8,7 @@
 #include "engine/mdd/ctl_space.hpp"
 #include "support/text.hpp"
 
-namespace microtome::analysis {
+namespace microtome::engine {
 namespace {
 
 using logic::Formula;
@@ -143,11 +143,11 @@ bool AsyncChecker::finds_nearby_violation(const Formula& formula, AsyncVerdict& 
   const Formula* invariant = operand_under(formula, Op::ForAll, Op::Globally);
   if (invariant == nullptr || !is_plain_assertion(*invariant)) return false;
   AsyncSystem system(model_, states_searched_first);
-  const engine::StateGraph graph = engine::explore(system, budget_, states_searched_first);
-  for (engine::StateId id = 0; id < graph.size(); ++id) {
+  const StateGraph graph = explore(system, budget_, states_searched_first);
+  for (StateId id = 0; id < graph.size(); ++id) {
     const Amounts state = AsyncSystem::unpack(graph.states[id]);
     if (logic::evaluate(*invariant, [&](logic::AtomId atom) { return model_.holds(atom, state); })) continue;
-    const engine::Path path = graph.path_to(id);
+    const Path path = graph.path_to(id);
     AsyncRun& run = verdict.run.emplace(AsyncRun{.events = {path.labels.begin(), path.labels.end()}});
     for (const std::vector<std::uint32_t>& packed : path.states) run.states.push_back(AsyncSystem::unpack(packed));
     verdict.holds = false;
@@ -167,7 +167,7 @@ void AsyncChecker::label(const Formula& formula, AsyncVerdict& verdict) {
       return model_.holds(atom, amounts);
     });
   });
-  engine::CtlChecker checker(space);
+  CtlChecker checker(space);
   const Formula denial = logic::unary(Op::Not, formula);
   const bool fails = checker.holds(denial);
   // Narrows the start to one state, and to one that fails if any does.
@@ -185,7 +185,7 @@ void AsyncChecker::label(const Formula& formula, AsyncVerdict& verdict) {
   if (!fails && !checker.shown()) return;
   AsyncRun run{.events = space.run().events, .loop_start = space.loop_start()};
   for (const mdd::State& state : space.run().states) run.states.push_back(model_.amounts(state));
-  for (const engine::Finding& finding : checker.findings()) {
+  for (const Finding& finding : checker.findings()) {
     ensure(logic::evaluate(*finding.formula,
                            [&](logic::AtomId atom) { return model_.holds(atom, run.states[finding.step]); }) ==
                finding.value,
@@ -233,4 +233,4 @@ AsyncAttractors find_async_attractors(AsyncModel& model, std::size_t most, const
   return found;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::engine

@@ -5,7 +5,7 @@
 #include "engine/async/model.hpp"
 #include "support/source.hpp"
 
-namespace microtome::analysis {
+namespace microtome::engine {
 
 /// The CTL formula that a property is decided as. CTL stands for itself. `G p` and `never p` are invariants. `F
 /// p`, `GF p` and `FG p` are about runs on which what stays possible eventually happens, as it does with
@@ -78,4 +78,4 @@ struct AsyncAttractors {
 
 AsyncAttractors find_async_attractors(AsyncModel& model, std::size_t most, const Budget& budget);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::engine

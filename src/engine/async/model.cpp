@@ -6,7 +6,7 @@
 
 #include "support/text.hpp"
 
-namespace microtome::analysis {
+namespace microtome::engine {
 namespace {
 
 constexpr std::size_t words_per_amount = sizeof(double) / sizeof(std::uint32_t);
@@ -34,13 +34,13 @@ std::string AsyncModel::state_text(const Amounts& state) const {
   return is_boolean() ? "{" + join(present) + "}" : present.empty() ? "0" : join(present, " + ");
 }
 
-Amounts AsyncSystem::unpack(engine::PackedState state) {
+Amounts AsyncSystem::unpack(PackedState state) {
   Amounts all(state.size() / words_per_amount);
   if (!all.empty()) std::memcpy(all.data(), state.data(), state.size_bytes());
   return all;
 }
 
-void AsyncSystem::initial_states(const std::function<void(engine::PackedState)>& visit) {
+void AsyncSystem::initial_states(const std::function<void(PackedState)>& visit) {
   const std::vector<std::vector<mdd::LocalState>> choices = model_.initial_states();
   for (std::size_t index = 0; index < most_starts_; ++index) {
     mdd::State state;
@@ -54,11 +54,11 @@ void AsyncSystem::initial_states(const std::function<void(engine::PackedState)>&
   }
 }
 
-void AsyncSystem::successors(engine::PackedState state, const Visit& visit) {
+void AsyncSystem::successors(PackedState state, const Visit& visit) {
   const Amounts before = unpack(state);
   for (mdd::EventId event = 0; event < model_.events().size(); ++event) {
     if (const auto after = model_.fire(event, before); after && !visit(event, pack_amounts(*after))) return;
   }
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::engine

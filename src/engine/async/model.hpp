@@ -8,7 +8,7 @@
 #include "engine/explicit/transition_system.hpp"
 #include "engine/mdd/state_space.hpp"
 
-namespace microtome::analysis {
+namespace microtome::engine {
 
 /// The amount of each species, or the 0 or 1 of each node.
 using Amounts = std::vector<double>;
@@ -40,18 +40,18 @@ class AsyncModel : public mdd::ComponentNetwork {
 
 /// The textbook semantics, for the explicit engine. Labels are events. It has at most `most_starts` initial
 /// states.
-class AsyncSystem : public engine::TransitionSystem {
+class AsyncSystem : public TransitionSystem {
  public:
   explicit AsyncSystem(AsyncModel& model, std::size_t most_starts = SIZE_MAX)
       : model_(model), most_starts_(most_starts) {}
 
-  void initial_states(const std::function<void(engine::PackedState)>& visit) override;
-  void successors(engine::PackedState state, const Visit& visit) override;
-  static Amounts unpack(engine::PackedState state);
+  void initial_states(const std::function<void(PackedState)>& visit) override;
+  void successors(PackedState state, const Visit& visit) override;
+  static Amounts unpack(PackedState state);
 
  private:
   AsyncModel& model_;
   std::size_t most_starts_;
 };
 
-}  // namespace microtome::analysis
+}  // namespace microtome::engine

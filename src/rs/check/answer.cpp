@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 std::string_view name_of(Engine engine) {
   constexpr std::array<std::string_view, 4> names{"auto", "explicit", "sat", "dd"};
@@ -13,17 +13,17 @@ std::string_view name_of(Verdict verdict) {
   return verdict == Verdict::Holds ? "holds" : verdict == Verdict::Fails ? "fails" : "unknown";
 }
 
-std::vector<UncertainPart> uncertain_parts(const rs::Model& model) {
+std::vector<UncertainPart> uncertain_parts(const Model& model) {
   std::vector<UncertainPart> parts;
-  for (rs::ReactionId id = 0; id < model.reactions.size(); ++id) {
+  for (ReactionId id = 0; id < model.reactions.size(); ++id) {
     if (model.reactions[id].uncertain) parts.push_back({true, id});
   }
-  for (const rs::EntityId entity : model.uncertain_initial) {
+  for (const EntityId entity : model.uncertain_initial) {
     const bool is_settled =
-        model.is_held(entity) || std::ranges::count(model.initial, entity, &rs::Amount::entity) > 0;
+        model.is_held(entity) || std::ranges::count(model.initial, entity, &Amount::entity) > 0;
     if (!is_settled) parts.push_back({false, entity});
   }
   return parts;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

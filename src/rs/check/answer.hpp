@@ -6,7 +6,7 @@
 
 #include "rs/check/query.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 enum class Engine : std::uint8_t { Auto, Explicit, Sat, Dd };
 enum class Verdict : std::uint8_t { Holds, Fails, Unknown };
@@ -22,7 +22,7 @@ struct UncertainPart {
   bool operator==(const UncertainPart&) const = default;
 };
 /// Reactions first, then entities.
-std::vector<UncertainPart> uncertain_parts(const rs::Model& model);
+std::vector<UncertainPart> uncertain_parts(const Model& model);
 
 /// For each uncertain part, whether it is there; nothing where that is left open.
 using Assumptions = std::vector<std::optional<bool>>;
@@ -32,21 +32,21 @@ struct Witness {
   enum class Ending : std::uint8_t { Open, Stops, Loops };
   /// An assertion that the answer rests on.
   struct Finding {
-    rs::Step step = 0;
+    Step step = 0;
     Condition condition;
   };
   /// A formula of knowledge that fails at the end, and the result of a state that is the reason.
   struct Doubt {
     logic::Formula knowledge;
-    std::vector<rs::Amount> result;
+    std::vector<Amount> result;
   };
 
   /// With no part left open.
   Assumptions completion;
-  std::vector<std::vector<rs::Amount>> contexts;
+  std::vector<std::vector<Amount>> contexts;
   Ending ending = Ending::Open;
   /// The first of the steps that repeat.
-  rs::Step loop_start = 0;
+  Step loop_start = 0;
   bool is_shortest = false;
   /// The property, or the part of it, whose value the run shows.
   logic::Formula shows;
@@ -65,4 +65,4 @@ struct Answer {
   Assumptions sufficient;
 };
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

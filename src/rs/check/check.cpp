@@ -5,29 +5,29 @@
 
 #include "rs/check/completions.hpp"
 #include "rs/check/positions.hpp"
+#include "rs/check/reduction.hpp"
 #include "rs/check/witness.hpp"
 #include "rs/explain/backward.hpp"
-#include "rs/check/reduction.hpp"
 #include "rs/explain/watch.hpp"
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
 /// How far a loop is repeated for the rest of the model to come round too.
 constexpr std::size_t most_repeated_steps = 200;
-constexpr Allowance easy_effort{4};
+constexpr engine::Allowance easy_effort{4};
 
-slice::Reduction unreduced(const rs::Model& model) {
-  slice::Reduction all{model, BitSet(model.entity_count()), std::vector<rs::ReactionId>(model.reactions.size())};
-  for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) all.entities.insert(entity);
+Reduction unreduced(const Model& model) {
+  Reduction all{model, BitSet(model.entity_count()), std::vector<ReactionId>(model.reactions.size())};
+  for (EntityId entity = 0; entity < model.entity_count(); ++entity) all.entities.insert(entity);
   std::iota(all.reactions.begin(), all.reactions.end(), 0);
   return all;
 }
 
 /// The uncertain parts of the reduced model, by their numbers in the whole one.
-std::vector<UncertainPart> parts_in_whole(const slice::Reduction& reduction) {
+std::vector<UncertainPart> parts_in_whole(const Reduction& reduction) {
   std::vector<UncertainPart> parts = uncertain_parts(reduction.model);
   for (UncertainPart& part : parts) {
     if (part.is_reaction) part.id = reduction.reactions[part.id];
@@ -37,13 +37,12 @@ std::vector<UncertainPart> parts_in_whole(const slice::Reduction& reduction) {
 
 /// A model to show. Unlike in `completed`, a reaction that is not there never fires: it waits for a new entity
 /// that nothing supplies, which explanations can then name.
-rs::Model shown_completion(rs::Model model, const std::vector<UncertainPart>& parts,
-                           const Assumptions& completion) {
+Model shown_completion(Model model, const std::vector<UncertainPart>& parts, const Assumptions& completion) {
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const auto [is_reaction, id] = parts[i];
     if (!is_reaction && *completion[i]) model.initial.push_back({id});
     if (!is_reaction || *completion[i]) continue;
-    rs::Reaction& reaction = model.reactions[id];
+    Reaction& reaction = model.reactions[id];
     std::string name = "exists/" + (reaction.name.empty() ? "r" + std::to_string(id + 1) : reaction.name);
     while (model.entities.find(name)) name += '_';
     reaction.reactants = {{model.entity(name)}};
@@ -54,13 +53,13 @@ rs::Model shown_completion(rs::Model model, const std::vector<UncertainPart>& pa
 }
 
 /// Repeats the loop until the whole state repeats. Returns false, and changes nothing, if that takes too long.
-bool close_loop(const rs::Model& model, Witness& witness, const Budget& budget) {
-  const rs::Pool nothing = rs::empty_pool(model);
+bool close_loop(const Model& model, Witness& witness, const Budget& budget) {
+  const Pool nothing = empty_pool(model);
   auto contexts = witness.contexts;
   const std::size_t period = contexts.size() - witness.loop_start;
-  std::map<rs::State, rs::Step> knots;
-  rs::State state = rs::initial_state(model);
-  for (rs::Step step = 0; step <= witness.contexts.size() + most_repeated_steps; ++step) {
+  std::map<State, Step> knots;
+  State state = initial_state(model);
+  for (Step step = 0; step <= witness.contexts.size() + most_repeated_steps; ++step) {
     budget.poll({"steps replayed", step});
     if (step >= witness.loop_start && (step - witness.loop_start) % period == 0) {
       if (const auto [knot, is_new] = knots.try_emplace(state, step); !is_new) {
@@ -70,90 +69,87 @@ bool close_loop(const rs::Model& model, Witness& witness, const Budget& budget) 
       }
     }
     if (step == contexts.size()) contexts.push_back(contexts[step - period]);
-    state = rs::textbook::next_state(model, state, pool_with(nothing, contexts[step]));
+    state = textbook::next_state(model, state, pool_with(nothing, contexts[step]));
   }
   return false;
 }
 
-void confirm_reduction(const slice::Reduction& reduction, const WitnessRun& run) {
-  const rs::Trace reduced = trace_of_witness(completed(reduction.model, run.witness.completion), run.witness);
-  const std::vector<rs::EntityId> kept = reduction.entities.members();
-  for (rs::Step step = 0; step <= reduced.length(); ++step) {
-    const rs::Pool part = reduced.result(step);
-    const rs::Pool whole = run.trace.result(step);
-    ensure(
-        std::ranges::all_of(kept, [&](rs::EntityId entity) { return part.level(entity) == whole.level(entity); }),
-        "a witness runs in the whole model as in its static slice");
+void confirm_reduction(const Reduction& reduction, const WitnessRun& run) {
+  const Trace reduced = trace_of_witness(completed(reduction.model, run.witness.completion), run.witness);
+  const std::vector<EntityId> kept = reduction.entities.members();
+  for (Step step = 0; step <= reduced.length(); ++step) {
+    const Pool part = reduced.result(step);
+    const Pool whole = run.trace.result(step);
+    ensure(std::ranges::all_of(kept, [&](EntityId entity) { return part.level(entity) == whole.level(entity); }),
+           "a witness runs in the whole model as in its static slice");
   }
 }
 
-void add_state_marks(const rs::Model& model, const rs::Trace& trace, const Witness::Finding& finding,
-                     std::vector<slice::Mark>& marks) {
-  const rs::Pool result = trace.result(finding.step);
-  const rs::Pool nothing = rs::empty_pool(model);
+void add_state_marks(const Model& model, const Trace& trace, const Witness::Finding& finding,
+                     std::vector<Mark>& marks) {
+  const Pool result = trace.result(finding.step);
+  const Pool nothing = empty_pool(model);
   const Position position(model, result, nothing, false);
   for (const logic::AtomId id : logic::deciding_atoms(finding.condition.assertion, position.valuation(false))) {
-    const rs::Atom& atom = model.atoms[id];
+    const Atom& atom = model.atoms[id];
     if (!atom.reads_state_only()) continue;
-    std::vector<rs::Amount> amounts = atom.kind == rs::Atom::Kind::NonEmpty ? result.amounts() : atom.amounts;
-    const auto missing = std::ranges::find_if(amounts, [&](rs::Amount amount) { return !result.has(amount); });
+    std::vector<Amount> amounts = atom.kind == Atom::Kind::NonEmpty ? result.amounts() : atom.amounts;
+    const auto missing = std::ranges::find_if(amounts, [&](Amount amount) { return !result.has(amount); });
     if (missing != amounts.end()) amounts = {*missing};
-    if (atom.kind == rs::Atom::Kind::NonEmpty && !amounts.empty()) amounts.resize(1);
-    for (const rs::Amount amount : amounts) marks.push_back({finding.step, slice::fact_in(result, amount)});
+    if (atom.kind == Atom::Kind::NonEmpty && !amounts.empty()) amounts.resize(1);
+    for (const Amount amount : amounts) marks.push_back({finding.step, fact_in(result, amount)});
   }
 }
 
 /// What holds at a step of a loop holds again in every round. This moves it into the last round, and past that
 /// round's first state, which the loop did not make.
-void move_findings_into_last_round(Witness& witness, rs::Step first_start, rs::Step period) {
+void move_findings_into_last_round(Witness& witness, Step first_start, Step period) {
   for (Witness::Finding& finding : witness.findings) {
     if (finding.step < first_start) continue;
     while (finding.step <= witness.loop_start) finding.step += period;
   }
 }
 
-std::optional<slice::Explanation> why_of(const rs::Model& model, const WitnessRun& run, const Budget& budget) {
-  const rs::Trace& trace = run.explained_trace;
-  std::vector<slice::Mark> marks;
+std::optional<Explanation> why_of(const Model& model, const WitnessRun& run, const Budget& budget) {
+  const Trace& trace = run.explained_trace;
+  std::vector<Mark> marks;
   if (logic::logic_of(run.witness.shows) == logic::Logic::Shml) {
-    const auto violation = slice::first_violation(model, trace, logic::Monitor(run.witness.shows), budget);
+    const auto violation = first_violation(model, trace, logic::Monitor(run.witness.shows), budget);
     if (violation) marks = violation->marks;
   }
   for (const Witness::Finding& finding : run.witness.findings) {
     if (finding.condition.on_state || finding.step == trace.length()) {
       add_state_marks(model, trace, finding, marks);
     } else {
-      std::ranges::copy(slice::deciding_marks(model, trace, finding.step, finding.condition.assertion),
+      std::ranges::copy(deciding_marks(model, trace, finding.step, finding.condition.assertion),
                         std::back_inserter(marks));
     }
   }
   sort_unique(marks);
   if (marks.empty()) return std::nullopt;
   if (run.witness.ending != Witness::Ending::Loops || marks.back().step <= run.witness.loop_start)
-    return slice::explain(model, trace, std::move(marks), budget);
-  return slice::explain_loop(model, trace, std::move(marks), run.witness.loop_start, run.trace.length(), budget);
+    return explain(model, trace, std::move(marks), budget);
+  return explain_loop(model, trace, std::move(marks), run.witness.loop_start, run.trace.length(), budget);
 }
 
-WitnessRun run_in_whole(const rs::Model& model, const slice::Reduction& reduction, Answer answer,
-                        const Budget& budget) {
+WitnessRun run_in_whole(const Model& model, const Reduction& reduction, Answer answer, const Budget& budget) {
   Witness& witness = *answer.witness;
   const std::vector<UncertainPart> parts = parts_in_whole(reduction);
   const auto completion =
-      parts.empty() ? nullptr
-                    : std::make_shared<const rs::Model>(shown_completion(model, parts, witness.completion));
-  const rs::Model& whole = completion ? *completion : model;
+      parts.empty() ? nullptr : std::make_shared<const Model>(shown_completion(model, parts, witness.completion));
+  const Model& whole = completion ? *completion : model;
   bool closes = true;
   Witness unrolled;
   if (witness.ending == Witness::Ending::Loops) {
-    const rs::Step first_start = witness.loop_start;
-    const rs::Step period = witness.contexts.size() - first_start;
+    const Step first_start = witness.loop_start;
+    const Step period = witness.contexts.size() - first_start;
     closes = close_loop(whole, witness, budget);
     move_findings_into_last_round(witness, first_start, period);
     unrolled.contexts = witness.contexts;
     unrolled.contexts.push_back(witness.contexts[witness.loop_start]);
   }
-  rs::Trace trace = trace_of_witness(whole, witness);
-  rs::Trace explained = unrolled.contexts.empty() ? trace : trace_of_witness(whole, unrolled);
+  Trace trace = trace_of_witness(whole, witness);
+  Trace explained = unrolled.contexts.empty() ? trace : trace_of_witness(whole, unrolled);
   WitnessRun run{std::move(witness), completion, {}, std::move(trace), std::move(explained), closes};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (answer.sufficient[i]) run.needs.push_back({parts[i], *answer.sufficient[i]});
@@ -164,11 +160,11 @@ WitnessRun run_in_whole(const rs::Model& model, const slice::Reduction& reductio
 
 }  // namespace
 
-CheckResult check(const rs::Model& model, const rs::Property& property, const CheckOptions& options,
+CheckResult check(const Model& model, const Property& property, const CheckOptions& options,
                   const Budget& budget) {
   const logic::Formula& formula = property.formula;
-  const std::vector<logic::Formula> formulas = slice::formulas_behind(model, formula);
-  slice::Reduction reduction = options.reduces ? slice::reduce(model, formulas) : unreduced(model);
+  const std::vector<logic::Formula> formulas = formulas_behind(model, formula);
+  Reduction reduction = options.reduces ? reduce(model, formulas) : unreduced(model);
   reduction.model.fairness.assign(formulas.begin() + 1, formulas.end());
   CheckResult result{.property = property,
                      .engine = options.engine,
@@ -207,12 +203,12 @@ CheckResult check(const rs::Model& model, const rs::Property& property, const Ch
   return result;
 }
 
-std::vector<CheckResult> check_all(const rs::Model& model, std::span<const rs::Property> properties,
+std::vector<CheckResult> check_all(const Model& model, std::span<const Property> properties,
                                    const CheckOptions& options, const Budget& budget) {
   CheckOptions brief = options;
   if (properties.size() > 1) brief.most_effort = easy_effort;
   std::vector<CheckResult> results;
-  for (const rs::Property& property : properties) results.push_back(check(model, property, brief, budget));
+  for (const Property& property : properties) results.push_back(check(model, property, brief, budget));
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (!results[i].wants_more_effort) continue;
     const Established known = results[i].established;
@@ -223,4 +219,4 @@ std::vector<CheckResult> check_all(const rs::Model& model, std::span<const rs::P
   return results;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -4,10 +4,10 @@
 #include <memory>
 
 #include "rs/check/vacuity.hpp"
-#include "rs/sim/trace.hpp"
 #include "rs/explain/explanation.hpp"
+#include "rs/sim/trace.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 /// An uncertain part of the whole model, and whether it is there.
 struct Assumption {
@@ -19,20 +19,20 @@ struct Assumption {
 struct WitnessRun {
   Witness witness;
   /// The model with its uncertain parts settled, if it has any.
-  std::shared_ptr<const rs::Model> completion;
+  std::shared_ptr<const Model> completion;
   /// What the run needs of the uncertain parts. In `completion` the others are as the engine left them.
   std::vector<Assumption> needs;
-  rs::Trace trace;
+  Trace trace;
   /// What `why` speaks of: the trace, and after a loop the first step of the next round.
-  rs::Trace explained_trace;
+  Trace explained_trace;
   /// False for a loop after which only the entities that the property depends on are as they were.
   bool closes = true;
   /// Why the facts that decide the property hold. There is none if no entity decides it.
-  std::optional<slice::Explanation> why;
+  std::optional<Explanation> why;
 };
 
 struct CheckResult {
-  rs::Property property;
+  Property property;
   Verdict verdict = Verdict::Unknown;
   Engine engine = Engine::Auto;
   std::string proof;
@@ -44,7 +44,7 @@ struct CheckResult {
   std::vector<UncertainPart> depends_on;
   bool has_all_parts = true;
   /// The bound within which they disagree, if there is one.
-  std::optional<rs::Step> within;
+  std::optional<Step> within;
 
   /// For Unknown, the limit that was reached.
   std::string limit;
@@ -59,11 +59,10 @@ struct CheckResult {
 };
 
 /// A limit gives the verdict Unknown, not an exception.
-CheckResult check(const rs::Model& model, const rs::Property& property, const CheckOptions& options,
-                  const Budget& budget);
+CheckResult check(const Model& model, const Property& property, const CheckOptions& options, const Budget& budget);
 
 /// Decides the easy properties first, so that a hard one does not use up their time.
-std::vector<CheckResult> check_all(const rs::Model& model, std::span<const rs::Property> properties,
+std::vector<CheckResult> check_all(const Model& model, std::span<const Property> properties,
                                    const CheckOptions& options, const Budget& budget);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -1,12 +1,12 @@
 #include "rs/check/checker.hpp"
 
-#include "rs/check/explicit_engine.hpp"
-#include "rs/check/witness.hpp"
 #include "engine/circuit/sat_search.hpp"
 #include "engine/circuit/symbolic_system.hpp"
+#include "rs/check/explicit_engine.hpp"
+#include "rs/check/witness.hpp"
 #include "support/text.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
 using logic::Formula;
@@ -25,7 +25,7 @@ bool is_connective(const Formula& formula) {
 }
 
 /// Whether searches for single runs suffice.
-bool needs_no_labelling(const rs::Model& model, const Formula& formula) {
+bool needs_no_labelling(const Model& model, const Formula& formula) {
   return ctl_query_for(model, formula) ||
          (is_connective(formula) && std::ranges::all_of(formula.operands, [&](const Formula& part) {
             return needs_no_labelling(model, part);
@@ -41,7 +41,7 @@ SymbolicModel& Checker::symbolic() {
   return symbolic_ ? *symbolic_ : symbolic_.emplace(model_, budget_);
 }
 
-const rs::Model& Checker::settled(const Assumptions& completion) {
+const Model& Checker::settled(const Assumptions& completion) {
   if (completion.empty()) return model_;
   if (std::ranges::count(completion, std::optional<bool>()) > 0) {
     throw LimitReached("explicit search cannot leave a part of the model uncertain");
@@ -65,7 +65,7 @@ Answer Checker::find_witness(const RunQuery& query, const Assumptions& assumptio
   };
 
   std::optional<engine::SatSearch> sat;
-  const auto by_sat = [&](Allowance allowance) {
+  const auto by_sat = [&](engine::Allowance allowance) {
     if (!sat) {
       auto [circuit, goal] = symbolic().observed(query, assumptions);
       sat.emplace(std::move(circuit), std::move(goal), budget_);
@@ -87,14 +87,14 @@ Answer Checker::find_witness(const RunQuery& query, const Assumptions& assumptio
       if (!assumptions.empty()) answer.sufficient = symbolic().sufficient_for(*sat);
     }
   };
-  const auto by_search = [&](Allowance allowance) {
+  const auto by_search = [&](engine::Allowance allowance) {
     ExplicitSearch found =
         search_explicitly(settled(assumptions), query, most_positions, allowance, established_.states, budget_);
     answer.witness = std::move(found.witness);
     if (answer.witness) answer.witness->completion = assumptions;
     if (!answer.witness && found.complete) answer.proof = "a search of " + counted(found.states, "state");
   };
-  const auto by_bdds = [&](Allowance allowance) {
+  const auto by_bdds = [&](engine::Allowance allowance) {
     const auto [circuit, goal] = symbolic().observed(query, assumptions);
     engine::SymbolicSystem system(circuit, goal.signals(),
                                   {symbolic().form().position, symbolic().form().assumable}, budget_,
@@ -110,8 +110,8 @@ Answer Checker::find_witness(const RunQuery& query, const Assumptions& assumptio
       answer.proof.clear();
     }
   };
-  answer.engine = take_turns({{Engine::Sat, by_sat}, {Engine::Explicit, by_search}, {Engine::Dd, by_bdds}},
-                             options_.engine, options_.most_effort, budget_);
+  answer.engine = engine::take_turns({{Engine::Sat, by_sat}, {Engine::Explicit, by_search}, {Engine::Dd, by_bdds}},
+                                     options_.engine, options_.most_effort, budget_);
   return answer;
 }
 
@@ -158,10 +158,13 @@ Answer Checker::label(const Formula& formula, const Assumptions& completion) {
     throw LimitReached("SAT decides only CTL that single runs can show; this needs the engine 'dd' or 'explicit'");
   }
   Answer answer;
-  const Engine engine = take_turns(
+  const Engine engine = engine::take_turns(
       {{Engine::Explicit,
-        [&](Allowance allowance) { answer = label_explicitly(settled(completion), formula, allowance, budget_); }},
-       {Engine::Dd, [&](Allowance allowance) { answer = symbolic().label(formula, completion, allowance); }}},
+        [&](engine::Allowance allowance) {
+          answer = label_explicitly(settled(completion), formula, allowance, budget_);
+        }},
+       {Engine::Dd,
+        [&](engine::Allowance allowance) { answer = symbolic().label(formula, completion, allowance); }}},
       options_.engine, options_.most_effort, budget_);
   answer.engine = engine;
   answer.sufficient = completion;
@@ -204,4 +207,4 @@ Answer Checker::decide(const Formula& property, const Assumptions& completion) {
   return answer;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

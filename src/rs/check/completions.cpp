@@ -5,7 +5,7 @@
 #include "engine/circuit/sat_solver.hpp"
 #include "support/sorted.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
 /// Once completions are known to disagree, this many questions are spent on finding out over what.
@@ -154,4 +154,4 @@ ThreeValuedAnswer decide_in_all_completions(Checker& checker, const logic::Formu
   return CompletionCover(checker, property, budget).decide();
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -5,7 +5,7 @@
 
 #include "rs/check/checker.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 struct ThreeValuedAnswer {
   /// Holds or Fails if it is so in every completion. A witness belongs to one of them.
@@ -19,4 +19,4 @@ struct ThreeValuedAnswer {
 ThreeValuedAnswer decide_in_all_completions(Checker& checker, const logic::Formula& property,
                                             const Budget& budget);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -1,14 +1,14 @@
 #include "rs/check/explicit_engine.hpp"
 
-#include "rs/check/labelling.hpp"
-#include "rs/check/positions.hpp"
 #include "engine/explicit/graph_space.hpp"
 #include "engine/explicit/ltl.hpp"
 #include "logic/buchi.hpp"
+#include "rs/check/labelling.hpp"
+#include "rs/check/positions.hpp"
 #include "rs/lowering/transition_system.hpp"
 #include "support/text.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
 using engine::PackedState;
@@ -17,13 +17,13 @@ using engine::StepLabel;
 /// The model with a limit on its transitions, and with the step in hand open to conditions.
 class ObservedSystem : public engine::TransitionSystem {
  public:
-  ObservedSystem(const rs::Model& model, Allowance allowance, const Budget& budget)
+  ObservedSystem(const Model& model, engine::Allowance allowance, const Budget& budget)
       : model_(model), system_(model, budget), allowance_(allowance) {}
 
-  const rs::ModelSystem& plain() const { return system_; }
+  const ModelSystem& plain() const { return system_; }
   void initial_states(const std::function<void(PackedState)>& visit) override { system_.initial_states(visit); }
   void successors(PackedState state, const Visit& visit) override {
-    system_.transitions(state, [&](const rs::ModelSystem::Transition& step) {
+    system_.transitions(state, [&](const ModelSystem::Transition& step) {
       if (++transitions_ > allowance_.transitions()) throw engine::OutOfEffort();
       const Position position(model_, step.result, step.context, true);
       in_hand_ = &position;
@@ -40,14 +40,14 @@ class ObservedSystem : public engine::TransitionSystem {
 
   bool holds(PackedState source, StepLabel label, const Condition& condition) const {
     if (in_hand_ != nullptr) return in_hand_->holds(condition);
-    const rs::Pool result = system_.unpack(source).state.result;
+    const Pool result = system_.unpack(source).state.result;
     return Position(model_, result, system_.context_of(source, label), label != engine::stutter).holds(condition);
   }
 
  private:
-  const rs::Model& model_;
-  rs::ModelSystem system_;
-  Allowance allowance_;
+  const Model& model_;
+  ModelSystem system_;
+  engine::Allowance allowance_;
   std::uint64_t transitions_ = 0;
   const Position* in_hand_ = nullptr;
 };
@@ -118,7 +118,7 @@ class FiniteProduct : public engine::TransitionSystem {
   std::vector<std::uint32_t> words_;
 };
 
-Witness witness_of_path(const rs::ModelSystem& system, const engine::Path& path,
+Witness witness_of_path(const ModelSystem& system, const engine::Path& path,
                         std::optional<std::size_t> loop_start) {
   Witness witness{.ending = loop_start ? Witness::Ending::Loops : Witness::Ending::Open,
                   .loop_start = loop_start.value_or(0)};
@@ -132,16 +132,16 @@ Witness witness_of_path(const rs::ModelSystem& system, const engine::Path& path,
   return witness;
 }
 
-void append_position(const rs::ProcessState& position, std::vector<std::uint32_t>& words) {
+void append_position(const ProcessState& position, std::vector<std::uint32_t>& words) {
   words.insert(words.end(), {position.id, static_cast<std::uint32_t>(position.done),
                              static_cast<std::uint32_t>(position.done >> 32)});
-  for (const rs::ProcessState& part : position.parts) append_position(part, words);
+  for (const ProcessState& part : position.parts) append_position(part, words);
 }
 
 }  // namespace
 
-ExplicitSearch search_explicitly(const rs::Model& model, const RunQuery& query, std::uint64_t most_positions,
-                                 Allowance allowance, std::uint64_t& searched, const Budget& budget) {
+ExplicitSearch search_explicitly(const Model& model, const RunQuery& query, std::uint64_t most_positions,
+                                 engine::Allowance allowance, std::uint64_t& searched, const Budget& budget) {
   ObservedSystem system(model, allowance, budget);
   if (!query.is_finite()) {
     const auto value_of = [&](PackedState source, StepLabel label, logic::AtomId id) {
@@ -167,21 +167,21 @@ ExplicitSearch search_explicitly(const rs::Model& model, const RunQuery& query, 
   return {witness_of_path(system.plain(), *result.path, std::nullopt)};
 }
 
-Answer label_explicitly(const rs::Model& model, const logic::Formula& formula, Allowance allowance,
+Answer label_explicitly(const Model& model, const logic::Formula& formula, engine::Allowance allowance,
                         const Budget& budget) {
   ObservedSystem system(model, allowance, budget);
   const engine::StateGraph graph = engine::explore(system, budget);
   const auto result_of = [&](PackedState state) { return system.plain().unpack(state).state.result; };
   const auto view = [&](PackedState state, std::uint32_t agent) {
-    const rs::ModelSystem::Configuration whole = system.plain().unpack(state);
+    const ModelSystem::Configuration whole = system.plain().unpack(state);
     std::vector<std::uint32_t> words;
-    for (const rs::EntityId entity : model.agents[agent].sees) words.push_back(whole.state.result.level(entity));
+    for (const EntityId entity : model.agents[agent].sees) words.push_back(whole.state.result.level(entity));
     append_position(whole.position, words);
     return words;
   };
   engine::GraphSpace space(graph,
                            {[&](PackedState state, const logic::Formula& assertion) {
-                              return rs::holds_in(model, assertion, result_of(state));
+                              return holds_in(model, assertion, result_of(state));
                             },
                             [&](PackedState state, StepLabel label, const logic::Formula& assertion) {
                               return system.holds(state, label, {assertion});
@@ -195,9 +195,9 @@ Answer label_explicitly(const rs::Model& model, const logic::Formula& formula, A
   return answer;
 }
 
-engine::StateCount count_explicitly(const rs::Model& model, Allowance allowance, const Budget& budget) {
+engine::StateCount count_explicitly(const Model& model, engine::Allowance allowance, const Budget& budget) {
   ObservedSystem system(model, allowance, budget);
   return engine::count_states(system, budget);
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

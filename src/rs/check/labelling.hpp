@@ -1,9 +1,9 @@
 #pragma once
 
-#include "rs/check/answer.hpp"
 #include "engine/ctl.hpp"
+#include "rs/check/answer.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 /// Decides a CTL formula in a space. `witness_of_walk()` gives the run that the space has walked, and
 /// `result_in(set)` the result of one state of a set.
@@ -18,11 +18,11 @@ Answer label_states(Space& space, const logic::Formula& formula, WitnessOfWalk w
   witness.shows = *checker.shown()->formula;
   witness.value = checker.shown()->value;
   for (const engine::Finding& finding : checker.findings()) {
-    witness.findings.push_back({std::min<rs::Step>(finding.step, witness.contexts.size()),
+    witness.findings.push_back({std::min<Step>(finding.step, witness.contexts.size()),
                                 {finding.value ? *finding.formula : logic::negation(*finding.formula), true}});
   }
   if (checker.doubt()) witness.doubt = {*checker.doubt()->first, result_in(checker.doubt()->second)};
   return answer;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -9,7 +9,7 @@
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
 constexpr std::array<LintRule, 7> lint_rules{{
@@ -25,13 +25,13 @@ enum LintRuleIndex : std::uint8_t { IdleName, CaseTwin, NeverSupplied, NeverFire
 
 /// A reaction in a form that compares equal to its duplicates.
 struct Shape {
-  std::vector<rs::Term> reactants;
-  std::vector<rs::Term> inhibitors;
-  std::vector<rs::Term> products;
-  rs::Timing timing;
+  std::vector<Term> reactants;
+  std::vector<Term> inhibitors;
+  std::vector<Term> products;
+  Timing timing;
   auto operator<=>(const Shape&) const = default;
 
-  explicit Shape(const rs::Reaction& reaction)
+  explicit Shape(const Reaction& reaction)
       : reactants(reaction.reactants),
         inhibitors(reaction.inhibitors),
         products(reaction.products),
@@ -49,10 +49,10 @@ struct Shape {
 
 class Linter {
  public:
-  Linter(const rs::Model& model, const Budget& budget)
+  Linter(const Model& model, const Budget& budget)
       : model_(model),
         budget_(budget),
-        producers_(rs::producers_of(model)),
+        producers_(producers_of(model)),
         roots_(model.contexts.named_processes()) {}
 
   std::vector<Finding> run() {
@@ -66,21 +66,21 @@ class Linter {
   }
 
  private:
-  std::string quoted(rs::EntityId entity) const { return "'" + model_.entities[entity] + "'"; }
-  Finding& add(LintRuleIndex rule, std::size_t line, std::optional<rs::EntityId> entity, std::string message) {
+  std::string quoted(EntityId entity) const { return "'" + model_.entities[entity] + "'"; }
+  Finding& add(LintRuleIndex rule, std::size_t line, std::optional<EntityId> entity, std::string message) {
     return findings_.emplace_back(Finding{&lint_rules[rule], line, entity, std::move(message)});
   }
-  std::size_t line_of(rs::EntityId entity) const { return model_.entity_places[entity].line(); }
+  std::size_t line_of(EntityId entity) const { return model_.entity_places[entity].line(); }
 
   void check_names() {
-    for (const auto& [entity, near] : rs::idle_names(model_, roots_)) {
-      const std::string hint = prose_list(texts_of(near, [&](rs::EntityId meant) { return quoted(meant); }), "or");
+    for (const auto& [entity, near] : idle_names(model_, roots_)) {
+      const std::string hint = prose_list(texts_of(near, [&](EntityId meant) { return quoted(meant); }), "or");
       add(IdleName, line_of(entity), entity,
           fmt::format("no reaction mentions {}{}", quoted(entity),
                       near.empty() ? "" : "; did you mean " + hint + "?"))
-          .suggestions = texts_of(near, [&](rs::EntityId meant) { return model_.entities[meant]; });
+          .suggestions = texts_of(near, [&](EntityId meant) { return model_.entities[meant]; });
     }
-    for (const auto& [first, second] : rs::case_twins(model_)) {
+    for (const auto& [first, second] : case_twins(model_)) {
       add(CaseTwin, line_of(second), second,
           fmt::format("{} and {} (line {}) are two entities", quoted(second), quoted(first), line_of(first)));
     }
@@ -88,12 +88,12 @@ class Linter {
 
   /// What can ever be available, if no inhibitor ever acts.
   BitSet obtainable(BitSet given) const {
-    std::vector<std::vector<rs::ReactionId>> users(model_.entity_count());
+    std::vector<std::vector<ReactionId>> users(model_.entity_count());
     std::vector<std::size_t> missing(model_.reactions.size());
-    std::vector<rs::ReactionId> ready;
-    for (rs::ReactionId id = 0; id < missing.size(); ++id) {
+    std::vector<ReactionId> ready;
+    for (ReactionId id = 0; id < missing.size(); ++id) {
       if (self_blocker(model_.reactions[id])) continue;
-      for (const rs::Term& term : model_.reactions[id].reactants) {
+      for (const Term& term : model_.reactions[id].reactants) {
         if (given.contains(term.entity)) continue;
         users[term.entity].push_back(id);
         ++missing[id];
@@ -101,19 +101,19 @@ class Linter {
       if (missing[id] == 0) ready.push_back(id);
     }
     for (std::size_t i = 0; i < ready.size(); ++i) {
-      for (const rs::Term& product : model_.reactions[ready[i]].products) {
+      for (const Term& product : model_.reactions[ready[i]].products) {
         if (given.contains(product.entity) || model_.is_knocked_out(product.entity)) continue;
         given.insert(product.entity);
         std::ranges::copy_if(users[product.entity], std::back_inserter(ready),
-                             [&](rs::ReactionId id) { return --missing[id] == 0; });
+                             [&](ReactionId id) { return --missing[id] == 0; });
       }
     }
     return given;
   }
 
-  static std::optional<rs::EntityId> self_blocker(const rs::Reaction& reaction) {
-    for (const rs::Term& inhibitor : reaction.inhibitors) {
-      for (const rs::Term& reactant : reaction.reactants) {
+  static std::optional<EntityId> self_blocker(const Reaction& reaction) {
+    for (const Term& inhibitor : reaction.inhibitors) {
+      for (const Term& reactant : reaction.reactants) {
         if (reactant.entity == inhibitor.entity && reactant.base >= inhibitor.base) return reactant.entity;
       }
     }
@@ -121,26 +121,26 @@ class Linter {
   }
 
   void check_supply() {
-    BitSet given = rs::supplied_by(model_, roots_);
-    for (const rs::Amount amount : rs::initial_state(model_).result.amounts()) given.insert(amount.entity);
-    for (const rs::EntityId entity : model_.uncertain_initial) given.insert(entity);
+    BitSet given = supplied_by(model_, roots_);
+    for (const Amount amount : initial_state(model_).result.amounts()) given.insert(amount.entity);
+    for (const EntityId entity : model_.uncertain_initial) given.insert(entity);
     // A network is meant to start anywhere, and a file of reactions alone to be given contexts.
     const bool is_unfinished =
-        roots_ == std::vector{rs::Contexts::idle} && model_.initial.empty() && model_.uncertain_initial.empty();
-    const BitSet mentioned = rs::mentioned_by_reactions(model_);
-    for (rs::EntityId entity = 0; entity < model_.entity_count(); ++entity) {
+        roots_ == std::vector{Contexts::idle} && model_.initial.empty() && model_.uncertain_initial.empty();
+    const BitSet mentioned = mentioned_by_reactions(model_);
+    for (EntityId entity = 0; entity < model_.entity_count(); ++entity) {
       if (!model_.network && producers_[entity].empty() && mentioned.contains(entity) && !given.contains(entity)) {
         add(NeverSupplied, line_of(entity), entity, "nothing makes or supplies " + quoted(entity));
       }
       if (model_.network || is_unfinished) given.insert(entity);
     }
-    for (const rs::EntityId entity : model_.knocked_out) given.erase(entity);
+    for (const EntityId entity : model_.knocked_out) given.erase(entity);
 
     const BitSet possible = obtainable(given);
-    for (rs::ReactionId id = 0; id < model_.reactions.size(); ++id) {
-      const rs::Reaction& reaction = model_.reactions[id];
-      const auto lacking = std::ranges::find_if(
-          reaction.reactants, [&](const rs::Term& term) { return !possible.contains(term.entity); });
+    for (ReactionId id = 0; id < model_.reactions.size(); ++id) {
+      const Reaction& reaction = model_.reactions[id];
+      const auto lacking = std::ranges::find_if(reaction.reactants,
+                                                [&](const Term& term) { return !possible.contains(term.entity); });
       if (const auto both = self_blocker(reaction)) {
         add(NeverFires, reaction.line, both,
             fmt::format("reaction {} both needs {} and is inhibited by it", id + 1, quoted(*both)));
@@ -153,20 +153,20 @@ class Linter {
 
   void check_redundancy() {
     const std::vector<Shape> shapes(model_.reactions.begin(), model_.reactions.end());
-    std::map<Shape, rs::ReactionId> first_with;
-    for (rs::ReactionId id = 0; id < shapes.size(); ++id) {
+    std::map<Shape, ReactionId> first_with;
+    for (ReactionId id = 0; id < shapes.size(); ++id) {
       budget_.poll({"reactions compared", id, shapes.size()});
       const Shape& shape = shapes[id];
       const std::size_t line = model_.reactions[id].line;
       const auto product = shape.products.empty() ? std::nullopt : std::optional(shape.products[0].entity);
-      const auto cite = [&](rs::ReactionId other) {
+      const auto cite = [&](ReactionId other) {
         return fmt::format("reaction {} (line {})", other + 1, model_.reactions[other].line);
       };
       if (const auto [first, is_new] = first_with.try_emplace(shape, id); !is_new) {
         add(Duplicate, line, product, fmt::format("reaction {} repeats {}", id + 1, cite(first->second)));
       } else if (product) {
         const auto& rivals = producers_[*product];
-        const auto wider = std::ranges::find_if(rivals, [&](rs::ReactionId other) {
+        const auto wider = std::ranges::find_if(rivals, [&](ReactionId other) {
           return !model_.reactions[other].uncertain && shapes[other].covers(shape) && shapes[other] != shape;
         });
         if (wider == rivals.end()) continue;
@@ -177,30 +177,30 @@ class Linter {
   }
 
   void check_definitions() {
-    const rs::Contexts& contexts = model_.contexts;
+    const Contexts& contexts = model_.contexts;
     std::vector<bool> used(contexts.definitions.size());
-    for (const rs::ProcessId id : contexts.reachable({contexts.environment})) {
-      if (contexts[id].kind == rs::Process::Kind::Call) used[contexts[id].index] = true;
+    for (const ProcessId id : contexts.reachable({contexts.environment})) {
+      if (contexts[id].kind == Process::Kind::Call) used[contexts[id].index] = true;
     }
     for (std::size_t i = 0; i < used.size(); ++i) {
-      const rs::Definition& definition = contexts.definitions[i];
+      const Definition& definition = contexts.definitions[i];
       if (used[i] || definition.local) continue;
       add(Unused, definition.place.line(), std::nullopt,
           fmt::format("the environment never calls '{0}'; --context {0} runs it", definition.name));
     }
   }
 
-  const rs::Model& model_;
+  const Model& model_;
   const Budget& budget_;
-  std::vector<std::vector<rs::ReactionId>> producers_;
-  std::vector<rs::ProcessId> roots_;
+  std::vector<std::vector<ReactionId>> producers_;
+  std::vector<ProcessId> roots_;
   std::vector<Finding> findings_;
 };
 
 }  // namespace
 
-std::vector<Finding> lint(const rs::Model& model, const Budget& budget) {
+std::vector<Finding> lint(const Model& model, const Budget& budget) {
   return Linter(model, budget).run();
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -7,7 +7,7 @@
 #include "rs/model/model.hpp"
 #include "support/budget.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 struct LintRule {
   /// As JSON has it.
@@ -19,12 +19,12 @@ struct Finding {
   const LintRule* rule = nullptr;
   /// 0 when there is none.
   std::size_t line = 0;
-  std::optional<rs::EntityId> entity;
+  std::optional<EntityId> entity;
   std::string message;
   std::vector<std::string> suggestions;
 };
 
 /// Likely modelling mistakes, grouped by rule with the likeliest rule first.
-std::vector<Finding> lint(const rs::Model& model, const Budget& budget);
+std::vector<Finding> lint(const Model& model, const Budget& budget);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

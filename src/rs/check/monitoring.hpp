@@ -2,10 +2,9 @@
 
 #include "rs/explain/watch.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 /// Runs the model under an sHML monitor. Under a context with choices it finds a shortest violating run.
-slice::Watch watch(const rs::Model& model, const logic::Formula& property, rs::Step most_steps,
-                   const Budget& budget);
+Watch watch(const Model& model, const logic::Formula& property, Step most_steps, const Budget& budget);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -1,6 +1,6 @@
 #include "rs/check/query.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
 using logic::Formula;
@@ -25,7 +25,7 @@ Op dual_of(Op op) {
 
 /// Pushes negation into the assertions, and takes the quantifiers off CTL that a single run can show.
 struct ShapeBuilder {
-  const rs::Model& model;
+  const Model& model;
   RunQuery query;
 
   Formula condition(Condition wanted) {
@@ -91,7 +91,7 @@ bool RunQuery::is_finite() const {
   return assumptions.empty() && !logic::uses(shape, Op::Globally) && !logic::uses(shape, Op::Release);
 }
 
-std::optional<RunQuery> ctl_query_for(const rs::Model& model, const Formula& property) {
+std::optional<RunQuery> ctl_query_for(const Model& model, const Formula& property) {
   for (const bool value : {false, true}) {
     ShapeBuilder builder{model, {.ends_in_state = true, .proves = value}};
     if (auto shape = builder.shape(property, value)) {
@@ -102,7 +102,7 @@ std::optional<RunQuery> ctl_query_for(const rs::Model& model, const Formula& pro
   return std::nullopt;
 }
 
-std::optional<RunQuery> query_for(const rs::Model& model, const Formula& property) {
+std::optional<RunQuery> query_for(const Model& model, const Formula& property) {
   if (logic::logic_of(property) == logic::Logic::Ctl) return ctl_query_for(model, property);
   ShapeBuilder builder{model};
   RunQuery& query = builder.query;
@@ -127,4 +127,4 @@ RunQuery stopping_query(const Formula& assertion) {
           .shape = logic::unary(Op::Finally, logic::binary(Op::And, logic::atom(0), logic::atom(1)))};
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -7,7 +7,7 @@
 #include "logic/monitor.hpp"
 #include "rs/model/model.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 /// An assertion about one position of a run. Where a run has stopped, its positions have no context and no
 /// firings.
@@ -42,10 +42,10 @@ struct RunQuery {
 };
 
 /// The runs that decide a property. There is no such query for CTL that needs a tree of runs, or knowledge.
-std::optional<RunQuery> query_for(const rs::Model& model, const logic::Formula& property);
+std::optional<RunQuery> query_for(const Model& model, const logic::Formula& property);
 /// The same, but an assertion is read as CTL.
-std::optional<RunQuery> ctl_query_for(const rs::Model& model, const logic::Formula& property);
+std::optional<RunQuery> ctl_query_for(const Model& model, const logic::Formula& property);
 /// The runs that stop in a state where an assertion holds.
 RunQuery stopping_query(const logic::Formula& assertion);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -2,17 +2,14 @@
 
 #include <utility>
 
-namespace microtome::slice {
+namespace microtome::rs {
 namespace {
-
-using rs::EntityId;
-using rs::ReactionId;
 
 /// Starts from the claim that what is there at first stays and nothing else comes, and withdraws the claim for one
 /// entity after another until the rest of it is inductive.
 class Constancy {
  public:
-  explicit Constancy(const rs::Model& model)
+  explicit Constancy(const Model& model)
       : model_(model),
         possible_(model.entity_count()),
         permanent_(model.entity_count()),
@@ -26,10 +23,10 @@ class Constancy {
     // Levels make "present" too coarse to say that a reaction must fire, or cannot.
     if (!is_linear(model)) {
       for (const EntityId entity : model.forced) held_.insert(entity);
-      for (const rs::Amount amount : initial_state(model).result.amounts()) permanent_.insert(amount.entity);
+      for (const Amount amount : initial_state(model).result.amounts()) permanent_.insert(amount.entity);
     }
     index_reactions();
-    for (const rs::Amount amount : model.initial) allow(amount.entity);
+    for (const Amount amount : model.initial) allow(amount.entity);
     for (const EntityId entity : model.uncertain_initial) allow(entity);
     for (const EntityId entity : supplied_by(model, {model.contexts.environment}).members()) allow(entity);
     for (const EntityId entity : model.forced) allow(entity);
@@ -46,14 +43,14 @@ class Constancy {
  private:
   void index_reactions() {
     for (ReactionId id = 0; id < model_.reactions.size(); ++id) {
-      const rs::Reaction& reaction = model_.reactions[id];
-      const auto is_permanent = [&](const rs::Term& term) { return permanent_.contains(term.entity); };
-      for (const rs::Term& term : reaction.reactants) as_reactant_[term.entity].push_back(id);
-      for (const rs::Term& term : reaction.inhibitors) as_inhibitor_[term.entity].push_back(id);
+      const Reaction& reaction = model_.reactions[id];
+      const auto is_permanent = [&](const Term& term) { return permanent_.contains(term.entity); };
+      for (const Term& term : reaction.reactants) as_reactant_[term.entity].push_back(id);
+      for (const Term& term : reaction.inhibitors) as_inhibitor_[term.entity].push_back(id);
       blockers_.push_back(reaction.reactants.size() + std::ranges::count_if(reaction.inhibitors, is_permanent));
       must_fire_.push_back(!reaction.uncertain && reaction.timing.delay == 0 &&
                            std::ranges::all_of(reaction.reactants, is_permanent));
-      for (const rs::Term& term : reaction.products) keepers_[term.entity] += must_fire_.back() ? 1 : 0;
+      for (const Term& term : reaction.products) keepers_[term.entity] += must_fire_.back() ? 1 : 0;
     }
   }
 
@@ -63,7 +60,7 @@ class Constancy {
     changes_.emplace_back(entity, true);
   }
   void allow_products(ReactionId id) {
-    for (const rs::Term& term : model_.reactions[id].products) allow(term.entity);
+    for (const Term& term : model_.reactions[id].products) allow(term.entity);
   }
   void doubt(EntityId entity) {
     if (!permanent_.contains(entity) || held_.contains(entity) || keepers_[entity] > 0) return;
@@ -81,7 +78,7 @@ class Constancy {
       for (const ReactionId id : (may_come ? as_inhibitor_ : as_reactant_)[entity]) {
         if (!must_fire_[id]) continue;
         must_fire_[id] = false;
-        for (const rs::Term& term : model_.reactions[id].products) {
+        for (const Term& term : model_.reactions[id].products) {
           --keepers_[term.entity];
           doubt(term.entity);
         }
@@ -89,7 +86,7 @@ class Constancy {
     }
   }
 
-  const rs::Model& model_;
+  const Model& model_;
   BitSet possible_;
   BitSet permanent_;
   BitSet banned_;
@@ -107,7 +104,7 @@ class Constancy {
 
 /// The entities and reactions that formulas depend on.
 struct Relevance {
-  const rs::Model& model;
+  const Model& model;
   const Constancy constancy{model};
   BitSet entities{model.entity_count()};
   BitSet reactions{model.reactions.size()};
@@ -121,23 +118,23 @@ struct Relevance {
   /// A reaction that an atom observes keeps all its regulators.
   void keep_reaction(ReactionId id, bool is_observed) {
     reactions.insert(id);
-    for (const rs::Term& term : model.reactions[id].reactants) keep_entity(term.entity);
-    for (const rs::Term& term : model.reactions[id].inhibitors) {
+    for (const Term& term : model.reactions[id].reactants) keep_entity(term.entity);
+    for (const Term& term : model.reactions[id].inhibitors) {
       if (is_observed || constancy.can_be_present(term.entity)) keep_entity(term.entity);
     }
   }
 
-  void keep_atom(const rs::Atom& atom) {
-    if (atom.kind == rs::Atom::Kind::Fired) return keep_reaction(atom.reaction, true);
-    const bool sees_all = atom.kind == rs::Atom::Kind::NonEmpty;
+  void keep_atom(const Atom& atom) {
+    if (atom.kind == Atom::Kind::Fired) return keep_reaction(atom.reaction, true);
+    const bool sees_all = atom.kind == Atom::Kind::NonEmpty;
     for (EntityId entity = 0; sees_all && entity < model.entity_count(); ++entity) keep_entity(entity);
-    for (const rs::Amount amount : atom.amounts) keep_entity(amount.entity);
-    if (atom.set != rs::StepSet::R && atom.set != rs::StepSet::I) return;
-    const auto is_seen = [&](const rs::Term& term) {
-      return sees_all || std::ranges::count(atom.amounts, term.entity, &rs::Amount::entity) > 0;
+    for (const Amount amount : atom.amounts) keep_entity(amount.entity);
+    if (atom.set != StepSet::R && atom.set != StepSet::I) return;
+    const auto is_seen = [&](const Term& term) {
+      return sees_all || std::ranges::count(atom.amounts, term.entity, &Amount::entity) > 0;
     };
     for (ReactionId id = 0; id < model.reactions.size(); ++id) {
-      const rs::Reaction& reaction = model.reactions[id];
+      const Reaction& reaction = model.reactions[id];
       if (std::ranges::any_of(reaction.reactants, is_seen) || std::ranges::any_of(reaction.inhibitors, is_seen)) {
         keep_reaction(id, true);
       }
@@ -189,20 +186,20 @@ struct Renumbering {
     }
     items = std::move(kept);
   }
-  void operator()(rs::Reaction& reaction) const {
+  void operator()(Reaction& reaction) const {
     for (auto* terms : {&reaction.reactants, &reaction.inhibitors, &reaction.products}) (*this)(*terms);
   }
-  void apply_to_lists(rs::Model& model) const {
+  void apply_to_lists(Model& model) const {
     (*this)(model.initial);
     for (auto* list : {&model.uncertain_initial, &model.knocked_out, &model.forced}) (*this)(*list);
-    for (rs::Agent& agent : model.agents) (*this)(agent.sees);
-    for (rs::Reaction& reaction : model.reactions) (*this)(reaction);
+    for (Agent& agent : model.agents) (*this)(agent.sees);
+    for (Reaction& reaction : model.reactions) (*this)(reaction);
   }
 };
 
 }  // namespace
 
-std::vector<logic::Formula> formulas_behind(const rs::Model& model, const logic::Formula& property) {
+std::vector<logic::Formula> formulas_behind(const Model& model, const logic::Formula& property) {
   const logic::Logic logic = logic::logic_of(property);
   std::vector<logic::Formula> formulas{property};
   if (logic == logic::Logic::Ltl || logic == logic::Logic::Assertion) {
@@ -211,26 +208,26 @@ std::vector<logic::Formula> formulas_behind(const rs::Model& model, const logic:
   return formulas;
 }
 
-Reduction reduce(const rs::Model& model, std::span<const logic::Formula> formulas) {
+Reduction reduce(const Model& model, std::span<const logic::Formula> formulas) {
   Relevance relevance{model};
   for (const logic::Formula& formula : formulas) relevance.keep_formula(formula);
-  for (const rs::ProcessId id : model.contexts.reachable({model.contexts.environment})) {
-    const rs::Process& process = model.contexts[id];
-    if (process.kind == rs::Process::Kind::Guarded) relevance.keep_formula(model.contexts.guards[process.index]);
+  for (const ProcessId id : model.contexts.reachable({model.contexts.environment})) {
+    const Process& process = model.contexts[id];
+    if (process.kind == Process::Kind::Guarded) relevance.keep_formula(model.contexts.guards[process.index]);
   }
   relevance.keep_causes();
 
   Reduction reduction{model, relevance.entities, relevance.reactions.members()};
-  rs::Model& reduced = reduction.model;
-  std::vector<rs::Reaction> reactions = std::exchange(reduced.reactions, {});
+  Model& reduced = reduction.model;
+  std::vector<Reaction> reactions = std::exchange(reduced.reactions, {});
   for (const ReactionId id : reduction.reactions) reduced.reactions.push_back(std::move(reactions[id]));
   Renumbering keep{std::vector<std::optional<EntityId>>(model.entity_count())};
   for (const EntityId entity : reduction.entities.members()) keep.numbers[entity] = entity;
   keep.apply_to_lists(reduced);
   reduced.knocked_out = model.knocked_out;
-  reduced.contexts.change_offers([&](rs::Offer& offer) { keep(offer.optional); });
-  for (rs::Atom& atom : reduced.atoms) {
-    if (atom.kind != rs::Atom::Kind::Fired) continue;
+  reduced.contexts.change_offers([&](Offer& offer) { keep(offer.optional); });
+  for (Atom& atom : reduced.atoms) {
+    if (atom.kind != Atom::Kind::Fired) continue;
     atom.reaction = static_cast<ReactionId>(std::ranges::lower_bound(reduction.reactions, atom.reaction) -
                                             reduction.reactions.begin());
   }
@@ -240,8 +237,8 @@ Reduction reduce(const rs::Model& model, std::span<const logic::Formula> formula
   return reduction;
 }
 
-rs::Model compacted(const Reduction& reduction, std::vector<rs::Property> properties) {
-  rs::Model model = reduction.model;
+Model compacted(const Reduction& reduction, std::vector<Property> properties) {
+  Model model = reduction.model;
   model.entities = {};
   model.entity_places.clear();
   Renumbering renumber{std::vector<std::optional<EntityId>>(reduction.model.entity_count())};
@@ -250,22 +247,22 @@ rs::Model compacted(const Reduction& reduction, std::vector<rs::Property> proper
         model.entity(reduction.model.entities[entity], reduction.model.entity_places[entity]);
   }
   renumber.apply_to_lists(model);
-  for (rs::Atom& atom : model.atoms) renumber(atom.amounts);
-  model.contexts.change_offers([&](rs::Offer& offer) {
+  for (Atom& atom : model.atoms) renumber(atom.amounts);
+  model.contexts.change_offers([&](Offer& offer) {
     renumber(offer.supplied);
     renumber(offer.optional);
   });
   // Other contexts may need what was dropped, and a network's rules would no longer match its reactions.
   std::vector<bool> is_called(model.contexts.definitions.size());
-  for (const rs::ProcessId id : model.contexts.reachable({model.contexts.environment})) {
-    if (model.contexts[id].kind == rs::Process::Kind::Call) is_called[model.contexts[id].index] = true;
+  for (const ProcessId id : model.contexts.reachable({model.contexts.environment})) {
+    if (model.contexts[id].kind == Process::Kind::Call) is_called[model.contexts[id].index] = true;
   }
   for (std::size_t i = 0; i < is_called.size(); ++i) {
-    if (!is_called[i]) model.contexts.definitions[i] = {.body = rs::Contexts::stop, .local = true};
+    if (!is_called[i]) model.contexts.definitions[i] = {.body = Contexts::stop, .local = true};
   }
   model.network.reset();
   model.properties = std::move(properties);
   return model;
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

@@ -1,22 +1,22 @@
 #include "rs/check/states.hpp"
 
-#include "rs/check/explicit_engine.hpp"
 #include "engine/circuit/symbolic_system.hpp"
+#include "rs/check/explicit_engine.hpp"
 #include "rs/lowering/circuit.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
-StateCounts count_reachable(const rs::Model& model, Engine wanted, const Budget& budget) {
+StateCounts count_reachable(const Model& model, Engine wanted, const Budget& budget) {
   StateCounts counts;
-  const auto by_search = [&](Allowance allowance) {
+  const auto by_search = [&](engine::Allowance allowance) {
     const engine::StateCount count = count_explicitly(model, allowance, budget);
     counts = {.states = std::to_string(count.states),
               .deadlocks = std::to_string(count.deadlocks),
               .transitions = std::to_string(count.transitions)};
   };
-  std::optional<rs::ModelCircuit> form;
-  const auto by_bdds = [&](Allowance allowance) {
-    if (!form) form = rs::to_circuit(model, budget);
+  std::optional<ModelCircuit> form;
+  const auto by_bdds = [&](engine::Allowance allowance) {
+    if (!form) form = to_circuit(model, budget);
     std::vector<engine::Signal> roots{form->moves};
     for (const engine::Circuit::Latch& latch : form->circuit.latches()) roots.push_back(latch.value);
     engine::SymbolicSystem system(form->circuit, roots, {form->position, form->assumable}, budget,
@@ -25,9 +25,10 @@ StateCounts count_reachable(const rs::Model& model, Engine wanted, const Budget&
     counts = {.states = system.count(reachable),
               .deadlocks = system.count(reachable - system.function(form->moves))};
   };
-  const Engine engine = take_turns({{Engine::Explicit, by_search}, {Engine::Dd, by_bdds}}, wanted, {}, budget);
+  const Engine engine =
+      engine::take_turns({{Engine::Explicit, by_search}, {Engine::Dd, by_bdds}}, wanted, {}, budget);
   counts.engine = engine;
   return counts;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

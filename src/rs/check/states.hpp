@@ -3,7 +3,7 @@
 #include "rs/check/answer.hpp"
 #include "support/budget.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 /// Exact, in decimal. A state is a result, the products on their way, and where the environment is.
 struct StateCounts {
@@ -16,6 +16,6 @@ struct StateCounts {
 };
 
 /// Uncertain parts are as in a run. `wanted` is not Sat.
-StateCounts count_reachable(const rs::Model& model, Engine wanted, const Budget& budget);
+StateCounts count_reachable(const Model& model, Engine wanted, const Budget& budget);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -1,9 +1,9 @@
 #include "rs/check/symbolic_engines.hpp"
 
-#include "rs/check/labelling.hpp"
 #include "engine/circuit/symbolic_space.hpp"
+#include "rs/check/labelling.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 namespace {
 
@@ -19,8 +19,8 @@ std::vector<Signal> changing_latches(const engine::Circuit& circuit) {
 
 }  // namespace
 
-SymbolicModel::SymbolicModel(const rs::Model& model, const Budget& budget)
-    : model_(model), budget_(budget), form_(rs::to_circuit(model, budget, {.keeps_uncertainty = true})) {
+SymbolicModel::SymbolicModel(const Model& model, const Budget& budget)
+    : model_(model), budget_(budget), form_(to_circuit(model, budget, {.keeps_uncertainty = true})) {
   for (const auto [is_reaction, id] : uncertain_parts(model)) {
     switches_.push_back(is_reaction ? form_.reaction_switches[id] : form_.stored[id]);
   }
@@ -67,7 +67,7 @@ Witness SymbolicModel::witness_of(const engine::Stimulus& run) const {
       witness.ending = Witness::Ending::Stops;
       break;
     }
-    witness.contexts.push_back(rs::pool_of(form_.context, values).amounts());
+    witness.contexts.push_back(pool_of(form_.context, values).amounts());
     state = values.next_state();
   }
   return witness;
@@ -81,7 +81,8 @@ Assumptions SymbolicModel::sufficient_for(const engine::SatSearch& search) const
   return needed;
 }
 
-Answer SymbolicModel::label(const logic::Formula& formula, const Assumptions& completion, Allowance allowance) {
+Answer SymbolicModel::label(const logic::Formula& formula, const Assumptions& completion,
+                            engine::Allowance allowance) {
   const bool ends = !model_.stays_when_stopped;
   engine::SymbolicSpace::Meaning meaning{{{nullptr, signal_of({.needs_move = ends})}}};
   meaning.returning = changing_latches(form_.circuit);
@@ -93,8 +94,7 @@ Answer SymbolicModel::label(const logic::Formula& formula, const Assumptions& co
     }
     for (const std::uint32_t agent : part.indices) {
       meaning.views[agent] = form_.position;
-      for (const rs::EntityId entity : model_.agents[agent].sees)
-        meaning.views[agent].push_back(form_.stored[entity]);
+      for (const EntityId entity : model_.agents[agent].sees) meaning.views[agent].push_back(form_.stored[entity]);
     }
     for (const logic::Formula& operand : part.operands) self(self, operand);
     if ((part.op == logic::Op::Exists || part.op == logic::Op::ForAll) && part.operands.size() > 1) {
@@ -110,10 +110,10 @@ Answer SymbolicModel::label(const logic::Formula& formula, const Assumptions& co
       space, formula, [&] { return witness_of(space.stimulus()); },
       [&](const engine::Bdd& states) {
         const engine::StepValues values(circuit, space.example(states), engine::Bits(circuit.inputs().size()));
-        return rs::pool_of(form_.result, values).amounts();
+        return pool_of(form_.result, values).amounts();
       });
   answer.proof = "BDDs of all reachable states";
   return answer;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

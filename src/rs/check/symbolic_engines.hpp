@@ -1,18 +1,18 @@
 // What checking by SAT and by BDDs share: the model's circuit, and the way back from its runs.
 #pragma once
 
-#include "engine/portfolio.hpp"
 #include "engine/circuit/sat_search.hpp"
+#include "engine/portfolio.hpp"
 #include "rs/lowering/circuit.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 /// The model must outlive it.
 class SymbolicModel {
  public:
-  SymbolicModel(const rs::Model& model, const Budget& budget);
+  SymbolicModel(const Model& model, const Budget& budget);
 
-  const rs::ModelCircuit& form() const { return form_; }
+  const ModelCircuit& form() const { return form_; }
   /// A copy of the circuit with an observer for the query. Parts that are left open start free.
   std::pair<engine::Circuit, engine::Goal> observed(const RunQuery& query, const Assumptions& assumptions);
   Witness witness_of(const engine::Stimulus& run) const;
@@ -20,17 +20,17 @@ class SymbolicModel {
   Assumptions sufficient_for(const engine::SatSearch& search) const;
 
   /// Decides any CTL formula with BDDs. No part is left open.
-  Answer label(const logic::Formula& formula, const Assumptions& completion, Allowance allowance);
+  Answer label(const logic::Formula& formula, const Assumptions& completion, engine::Allowance allowance);
 
  private:
   engine::Signal signal_of(const Condition& condition);
   engine::Circuit circuit_under(const Assumptions& assumptions) const;
 
-  const rs::Model& model_;
+  const Model& model_;
   const Budget& budget_;
-  rs::ModelCircuit form_;
+  ModelCircuit form_;
   /// By uncertain part: the latch whose first value says whether it is there.
   std::vector<engine::Signal> switches_;
 };
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

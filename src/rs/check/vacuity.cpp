@@ -2,13 +2,13 @@
 
 #include "rs/check/completions.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
 using logic::Formula;
 using logic::Op;
 
-constexpr Allowance vacuity_allowance{4};
+constexpr engine::Allowance vacuity_allowance{4};
 constexpr std::size_t most_premises = 16;
 
 /// A of `never A`.
@@ -70,7 +70,7 @@ bool speaks_of_long_run(const Formula& formula) {
 
 void collect_caveats(Checker& checker, const Formula& property, const Budget& budget,
                      std::vector<Caveat>& caveats) {
-  const rs::Model& model = checker.model();
+  const Model& model = checker.model();
   const auto holds = [&](const Formula& formula) {
     return decide_in_all_completions(checker, formula, budget).answer.verdict == Verdict::Holds;
   };
@@ -115,4 +115,4 @@ std::vector<Caveat> caveats_of(Checker& checker, const Formula& property, const 
   return caveats;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

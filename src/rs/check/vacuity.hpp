@@ -2,7 +2,7 @@
 
 #include "rs/check/checker.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 /// A reason to distrust a property that holds.
 struct Caveat {
@@ -21,4 +21,4 @@ struct Caveat {
 /// and box. It spends little effort, and what it cannot settle with that it leaves out.
 std::vector<Caveat> caveats_of(Checker& checker, const logic::Formula& property, const Budget& budget);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -3,34 +3,33 @@
 #include <map>
 #include <set>
 
-#include "rs/check/positions.hpp"
 #include "logic/lasso.hpp"
+#include "rs/check/positions.hpp"
 #include "rs/model/moves.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
 using logic::Formula;
 using logic::Op;
-using Ending = Witness::Ending;
 
 /// Beyond this many ways for the environment to have given the same contexts, it is not followed further.
 constexpr std::size_t most_positions = 4096;
 constexpr std::size_t most_loop_findings = 8;
 
 struct Replay {
-  std::vector<rs::State> states;
+  std::vector<State> states;
   /// As many as there are states; the last is empty.
-  std::vector<rs::Pool> contexts;
+  std::vector<Pool> contexts;
 };
 
-Replay replay_witness(const rs::Model& model, const Witness& witness, const Budget& budget) {
-  const rs::Pool nothing = rs::empty_pool(model);
-  Replay run{{rs::initial_state(model)}};
+Replay replay_witness(const Model& model, const Witness& witness, const Budget& budget) {
+  const Pool nothing = empty_pool(model);
+  Replay run{{initial_state(model)}};
   for (const auto& amounts : witness.contexts) {
     budget.poll({"steps replayed", run.contexts.size(), witness.contexts.size()});
     run.contexts.push_back(pool_with(nothing, amounts));
-    run.states.push_back(rs::textbook::next_state(model, run.states.back(), run.contexts.back()));
+    run.states.push_back(textbook::next_state(model, run.states.back(), run.contexts.back()));
   }
   run.contexts.push_back(nothing);
   return run;
@@ -39,59 +38,58 @@ Replay replay_witness(const rs::Model& model, const Witness& witness, const Budg
 /// Finds the moves of the environment that give one step's context, without forming the product of parallel parts.
 struct ContextMatcher {
   /// For each next state, the largest parts of the context that a move to it can give.
-  using Ways = std::map<rs::ProcessState, std::vector<rs::Pool>>;
+  using Ways = std::map<ProcessState, std::vector<Pool>>;
 
-  const rs::Model& model;
-  const rs::Pool& result;
-  const rs::Pool& context;
-  const rs::Pool& nothing;
+  const Model& model;
+  const Pool& result;
+  const Pool& context;
+  const Pool& nothing;
 
-  static void add(std::vector<rs::Pool>& largest, const rs::Pool& given) {
-    if (std::ranges::any_of(largest, [&](const rs::Pool& other) { return united(other, given) == other; })) return;
-    std::erase_if(largest, [&](const rs::Pool& other) { return united(other, given) == given; });
+  static void add(std::vector<Pool>& largest, const Pool& given) {
+    if (std::ranges::any_of(largest, [&](const Pool& other) { return united(other, given) == other; })) return;
+    std::erase_if(largest, [&](const Pool& other) { return united(other, given) == given; });
     largest.push_back(given);
     if (largest.size() > most_positions) throw LimitReached("too many ways to give a context");
   }
 
-  std::vector<rs::Move> moves(const rs::ProcessState& state) const {
-    return rs::moves_of(model.contexts, state, [&](rs::GuardId guard) {
-      return rs::holds_in(model, model.contexts.guards[guard], result);
-    });
+  std::vector<Move> moves(const ProcessState& state) const {
+    return moves_of(model.contexts, state,
+                    [&](GuardId guard) { return holds_in(model, model.contexts.guards[guard], result); });
   }
-  bool is_parallel(const rs::ProcessState& state) const {
-    return model.contexts[state.id].kind == rs::Process::Kind::Parallel;
+  bool is_parallel(const ProcessState& state) const {
+    return model.contexts[state.id].kind == Process::Kind::Parallel;
   }
-  bool is_stuck(const rs::ProcessState& state) const {
+  bool is_stuck(const ProcessState& state) const {
     if (!is_parallel(state)) return moves(state).empty();
-    return std::ranges::any_of(state.parts, [&](const rs::ProcessState& part) { return is_stuck(part); });
+    return std::ranges::any_of(state.parts, [&](const ProcessState& part) { return is_stuck(part); });
   }
 
-  Ways ways(const rs::ProcessState& state) const {
+  Ways ways(const ProcessState& state) const {
     if (is_parallel(state)) return parallel_ways(state);
     Ways found;
-    for (const rs::Move& move : moves(state)) {
-      const rs::Offer offer = rs::offer_of(model.contexts, move);
-      rs::Pool given = pool_with(nothing, offer.supplied);
-      for (const rs::EntityId entity : offer.optional) {
-        if (context.contains(entity)) given.add(rs::Amount{entity});
+    for (const Move& move : moves(state)) {
+      const Offer offer = offer_of(model.contexts, move);
+      Pool given = pool_with(nothing, offer.supplied);
+      for (const EntityId entity : offer.optional) {
+        if (context.contains(entity)) given.add(Amount{entity});
       }
-      rs::withhold(model, given);
+      withhold(model, given);
       if (united(given, context) == context) add(found[move.next], given);
     }
     return found;
   }
 
-  Ways parallel_ways(const rs::ProcessState& state) const {
-    Ways product{{rs::ProcessState{state.id}, {nothing}}};
-    for (const rs::ProcessState& part : state.parts) {
+  Ways parallel_ways(const ProcessState& state) const {
+    Ways product{{ProcessState{state.id}, {nothing}}};
+    for (const ProcessState& part : state.parts) {
       Ways longer;
       for (const auto& [next, parts_given] : ways(part)) {
         for (const auto& [start, givens] : product) {
-          rs::ProcessState whole = start;
+          ProcessState whole = start;
           whole.parts.push_back(next);
-          std::vector<rs::Pool>& largest = longer[whole];
-          for (const rs::Pool& given : givens) {
-            for (const rs::Pool& more : parts_given) add(largest, united(given, more));
+          std::vector<Pool>& largest = longer[whole];
+          for (const Pool& given : givens) {
+            for (const Pool& more : parts_given) add(largest, united(given, more));
           }
           if (longer.size() > most_positions) throw LimitReached("too many ways to give a context");
         }
@@ -102,16 +100,16 @@ struct ContextMatcher {
   }
 };
 
-bool environment_allows(const rs::Model& model, const Witness& witness, const Replay& run, const Budget& budget) {
+bool environment_allows(const Model& model, const Witness& witness, const Replay& run, const Budget& budget) {
   const std::size_t length = witness.contexts.size();
   const auto matcher = [&](std::size_t step) {
     return ContextMatcher{model, run.states[step].result, run.contexts[step], run.contexts.back()};
   };
-  const auto after = [&](std::set<rs::ProcessState> positions, std::size_t first, std::size_t end) {
+  const auto after = [&](std::set<ProcessState> positions, std::size_t first, std::size_t end) {
     for (std::size_t step = first; step < end; ++step) {
       budget.poll({"steps replayed", step, length});
-      std::set<rs::ProcessState> next;
-      for (const rs::ProcessState& position : positions) {
+      std::set<ProcessState> next;
+      for (const ProcessState& position : positions) {
         for (const auto& [target, givens] : matcher(step).ways(position)) {
           if (std::ranges::count(givens, run.contexts[step]) > 0) next.insert(target);
         }
@@ -121,25 +119,25 @@ bool environment_allows(const rs::Model& model, const Witness& witness, const Re
     }
     return positions;
   };
-  const std::size_t stem = witness.ending == Ending::Loops ? witness.loop_start : length;
-  return std::ranges::any_of(after({rs::start_of(model.contexts, model.contexts.environment)}, 0, stem),
-                             [&](const rs::ProcessState& position) {
-                               if (witness.ending == Ending::Stops) return matcher(length).is_stuck(position);
+  const std::size_t stem = witness.ending == Witness::Ending::Loops ? witness.loop_start : length;
+  return std::ranges::any_of(after({start_of(model.contexts, model.contexts.environment)}, 0, stem),
+                             [&](const ProcessState& position) {
+                               if (witness.ending == Witness::Ending::Stops) return matcher(length).is_stuck(position);
                                return after({position}, stem, length).contains(position);
                              });
 }
 
-Position position_at(const rs::Model& model, const Replay& run, std::size_t step) {
+Position position_at(const Model& model, const Replay& run, std::size_t step) {
   return {model, run.states[step].result, run.contexts[step], step + 1 < run.states.size()};
 }
 
-void confirm_replay(const rs::Model& model, const Witness& witness, const Replay& run, const Budget& budget) {
+void confirm_replay(const Model& model, const Witness& witness, const Replay& run, const Budget& budget) {
   try {
     ensure(environment_allows(model, witness, run, budget), "the environment can give a witness's contexts");
   } catch (const LimitReached&) {
     budget.check();
   }
-  ensure(witness.ending != Ending::Loops || run.states.back() == run.states[witness.loop_start],
+  ensure(witness.ending != Witness::Ending::Loops || run.states.back() == run.states[witness.loop_start],
          "a witness's loop closes");
   for (const auto& [step, condition] : witness.findings) {
     ensure(position_at(model, run, step).holds(condition), "what a witness shows is true of its replay");
@@ -214,51 +212,50 @@ struct Justifier {
 
 }  // namespace
 
-rs::Model completed(rs::Model model, const Assumptions& completion) {
+Model completed(Model model, const Assumptions& completion) {
   const std::vector<UncertainPart> parts = uncertain_parts(model);
   // A reaction that is blanked out fires at every step, so an atom that asks for it becomes one that is never
   // true.
-  const rs::Atom impossible = model.entity_count() == 0
-                                  ? rs::Atom{.kind = rs::Atom::Kind::NonEmpty}
-                                  : rs::Atom{.set = rs::StepSet::C, .amounts = {{0, rs::highest_level}}};
+  const Atom impossible = model.entity_count() == 0 ? Atom{.kind = Atom::Kind::NonEmpty}
+                                                    : Atom{.set = StepSet::C, .amounts = {{0, highest_level}}};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const auto [is_reaction, id] = parts[i];
     if (is_reaction) model.reactions[id].uncertain = false;
     if (!is_reaction && *completion[i]) model.initial.push_back({id});
     if (!is_reaction || *completion[i]) continue;
     model.reactions[id] = {};
-    std::ranges::replace(model.atoms, rs::Atom{.kind = rs::Atom::Kind::Fired, .reaction = id}, impossible);
+    std::ranges::replace(model.atoms, Atom{.kind = Atom::Kind::Fired, .reaction = id}, impossible);
   }
   model.uncertain_initial.clear();
   return model;
 }
 
-rs::Trace trace_of_witness(const rs::Model& model, const Witness& witness) {
-  const rs::Pool nothing = rs::empty_pool(model);
-  std::vector<rs::Pool> contexts;
+Trace trace_of_witness(const Model& model, const Witness& witness) {
+  const Pool nothing = empty_pool(model);
+  std::vector<Pool> contexts;
   contexts.reserve(witness.contexts.size());
   for (const auto& amounts : witness.contexts) contexts.push_back(pool_with(nothing, amounts));
-  return rs::replay(model, rs::initial_state(model), contexts);
+  return replay(model, initial_state(model), contexts);
 }
 
-void confirm_run(const rs::Model& model, const Witness& witness, const Budget& budget) {
+void confirm_run(const Model& model, const Witness& witness, const Budget& budget) {
   confirm_replay(model, witness, replay_witness(model, witness, budget), budget);
 }
 
-void confirm_answer(const rs::Model& model, const RunQuery& query, Witness& witness, const Budget& budget) {
+void confirm_answer(const Model& model, const RunQuery& query, Witness& witness, const Budget& budget) {
   Replay run = replay_witness(model, witness, budget);
   confirm_replay(model, witness, run, budget);
-  if (witness.ending == Ending::Loops) tighten_loop(witness, run);
+  if (witness.ending == Witness::Ending::Loops) tighten_loop(witness, run);
 
   const std::size_t length = witness.contexts.size();
   const bool reads_last =
-      witness.ending == Ending::Stops || (witness.ending == Ending::Open && query.ends_in_state);
+      witness.ending == Witness::Ending::Stops || (witness.ending == Witness::Ending::Open && query.ends_in_state);
   Justifier justifier{query, witness};
   for (std::size_t step = 0; step < length + (reads_last ? 1 : 0); ++step) {
     const Position position = position_at(model, run, step);
     std::vector<bool>& letter = justifier.letters.emplace_back();
     for (const Condition& condition : query.conditions) {
-      letter.push_back((step < length || witness.ending == Ending::Stops || condition.on_state) &&
+      letter.push_back((step < length || witness.ending == Witness::Ending::Stops || condition.on_state) &&
                        position.holds(condition));
     }
   }
@@ -270,10 +267,10 @@ void confirm_answer(const rs::Model& model, const RunQuery& query, Witness& witn
     }
     return ensure(violated, "a witness violates its monitor");
   }
-  if (witness.ending == Ending::Open) justifier.letters.emplace_back(query.conditions.size());
-  justifier.loop_start = witness.ending == Ending::Loops ? witness.loop_start : justifier.letters.size() - 1;
+  if (witness.ending == Witness::Ending::Open) justifier.letters.emplace_back(query.conditions.size());
+  justifier.loop_start = witness.ending == Witness::Ending::Loops ? witness.loop_start : justifier.letters.size() - 1;
   ensure(justifier.values(query.whole())[0], "a witness has the property that it is to show");
   justifier.justify(query.shape, 0);
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

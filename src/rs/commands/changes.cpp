@@ -4,62 +4,61 @@
 #include "rs/formats/readers.hpp"
 #include "support/text.hpp"
 
-namespace microtome::cli {
+namespace microtome::rs {
 namespace {
 
-BitSet open_or_inputs(const rs::Model& model) {
-  BitSet open = rs::open_entities(model);
-  for (const rs::EntityId input : model.network ? model.network->inputs : std::vector<rs::EntityId>())
-    open.insert(input);
+BitSet open_or_inputs(const Model& model) {
+  BitSet open = open_entities(model);
+  for (const EntityId input : model.network ? model.network->inputs : std::vector<EntityId>()) open.insert(input);
   return open;
 }
 
 }  // namespace
 
-logic::Formula read_goal(rs::Model& model, const Arguments& arguments, const Option& option) {
+logic::Formula read_goal(Model& model, const command::Arguments& arguments, const command::Option& option) {
   const Source text(std::string(option.flag), arguments.text(option).value_or(""));
   if (const auto entity = model.entities.find(text.text())) return model.presence(*entity);
-  logic::Formula goal = formats::read_assertion(model, text);
-  formats::require_state_atoms(model, goal, {text, {0, text.text().size()}}, "this goal");
+  logic::Formula goal = read_assertion(model, text);
+  require_state_atoms(model, goal, {text, {0, text.text().size()}}, "this goal");
   return goal;
 }
 
-analysis::Changes candidate_changes(const rs::Model& model, Invocation& call, analysis::Change::Kind kind) {
-  using Kind = analysis::Change::Kind;
-  const auto listed = [&](const Option& option) {
+Changes candidate_changes(const Model& model, command::Invocation& call, Change::Kind kind) {
+  using Kind = Change::Kind;
+  const auto listed = [&](const command::Option& option) {
     const auto text = option_source(call, option);
-    return text ? formats::read_entities(model, *text) : std::vector<rs::EntityId>();
+    return text ? read_entities(model, *text) : std::vector<EntityId>();
   };
-  const std::vector<rs::EntityId> among = listed(rs_option::among);
-  const std::vector<rs::EntityId> excluded = listed(rs_option::exclude);
-  const BitSet supplied = rs::supplied_by(model, {model.contexts.environment});
+  const std::vector<EntityId> among = listed(rs_option::among);
+  const std::vector<EntityId> excluded = listed(rs_option::exclude);
+  const BitSet supplied = supplied_by(model, {model.contexts.environment});
   const BitSet open = open_or_inputs(model);
-  analysis::Changes changes;
-  for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
+  Changes changes;
+  for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
     const bool is_allowed = (among.empty() || std::ranges::binary_search(among, entity)) &&
                             !std::ranges::binary_search(excluded, entity);
     const bool applies =
         kind == Kind::Withhold ? supplied.contains(entity) : kind != Kind::Supply || open.contains(entity);
     if (is_allowed && applies && !model.is_held(entity)) changes.push_back({kind, entity});
   }
-  if (!among.empty() && std::ranges::all_of(among, [&](rs::EntityId entity) { return model.is_held(entity); }))
+  if (!among.empty() && std::ranges::all_of(among, [&](EntityId entity) { return model.is_held(entity); }))
     call.warn_unused(rs_option::among, "--knockout and --force already hold all that it names");
   return changes;
 }
 
-void open_environment(rs::Model& model, Invocation& call) {
+void open_environment(Model& model, command::Invocation& call) {
   if (model.contexts.has_choices() || call.has(rs_option::context)) return;
-  if (rs::is_linear(model)) {
+  if (is_linear(model)) {
     throw InputError("the context has no choices, and any{...} cannot stand for all levels",
                      "list the choices with --context, as in 'rec X. ({a(3)}.X + {}.X)'");
   }
-  const std::vector<rs::EntityId> open = open_or_inputs(model).members();
-  formats::release_inputs(model, open);
+  const std::vector<EntityId> open = open_or_inputs(model).members();
+  release_inputs(model, open);
   model.contexts.environment = model.contexts.repeat({.optional = open});
-  rs::supply_levels_in_order(model);
+  supply_levels_in_order(model);
   call.warn(fmt::format("the context has no choices, so any of the {} may come at any step",
                         counted(open.size(), "open entity", "open entities")),
             "these are what a context supplies or no reaction makes; --context chooses otherwise");
 }
 
-}  // namespace microtome::cli
+}  // namespace microtome::rs

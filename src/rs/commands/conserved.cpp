@@ -2,23 +2,23 @@
 
 #include "rs/commands/model_options.hpp"
 
-namespace microtome::cli {
+namespace microtome::rs {
 namespace {
 
-constexpr Option shown_part{"--show", "sets|dependencies|behaviour",
-                            "The conserved sets, their dependency graph, or the behaviour graph"};
+constexpr command::Option shown_part{"--show", "sets|dependencies|behaviour",
+                                     "The conserved sets, their dependency graph, or the behaviour graph"};
 
-Exit find_conserved(Invocation& call) {
-  const rs::Model model = load_model(call);
-  const auto part = static_cast<report::ConservationPart>(call.choice(shown_part));
-  const analysis::Conservation found = analysis::find_conservation(model, call.budget());
-  call.emit(report::conservation_report(model, found, part, call.budget()));
-  return Exit::Done;
+command::Exit find_conserved(command::Invocation& call) {
+  const Model model = load_model(call);
+  const auto part = static_cast<ConservationPart>(call.choice(shown_part));
+  const Conservation found = find_conservation(model, call.budget());
+  call.emit(conservation_report(model, found, part, call.budget()));
+  return command::Exit::Done;
 }
 
-const Registration conserved_registration({
+const command::Registration conserved_registration({
     .name = "conserved",
-    .kind = formats::ModelKind::ReactionSystem,
+    .kind = command::ModelKind::ReactionSystem,
     .summary = "Find the sets of entities that the reactions conserve",
     .example = "examples/heat-shock.rxs",
     .options = {shown_part, option::dot, option::svg},
@@ -26,4 +26,4 @@ const Registration conserved_registration({
 });
 
 }  // namespace
-}  // namespace microtome::cli
+}  // namespace microtome::rs

@@ -4,24 +4,24 @@
 #include "rs/formats/writers.hpp"
 #include "support/text.hpp"
 
-namespace microtome::cli {
+namespace microtome::rs {
 namespace {
 
-constexpr Option target_format{"--to", "NAME",
-                               "rxs, brsim, bnet, sbml-qual or bioresolve (default: by the name of -o)"};
-constexpr Option lossy{"--lossy", "", "Write the file even if it cannot keep all of the model"};
+constexpr command::Option target_format{"--to", "NAME",
+                                        "rxs, brsim, bnet, sbml-qual or bioresolve (default: by the name of -o)"};
+constexpr command::Option lossy{"--lossy", "", "Write the file even if it cannot keep all of the model"};
 
-Exit convert_model(Invocation& call) {
+command::Exit convert_model(command::Invocation& call) {
   const auto path = call.text(option::output);
   const auto named = call.text(target_format);
   if (!path && !named) throw InputError("say what to write", "as in: -o model.rxs, or --to bnet");
   if (!path && call.has(option::json)) throw InputError("--json reports on a conversion, so it needs -o");
-  formats::Format format = named ? formats::format_named(*named) : formats::format_of_extension(*path);
-  if (format == formats::Format::SbmlCore) format = formats::Format::SbmlQual;
+  command::Format format = named ? command::format_named(*named) : command::format_of_extension(*path);
+  if (format == command::Format::SbmlCore) format = command::Format::SbmlQual;
 
-  const formats::Conversion conversion = formats::convert(load_model(call), format, call.budget());
+  const Conversion conversion = convert(load_model(call), format, call.budget());
   const auto cannot_keep = [&](const std::vector<std::string>& parts) {
-    return fmt::format("{} cannot keep {}", formats::name_of(format), prose_list(parts));
+    return fmt::format("{} cannot keep {}", command::name_of(format), prose_list(parts));
   };
   if (!conversion.losses.empty() && !call.has(lossy)) {
     throw InputError(cannot_keep(conversion.losses), "nothing was written; add --lossy to go on without");
@@ -31,17 +31,17 @@ Exit convert_model(Invocation& call) {
   }
   call.write_output([&](std::ostream& out) { out << conversion.text; });
   if (call.has(option::json)) {
-    call.print({.view = "convert", .json = [&](report::JsonWriter& json) {
+    call.print({.view = "convert", .json = [&](JsonWriter& json) {
                   json.key("written").value(*path);
                   json.key("lost").values(conversion.losses);
                 }});
   }
-  return Exit::Done;
+  return command::Exit::Done;
 }
 
-const Registration convert_registration({
+const command::Registration convert_registration({
     .name = "convert",
-    .kind = formats::ModelKind::ReactionSystem,
+    .kind = command::ModelKind::ReactionSystem,
     .summary = "Write a model in another format",
     .example = "examples/lac-operon.rxs -o lac-operon.pl",
     .options = with_model_options({target_format, lossy}),
@@ -49,4 +49,4 @@ const Registration convert_registration({
 });
 
 }  // namespace
-}  // namespace microtome::cli
+}  // namespace microtome::rs

@@ -2,23 +2,23 @@
 
 #include "rs/commands/model_options.hpp"
 
-namespace microtome::cli {
+namespace microtome::rs {
 namespace {
 
-constexpr Option all_findings{"--all", "", "List every finding, and sum up none"};
-constexpr Option strict{"--strict", "", "Exit with 1 if there is a finding"};
+constexpr command::Option all_findings{"--all", "", "List every finding, and sum up none"};
+constexpr command::Option strict{"--strict", "", "Exit with 1 if there is a finding"};
 
-Exit lint_model(Invocation& call) {
-  const rs::Model model = read_model(call, call.source(), call.format());
+command::Exit lint_model(command::Invocation& call) {
+  const Model model = read_model(call, call.source(), call.format());
   call.warn_unless_text(all_findings);
-  const std::vector<analysis::Finding> findings = analysis::lint(model, call.budget());
-  call.emit(report::lint_report(model, findings, call.has(all_findings)));
-  return call.has(strict) && !findings.empty() ? Exit::Violated : Exit::Done;
+  const std::vector<Finding> findings = lint(model, call.budget());
+  call.emit(lint_report(model, findings, call.has(all_findings)));
+  return call.has(strict) && !findings.empty() ? command::Exit::Violated : command::Exit::Done;
 }
 
-const Registration lint_registration({
+const command::Registration lint_registration({
     .name = "lint",
-    .kind = formats::ModelKind::ReactionSystem,
+    .kind = command::ModelKind::ReactionSystem,
     .summary = "List likely modelling mistakes",
     .example = "examples/lac-operon.rxs",
     .options = with_model_options({all_findings, strict}),
@@ -26,4 +26,4 @@ const Registration lint_registration({
 });
 
 }  // namespace
-}  // namespace microtome::cli
+}  // namespace microtome::rs

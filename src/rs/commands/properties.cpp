@@ -1,21 +1,21 @@
 #include "rs/commands/properties.hpp"
 
-#include "rs/formats/reactics/reader.hpp"
 #include "rs/formats/phrases.hpp"
+#include "rs/formats/reactics/reader.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
-namespace microtome::cli {
+namespace microtome::rs {
 namespace {
 
 /// A ReactICS model takes its own language too. If neither fits, the fault that comes later is the likelier.
-logic::Formula read_either_language(Invocation& call, rs::Model& model, const Source& text) {
-  if (call.format() != formats::Format::Reactics) return formats::read_property(model, text);
+logic::Formula read_either_language(command::Invocation& call, Model& model, const Source& text) {
+  if (call.format() != command::Format::Reactics) return read_property(model, text);
   try {
-    return formats::read_reactics_property(model, text, call.warnings());
+    return read_reactics_property(model, text, call.warnings());
   } catch (const InputError& first) {
     try {
-      return formats::read_property(model, text);
+      return read_property(model, text);
     } catch (const InputError& second) {
       Diagnostic fault = (second.diagnostic().column > first.diagnostic().column ? second : first).diagnostic();
       if (fault.hint.empty())
@@ -26,20 +26,19 @@ logic::Formula read_either_language(Invocation& call, rs::Model& model, const So
 }
 
 /// CTL reads the result, which never holds an entity that only the context supplies.
-void warn_of_unseen_supplies(const rs::Model& model, std::span<const rs::Property> properties,
-                             Warnings& warnings) {
+void warn_of_unseen_supplies(const Model& model, std::span<const Property> properties, Warnings& warnings) {
   // The ReactICS reader has a warning of its own.
   if (!model.agents.empty()) return;
-  BitSet unseen = rs::supplied_by(model, {model.contexts.environment});
-  for (const rs::Reaction& reaction : model.reactions) {
-    for (const rs::Term& product : reaction.products) unseen.erase(product.entity);
+  BitSet unseen = supplied_by(model, {model.contexts.environment});
+  for (const Reaction& reaction : model.reactions) {
+    for (const Term& product : reaction.products) unseen.erase(product.entity);
   }
-  for (const rs::Amount amount : model.initial) unseen.erase(amount.entity);
-  for (const rs::EntityId entity : model.uncertain_initial) unseen.erase(entity);
-  for (const rs::Property& property : properties) {
+  for (const Amount amount : model.initial) unseen.erase(amount.entity);
+  for (const EntityId entity : model.uncertain_initial) unseen.erase(entity);
+  for (const Property& property : properties) {
     if (logic::logic_of(property.formula) != logic::Logic::Ctl) continue;
     for (const logic::AtomId id : logic::atoms_of(property.formula)) {
-      for (const rs::Amount amount : model.atoms[id].amounts) {
+      for (const Amount amount : model.atoms[id].amounts) {
         if (!unseen.contains(amount.entity) || model.is_held(amount.entity)) continue;
         unseen.erase(amount.entity);
         warnings.push_back(property.place.diagnose(
@@ -53,12 +52,11 @@ void warn_of_unseen_supplies(const rs::Model& model, std::span<const rs::Propert
 
 }  // namespace
 
-std::vector<rs::Property> chosen_properties(Invocation& call, rs::Model& model) {
-  std::vector<rs::Property> chosen;
-  const std::vector<std::string> names =
-      texts_of(model.properties, [](const rs::Property& one) { return one.name; });
+std::vector<Property> chosen_properties(command::Invocation& call, Model& model) {
+  std::vector<Property> chosen;
+  const std::vector<std::string> names = texts_of(model.properties, [](const Property& one) { return one.name; });
   for (const std::string& text : call.texts(rs_option::property)) {
-    const auto named = std::ranges::find(model.properties, text, &rs::Property::name);
+    const auto named = std::ranges::find(model.properties, text, &Property::name);
     if (named != model.properties.end()) {
       chosen.push_back(*named);
       continue;
@@ -78,4 +76,4 @@ std::vector<rs::Property> chosen_properties(Invocation& call, rs::Model& model) 
                    "give one, as in --property 'AG !a' or --property 'a is never produced'");
 }
 
-}  // namespace microtome::cli
+}  // namespace microtome::rs

@@ -7,20 +7,20 @@
 #include "microtome/console.hpp"
 #include "microtome/line_editor.hpp"
 #include "rs/commands/marked_run.hpp"
+#include "rs/commands/reports/run.hpp"
+#include "rs/explain/backward.hpp"
+#include "rs/explain/watch.hpp"
 #include "rs/formats/phrases.hpp"
 #include "rs/formats/readers.hpp"
 #include "rs/model/names.hpp"
-#include "rs/commands/reports/run.hpp"
 #include "rs/model/notation.hpp"
 #include "rs/model/step_view.hpp"
 #include "rs/sim/stepper.hpp"
-#include "rs/explain/backward.hpp"
-#include "rs/explain/watch.hpp"
 #include "support/output_file.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
-namespace microtome::cli {
+namespace microtome::rs {
 namespace {
 
 /// The commands of the stepper. Each gets the text after its name.
@@ -34,7 +34,7 @@ class StepConsole {
   };
   static const std::array<Verb, 12> verbs;
 
-  StepConsole(Invocation& call, rs::Model& model)
+  StepConsole(command::Invocation& call, Model& model)
       : call_(call),
         model_(model),
         stepper_(model),
@@ -59,16 +59,16 @@ class StepConsole {
     all.insert(all.end(), model_.entities.names().begin(), model_.entities.names().end());
     return all;
   }
-  rs::Step now() const { return stepper_.trace().length(); }
+  Step now() const { return stepper_.trace().length(); }
 
   void show_state() {
-    const rs::Pool& result = stepper_.state().result;
-    const auto states = texts_of(watched_, [&](rs::EntityId entity) {
-      return result.contains(entity) ? report::shown_amount(model_, {entity, result.level(entity)})
-                                     : "no " + report::shown_name(model_, entity);
+    const Pool& result = stepper_.state().result;
+    const auto states = texts_of(watched_, [&](EntityId entity) {
+      return result.contains(entity) ? shown_amount(model_, {entity, result.level(entity)})
+                                     : "no " + shown_name(model_, entity);
     });
-    out_.wrapped(out_.paint(report::Tone::Strong, fmt::format("Step {}: ", now())),
-                 watched_.empty() ? report::shown_pool(model_, result) : join(states));
+    out_.wrapped(out_.paint(Tone::Strong, fmt::format("Step {}: ", now())),
+                 watched_.empty() ? shown_pool(model_, result) : join(states));
   }
 
  private:
@@ -79,25 +79,25 @@ class StepConsole {
     return count;
   }
 
-  void take(const rs::Move& move, const std::function<bool(rs::EntityId)>& takes_optional) {
+  void take(const Move& move, const std::function<bool(EntityId)>& takes_optional) {
     call_.budget().check({"steps taken", now()});
-    rs::Offer offer = rs::offer_of(model_.contexts, move);
-    for (const rs::EntityId entity : offer.optional) {
+    Offer offer = offer_of(model_.contexts, move);
+    for (const EntityId entity : offer.optional) {
       if (takes_optional(entity)) offer.supplied.push_back({entity});
     }
     stepper_.give(offer.supplied, move.next);
   }
 
   void give(const Source& text) {
-    stepper_.give(formats::read_amounts(model_, text));
+    stepper_.give(read_amounts(model_, text));
     show_state();
   }
 
   void next(const Source& text) {
     std::uint64_t left = count_in(text);
     for (; left > 0; --left) {
-      const std::vector<rs::Move> moves = stepper_.moves();
-      if (moves.size() != 1 || !rs::offer_of(model_.contexts, moves[0]).optional.empty()) break;
+      const std::vector<Move> moves = stepper_.moves();
+      if (moves.size() != 1 || !offer_of(model_.contexts, moves[0]).optional.empty()) break;
       take(moves[0], {});
     }
     if (left < count_in(text)) show_state();
@@ -106,29 +106,29 @@ class StepConsole {
 
   void branches(const Source& /*text*/) {
     constexpr std::size_t most_listed = 40;
-    const std::vector<rs::Move> moves = stepper_.moves();
+    const std::vector<Move> moves = stepper_.moves();
     out_.line("{}", moves.empty() ? "The context has stopped. You can still give one, as in {}."
                                   : "The context can supply (choose with 'pick'):");
     for (std::size_t i = 0; i < std::min(moves.size(), most_listed); ++i) {
-      const rs::Offer offer = rs::offer_of(model_.contexts, moves[i]);
+      const Offer offer = offer_of(model_.contexts, moves[i]);
       const std::string any =
-          offer.optional.empty() ? "" : " and any of " + join(report::shown_names(model_, offer.optional));
-      out_.wrapped(fmt::format("  {}: ", i + 1), rs::written_set(model_, offer.supplied) + any);
+          offer.optional.empty() ? "" : " and any of " + join(shown_names(model_, offer.optional));
+      out_.wrapped(fmt::format("  {}: ", i + 1), written_set(model_, offer.supplied) + any);
     }
     if (moves.size() > most_listed) out_.line("  and {} more", grouped(moves.size() - most_listed));
   }
 
   void pick(const Source& text) {
-    const std::vector<rs::Move> moves = stepper_.moves();
+    const std::vector<Move> moves = stepper_.moves();
     Scanner in(text);
     const std::uint64_t number = in.integer("the number of a branch");
     if (number < 1 || number > moves.size())
       throw InputError(fmt::format("there is no branch {}", number), "'branches' lists them");
-    const auto chosen = formats::read_entities(model_, Source("pick", std::string(in.rest())));
-    if (!std::ranges::includes(rs::offer_of(model_.contexts, moves[number - 1]).optional, chosen)) {
+    const auto chosen = read_entities(model_, Source("pick", std::string(in.rest())));
+    if (!std::ranges::includes(offer_of(model_.contexts, moves[number - 1]).optional, chosen)) {
       throw InputError("this branch does not leave all of those open", "'branches' lists what it does");
     }
-    take(moves[number - 1], [&](rs::EntityId entity) { return std::ranges::binary_search(chosen, entity); });
+    take(moves[number - 1], [&](EntityId entity) { return std::ranges::binary_search(chosen, entity); });
     show_state();
   }
 
@@ -138,39 +138,37 @@ class StepConsole {
   }
 
   void watch(const Source& text) {
-    watched_ = formats::read_entities(model_, text);
+    watched_ = read_entities(model_, text);
     show_state();
   }
 
-  void history(const Source& /*text*/) {
-    report::write_trace_text(out_, model_, stepper_.trace(), call_.budget());
-  }
+  void history(const Source& /*text*/) { write_trace_text(out_, model_, stepper_.trace(), call_.budget()); }
 
   void until(const Source& text) {
-    const logic::Formula formula = formats::read_property(model_, text);
+    const logic::Formula formula = read_property(model_, text);
     const logic::Logic kind = logic::logic_of(formula);
     if (kind != logic::Logic::Assertion && kind != logic::Logic::Shml)
       throw InputError("'until' takes an assertion or an sHML monitor");
     const logic::Monitor monitor(kind == logic::Logic::Shml ? formula : logic::never(formula));
     logic::Monitor::State waiting = monitor.start().waiting;
-    const rs::Step bound = call_.count(rs_option::steps).value_or(10'000);
+    const Step bound = call_.count(rs_option::steps).value_or(10'000);
     std::string ending = fmt::format("It did not fire in {}.", counted(bound, "step"));
-    for (rs::Step taken = 0; taken < bound; ++taken) {
-      const std::vector<rs::Move> moves = stepper_.moves();
+    for (Step taken = 0; taken < bound; ++taken) {
+      const std::vector<Move> moves = stepper_.moves();
       if (moves.empty()) {
-        const rs::Pool nothing = rs::empty_pool(model_);
+        const Pool nothing = empty_pool(model_);
         const bool fires =
-            !monitor.advance(waiting, rs::StepView(model_, stepper_.state().result, nothing).valuation()).empty();
+            !monitor.advance(waiting, StepView(model_, stepper_.state().result, nothing).valuation()).empty();
         ending = fires ? fmt::format("The context has stopped. Under an empty one, it fires at step {}.", now())
                        : "The context stopped first.";
         break;
       }
-      take(moves[random_.below(moves.size())], [&](rs::EntityId /*entity*/) { return random_.chance(0.5); });
-      const rs::Pool result = stepper_.trace().result(now() - 1);
-      const rs::Pool context = stepper_.trace().context(now() - 1);
-      if (monitor.advance(waiting, rs::StepView(model_, result, context).valuation()).empty()) continue;
+      take(moves[random_.below(moves.size())], [&](EntityId /*entity*/) { return random_.chance(0.5); });
+      const Pool result = stepper_.trace().result(now() - 1);
+      const Pool context = stepper_.trace().context(now() - 1);
+      if (monitor.advance(waiting, StepView(model_, result, context).valuation()).empty()) continue;
       ending = fmt::format("It fires at step {}, under the context {}.", now() - 1,
-                           rs::written_set(model_, context.amounts()));
+                           written_set(model_, context.amounts()));
       stepper_.back(1);
       break;
     }
@@ -181,46 +179,45 @@ class StepConsole {
   template <class Explain>
   void account(const Source& text, Explain explain) {
     const std::size_t at = text.text().rfind(" at ");
-    const rs::Step step =
+    const Step step =
         at == std::string_view::npos ? now() : count_in(Source("at", std::string(text.text().substr(at + 4))));
     if (step > now()) throw InputError(fmt::format("there is no step {} yet", step));
     const auto facts = read_facts(model_, Source(text.name(), std::string(text.text().substr(0, at))));
-    const rs::Trace& trace = stepper_.trace();
-    const slice::Explanation explanation =
-        explain(model_, trace, marks_at(model_, trace, step, facts), call_.budget());
-    report::write_explanation_text(out_, {model_, trace, explanation, call_.budget()}, {});
+    const Trace& trace = stepper_.trace();
+    const Explanation explanation = explain(model_, trace, marks_at(model_, trace, step, facts), call_.budget());
+    write_explanation_text(out_, {model_, trace, explanation, call_.budget()}, {});
   }
-  void why(const Source& text) { account(text, slice::explain); }
-  void slice_from(const Source& text) { account(text, slice::slice_back); }
+  void why(const Source& text) { account(text, rs::explain); }
+  void slice_from(const Source& text) { account(text, slice_back); }
 
   void save(const Source& text) {
     const std::string path(text.text());
     std::error_code missing;
     if (path.empty() || std::filesystem::equivalent(path, call_.file, missing))
       throw InputError("name a new file to save the contexts in");
-    const rs::Trace& trace = stepper_.trace();
+    const Trace& trace = stepper_.trace();
     // An input that a context schedules no longer keeps its value, so the file has to keep it.
-    std::vector<rs::EntityId> kept_inputs;
-    for (const rs::EntityId input : formats::nodes_that_keep_their_value(model_).members()) {
+    std::vector<EntityId> kept_inputs;
+    for (const EntityId input : nodes_that_keep_their_value(model_).members()) {
       bool is_given = false;
-      for (rs::Step step = 0; step < now(); ++step) is_given = is_given || trace.context(step).contains(input);
+      for (Step step = 0; step < now(); ++step) is_given = is_given || trace.context(step).contains(input);
       if (is_given) kept_inputs.push_back(input);
     }
     // One that --context has scheduled must be named, even if it is never given, or it would keep its value again.
-    std::vector<rs::Amount> scheduled;
-    const auto producers = rs::producers_of(model_);
-    for (rs::EntityId entity = 0; model_.network && entity < producers.size(); ++entity) {
+    std::vector<Amount> scheduled;
+    const auto producers = producers_of(model_);
+    for (EntityId entity = 0; model_.network && entity < producers.size(); ++entity) {
       if (producers[entity].empty() && !model_.network->rules.contains(entity)) scheduled.push_back({entity});
     }
     write_file(path, [&](std::ostream& file) {
-      for (rs::Step step = 0; step < now(); ++step) {
-        rs::Pool context = trace.context(step);
-        for (const rs::EntityId input : kept_inputs) {
-          if (trace.result(step).contains(input)) context.add(rs::Amount{input});
+      for (Step step = 0; step < now(); ++step) {
+        Pool context = trace.context(step);
+        for (const EntityId input : kept_inputs) {
+          if (trace.result(step).contains(input)) context.add(Amount{input});
         }
-        file << rs::written_set(model_, context.amounts()) << ".\n";
+        file << written_set(model_, context.amounts()) << ".\n";
       }
-      if (!scheduled.empty()) file << "[false] " << rs::written_set(model_, scheduled) << ".\n";
+      if (!scheduled.empty()) file << "[false] " << written_set(model_, scheduled) << ".\n";
       file << (now() == 0 ? "(0)\n" : "0\n");
     });
     out_.line("Saved {}. 'microtome run' replays them with --context {}.", counted(now(), "context"), path);
@@ -235,12 +232,12 @@ class StepConsole {
     out_.table(rows);
   }
 
-  Invocation& call_;
-  rs::Model& model_;
-  rs::Stepper stepper_;
-  report::Terminal out_;
+  command::Invocation& call_;
+  Model& model_;
+  Stepper stepper_;
+  Terminal out_;
   Random random_;
-  std::vector<rs::EntityId> watched_;
+  std::vector<EntityId> watched_;
 };
 
 const std::array<StepConsole::Verb, 12> StepConsole::verbs{{
@@ -259,16 +256,16 @@ const std::array<StepConsole::Verb, 12> StepConsole::verbs{{
     {"help", "", "Show this list", &StepConsole::help},
 }};
 
-Exit step_through(Invocation& call) {
+command::Exit step_through(command::Invocation& call) {
   if (call.has(option::json) || call.has(option::output)) {
     throw InputError("'step' only talks to a person",
                      "'save' the contexts, then use 'microtome run' for JSON or a file");
   }
-  rs::Model model = load_model(call);
+  Model model = load_model(call);
   warn_of_unused_seed(call, model);
   call.flush_warnings();
   StepConsole console(call, model);
-  Backstop::stand_down();
+  api::Backstop::stand_down();
   const LineEditor editor(console.words());
   if (editor.is_interactive()) std::cout << "Type 'help' for the commands. Tab completes names.\n";
   console.show_state();
@@ -292,12 +289,12 @@ Exit step_through(Invocation& call) {
       console.show_state();
     }
   }
-  return failed && !editor.is_interactive() ? Exit::BadInput : Exit::Done;
+  return failed && !editor.is_interactive() ? command::Exit::BadInput : command::Exit::Done;
 }
 
-const Registration step_registration({
+const command::Registration step_registration({
     .name = "step",
-    .kind = formats::ModelKind::ReactionSystem,
+    .kind = command::ModelKind::ReactionSystem,
     .summary = "Step through a model by hand",
     .example = "examples/lac-operon.rxs",
     .options = with_model_options({rs_option::steps, option::seed}),
@@ -305,4 +302,4 @@ const Registration step_registration({
 });
 
 }  // namespace
-}  // namespace microtome::cli
+}  // namespace microtome::rs

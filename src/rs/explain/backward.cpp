@@ -1,32 +1,31 @@
 #include "rs/explain/backward.hpp"
 
-#include "rs/sim/firing_index.hpp"
-#include "rs/model/textbook.hpp"
 #include "rs/explain/reason_chooser.hpp"
 #include "rs/explain/replay.hpp"
+#include "rs/model/textbook.hpp"
+#include "rs/sim/firing_index.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 namespace {
 
 /// Keeps every fired reaction that has a demanded product.
 class ProducerChooser {
  public:
-  ProducerChooser(const rs::Model& model, Explanation& explanation)
+  ProducerChooser(const Model& model, Explanation& explanation)
       : model_(model),
         explanation_(explanation),
         index_(model),
         reasons_(explanation),
         plain_(model.reactions.size()) {}
 
-  void operator()(Step step, const rs::Pool& available, const Demands& demands, std::vector<ReasonId>& chosen) {
+  void operator()(Step step, const Pool& available, const Demands& demands, std::vector<ReasonId>& chosen) {
     index_.find(available, fired_);
     explanation_.firings += fired_.size();
-    for (const rs::ReactionId id : fired_) {
-      const rs::Reaction& reaction = model_.reactions[id];
-      const rs::Level x =
-          available.levels().empty() ? 0 : rs::textbook::multiplicity(reaction, available).value_or(0);
+    for (const ReactionId id : fired_) {
+      const Reaction& reaction = model_.reactions[id];
+      const Level x = available.levels().empty() ? 0 : textbook::multiplicity(reaction, available).value_or(0);
       for (std::size_t i = 0; i < reaction.products.size(); ++i) {
-        const rs::Term& product = reaction.products[i];
+        const Term& product = reaction.products[i];
         const auto is_met = [&](const Demands::Demand& demand) {
           return demand.fact.present && demand.fact.level <= product.level_at(x);
         };
@@ -38,28 +37,28 @@ class ProducerChooser {
   }
 
  private:
-  ReasonId reason_for(rs::ReactionId id, std::size_t product, rs::Level x) {
-    const rs::Reaction& reaction = model_.reactions[id];
+  ReasonId reason_for(ReactionId id, std::size_t product, Level x) {
+    const Reaction& reaction = model_.reactions[id];
     plain_[id].resize(reaction.products.size());
     std::optional<ReasonId>& known = plain_[id][product];
     if (x == 0 && known) return *known;
-    const auto fact_of = [&](const rs::Term& term) {
-      return Fact{term.entity, rs::textbook::instantiate(model_, reaction, term, x).level, true};
+    const auto fact_of = [&](const Term& term) {
+      return Fact{term.entity, textbook::instantiate(model_, reaction, term, x).level, true};
     };
     Reason reason{fact_of(reaction.products[product]), reaction.timing, id};
-    for (const rs::Term& reactant : reaction.reactants) reason.conditions.push_back(fact_of(reactant));
+    for (const Term& reactant : reaction.reactants) reason.conditions.push_back(fact_of(reactant));
     const ReasonId number = reasons_.of(std::move(reason));
     if (x == 0) known = number;
     return number;
   }
 
-  const rs::Model& model_;
+  const Model& model_;
   Explanation& explanation_;
-  rs::FiringIndex index_;
+  FiringIndex index_;
   ReasonNumbers reasons_;
   /// The reasons at multiplicity 0, by reaction and product.
   std::vector<std::vector<std::optional<ReasonId>>> plain_;
-  std::vector<rs::ReactionId> fired_;
+  std::vector<ReactionId> fired_;
 };
 
 Explanation begin_explanation(Explanation::Kind kind, std::vector<Mark> marks) {
@@ -68,15 +67,14 @@ Explanation begin_explanation(Explanation::Kind kind, std::vector<Mark> marks) {
 
 }  // namespace
 
-Explanation slice_back(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks,
-                       const Budget& budget) {
+Explanation slice_back(const Model& model, const Trace& trace, std::vector<Mark> marks, const Budget& budget) {
   Explanation slice = begin_explanation(Explanation::Kind::Slice, std::move(marks));
   ProducerChooser producers(model, slice);
   std::optional<ReasonChooser> blockers;
   if (std::ranges::any_of(slice.marks, [](const Mark& mark) { return !mark.fact.present; })) {
     blockers.emplace(model, slice, false);
   }
-  const auto choose = [&](Step step, const rs::Pool& available, const rs::Pool& context, Demands& demands,
+  const auto choose = [&](Step step, const Pool& available, const Pool& context, Demands& demands,
                           std::vector<ReasonId>& chosen) {
     producers(step, available, demands, chosen);
     if (blockers) (*blockers)(step, available, context, demands, chosen);
@@ -86,20 +84,19 @@ Explanation slice_back(const rs::Model& model, const rs::Trace& trace, std::vect
   return slice;
 }
 
-Explanation explain(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks,
-                    const Budget& budget) {
+Explanation explain(const Model& model, const Trace& trace, std::vector<Mark> marks, const Budget& budget) {
   Explanation why = begin_explanation(Explanation::Kind::Why, std::move(marks));
   ReasonChooser chooser(model, why, true);
   sweep_back(model, trace, why, std::ref(chooser), budget);
-  why.firings = rs::count_firings(model, trace, why.at, budget);
+  why.firings = count_firings(model, trace, why.at, budget);
   replay(model, trace, why, budget);
   return why;
 }
 
-Explanation explain_loop(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> marks, Step start,
-                         Step end, const Budget& budget) {
+Explanation explain_loop(const Model& model, const Trace& trace, std::vector<Mark> marks, Step start, Step end,
+                         const Budget& budget) {
   Loop loop{start, end, marks};
-  const rs::Pool last = trace.result(end);
+  const Pool last = trace.result(end);
   FactSet demanded(model.entity_count());
   // Whatever the round needs at its start is demanded of its end too, until that asks for nothing new.
   for (;;) {
@@ -119,14 +116,14 @@ Explanation explain_loop(const rs::Model& model, const rs::Trace& trace, std::ve
   }
 }
 
-bool needs_context(const rs::Model& model, const Fact& fact) {
-  const auto makes = [&](const rs::Reaction& reaction) {
-    return std::ranges::count(reaction.products, fact.entity, &rs::Term::entity) > 0;
+bool needs_context(const Model& model, const Fact& fact) {
+  const auto makes = [&](const Reaction& reaction) {
+    return std::ranges::count(reaction.products, fact.entity, &Term::entity) > 0;
   };
   return !fact.present && std::ranges::none_of(model.reactions, makes);
 }
 
-std::optional<Mark> mark_on(const rs::Model& model, const rs::Trace& trace, Step step, const Fact& fact) {
+std::optional<Mark> mark_on(const Model& model, const Trace& trace, Step step, const Fact& fact) {
   ensure(step <= trace.length(), "a mark lies within its run");
   if (step < trace.length() && needs_context(model, fact)) {
     const bool holds = fact.holds_in(united(trace.result(step), trace.context(step)));
@@ -137,10 +134,10 @@ std::optional<Mark> mark_on(const rs::Model& model, const rs::Trace& trace, Step
   return std::nullopt;
 }
 
-std::vector<Mark> all_facts(const rs::Model& model, const rs::Trace& trace, Step first, Step last) {
+std::vector<Mark> all_facts(const Model& model, const Trace& trace, Step first, Step last) {
   std::vector<Mark> marks;
   for (Step step = first; step <= last; ++step) {
-    const rs::Pool result = trace.result(step);
+    const Pool result = trace.result(step);
     for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
       marks.push_back({step, fact_in(result, {entity, std::max(result.level(entity), 1U)})});
     }
@@ -148,4 +145,4 @@ std::vector<Mark> all_facts(const rs::Model& model, const rs::Trace& trace, Step
   return marks;
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

@@ -2,7 +2,7 @@
 
 #include "support/sorted.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 namespace {
 
 /// Whether the remaining rows cover every case is a tautology check. Past this many splits, or with more
@@ -16,7 +16,7 @@ bool has_any(std::span<const Word> rows) {
 
 }  // namespace
 
-Decider::Decider(rs::Rule rule)
+Decider::Decider(Rule rule)
     : rule_(std::move(rule)),
       words_(words_for(rule_.rows.size())),
       all_rows_(words_),
@@ -29,7 +29,7 @@ Decider::Decider(rs::Rule rule)
   }
 }
 
-void Decider::read_pattern(const rs::Pool& available, Pattern& pattern) const {
+void Decider::read_pattern(const Pool& available, Pattern& pattern) const {
   pattern.resize(rule_.regulators.size());
   for (std::size_t i = 0; i < pattern.size(); ++i) pattern[i] = available.has(rule_.regulators[i]) ? '\1' : '\0';
 }
@@ -108,13 +108,13 @@ Decider::Regulators Decider::deciding(const Pattern& pattern, const Regulators& 
 Reason Decider::reason(const Pattern& pattern, const Regulators& deciding) const {
   Reason reason{.effect = {rule_.product.entity, rule_.product.level, false}, .timing = rule_.timing};
   for (const std::uint32_t regulator : deciding) {
-    const rs::Amount amount = rule_.regulators[regulator];
+    const Amount amount = rule_.regulators[regulator];
     reason.conditions.push_back({amount.entity, amount.level, pattern[regulator] != 0});
   }
   // Of the rows that fired, name the one that comes closest to these conditions.
   std::ptrdiff_t fewest_others = PTRDIFF_MAX;
   for_each_bit(enabled_rows(pattern), [&](std::uint32_t row) {
-    const auto others = std::ranges::count_if(rule_.rows[row].literals, [&](const rs::Rule::Literal& literal) {
+    const auto others = std::ranges::count_if(rule_.rows[row].literals, [&](const Rule::Literal& literal) {
       return !std::ranges::binary_search(deciding, literal.regulator);
     });
     if (others < fewest_others) reason.reaction = rule_.rows[row].reaction;
@@ -124,11 +124,11 @@ Reason Decider::reason(const Pattern& pattern, const Regulators& deciding) const
   return reason;
 }
 
-Deciders::Deciders(const rs::Model& model)
-    : model_(model), producers_(rs::producers_of(model)), timings_(producers_.size()), made_(producers_.size()) {
+Deciders::Deciders(const Model& model)
+    : model_(model), producers_(producers_of(model)), timings_(producers_.size()), made_(producers_.size()) {
   for (EntityId entity = 0; entity < producers_.size(); ++entity) {
-    std::vector<rs::Timing>& own = timings_[entity];
-    for (const rs::ReactionId reaction : producers_[entity]) {
+    std::vector<Timing>& own = timings_[entity];
+    for (const ReactionId reaction : producers_[entity]) {
       if (own.empty() || own.back() != model.reactions[reaction].timing)
         own.push_back(model.reactions[reaction].timing);
     }
@@ -136,27 +136,25 @@ Deciders::Deciders(const rs::Model& model)
   }
 }
 
-const std::vector<Decider>& Deciders::of(rs::Amount product) {
+const std::vector<Decider>& Deciders::of(Amount product) {
   const auto [entry, is_new] = made_[product.entity].try_emplace(product.level);
   if (!is_new) return entry->second;
-  std::vector<rs::Rule> rules = rs::rules_for(model_, product, producers_[product.entity]);
-  for (const rs::Timing timing : timings_[product.entity]) {
-    const auto rule = std::ranges::find(rules, timing, &rs::Rule::timing);
-    entry->second.emplace_back(rule == rules.end() ? rs::Rule{product, timing} : std::move(*rule));
+  std::vector<Rule> rules = rules_for(model_, product, producers_[product.entity]);
+  for (const Timing timing : timings_[product.entity]) {
+    const auto rule = std::ranges::find(rules, timing, &Rule::timing);
+    entry->second.emplace_back(rule == rules.end() ? Rule{product, timing} : std::move(*rule));
   }
   return entry->second;
 }
 
-std::vector<Fact> what_mattered(Deciders& deciders, const rs::Model& model, rs::ReactionId reaction,
-                                rs::Amount product) {
+std::vector<Fact> what_mattered(Deciders& deciders, const Model& model, ReactionId reaction, Amount product) {
   const auto& all = deciders.of(product);
   const Decider& decider = *std::ranges::find(all, model.reactions[reaction].timing,
                                               [](const Decider& one) { return one.rule().timing; });
-  const rs::Rule& rule = decider.rule();
+  const Rule& rule = decider.rule();
   Decider::Pattern pattern(rule.regulators.size(), '\0');
   std::vector<bool> in_row(pattern.size());
-  for (const auto [regulator, present] :
-       std::ranges::find(rule.rows, reaction, &rs::Rule::Row::reaction)->literals) {
+  for (const auto [regulator, present] : std::ranges::find(rule.rows, reaction, &Rule::Row::reaction)->literals) {
     pattern[regulator] = present ? '\1' : '\0';
     in_row[regulator] = true;
   }
@@ -167,4 +165,4 @@ std::vector<Fact> what_mattered(Deciders& deciders, const rs::Model& model, rs::
   return decider.reason(pattern, decider.deciding(pattern, order)).conditions;
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "rs/model/rule.hpp"
 #include "rs/explain/explanation.hpp"
+#include "rs/model/rule.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 
 /// Finds the few regulators that decided whether a rule made its product.
 ///
@@ -21,10 +21,10 @@ class Decider {
   /// Places among the rule's regulators.
   using Regulators = std::vector<std::uint32_t>;
 
-  explicit Decider(rs::Rule rule);
+  explicit Decider(Rule rule);
 
-  const rs::Rule& rule() const { return rule_; }
-  void read_pattern(const rs::Pool& available, Pattern& pattern) const;
+  const Rule& rule() const { return rule_; }
+  void read_pattern(const Pool& available, Pattern& pattern) const;
   bool fires(const Pattern& pattern) const;
   /// Regulators that decide the outcome. `order` lists all of them, those that should rather go first.
   Regulators deciding(const Pattern& pattern, const Regulators& order) const;
@@ -42,7 +42,7 @@ class Decider {
   bool covers_all(Rows rows, const Regulators& free, Rows mentions, std::size_t count, int& effort,
                   std::span<Word> scratch) const;
 
-  rs::Rule rule_;
+  Rule rule_;
   std::size_t words_;
   std::vector<Word> all_rows_;
   std::vector<Word> blocked_;
@@ -51,19 +51,19 @@ class Decider {
 /// The deciders of a model, each made when it is first wanted.
 class Deciders {
  public:
-  explicit Deciders(const rs::Model& model);
+  explicit Deciders(const Model& model);
 
-  const std::vector<rs::ReactionId>& producers(EntityId entity) const { return producers_[entity]; }
+  const std::vector<ReactionId>& producers(EntityId entity) const { return producers_[entity]; }
   /// Each timing that a producer of the entity has.
-  const std::vector<rs::Timing>& timings(EntityId entity) const { return timings_[entity]; }
+  const std::vector<Timing>& timings(EntityId entity) const { return timings_[entity]; }
   /// One for each of the entity's timings. They stay in place.
-  const std::vector<Decider>& of(rs::Amount product);
+  const std::vector<Decider>& of(Amount product);
 
  private:
-  const rs::Model& model_;
-  std::vector<std::vector<rs::ReactionId>> producers_;
-  std::vector<std::vector<rs::Timing>> timings_;
-  std::vector<std::map<rs::Level, std::vector<Decider>>> made_;
+  const Model& model_;
+  std::vector<std::vector<ReactionId>> producers_;
+  std::vector<std::vector<Timing>> timings_;
+  std::vector<std::map<Level, std::vector<Decider>>> made_;
 };
 
 /// Gives equal reasons one number in an explanation.
@@ -84,7 +84,6 @@ class ReasonNumbers {
 };
 
 /// The part of a fired reaction's reactants and inhibitors without which `product` might not have been made.
-std::vector<Fact> what_mattered(Deciders& deciders, const rs::Model& model, rs::ReactionId reaction,
-                                rs::Amount product);
+std::vector<Fact> what_mattered(Deciders& deciders, const Model& model, ReactionId reaction, Amount product);
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

@@ -1,9 +1,9 @@
 #include "rs/explain/difference.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 
-std::vector<Mark> chain_of_differences(const rs::Model& model, const rs::Trace& trace, const Explanation& why,
-                                       const rs::Trace& other) {
+std::vector<Mark> chain_of_differences(const Model& model, const Trace& trace, const Explanation& why,
+                                       const Trace& other) {
   const auto differs = [&](Step step, const Fact& fact) {
     return step <= other.length() && !fact.holds_in(united(other.result(step), other.context(step)));
   };
@@ -35,4 +35,4 @@ std::vector<Mark> chain_of_differences(const rs::Model& model, const rs::Trace& 
   return chain;
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

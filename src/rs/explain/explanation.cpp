@@ -5,7 +5,7 @@
 
 #include "support/sorted.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 
 void Layers::set(Step step, const std::vector<ReasonId>& reasons) {
   constexpr std::size_t chunk_bytes = 1 << 20;
@@ -45,17 +45,17 @@ void Layers::load(Step step, std::vector<ReasonId>& reasons) const {
   }
 }
 
-FactSet held_facts(const rs::Model& model) {
+FactSet held_facts(const Model& model) {
   FactSet held(model.entity_count());
   for (const EntityId entity : model.forced) held.add({entity, 1, true});
   for (const EntityId entity : model.knocked_out) held.add({entity, 1, false});
   return held;
 }
 
-StepReader::StepReader(const rs::Model& model, const rs::Trace& trace, const Explanation& explanation)
+StepReader::StepReader(const Model& model, const Trace& trace, const Explanation& explanation)
     : trace_(trace),
       explanation_(explanation),
-      open_(rs::open_entities(model)),
+      open_(open_entities(model)),
       held_(held_facts(model)),
       conditions_(model.entity_count()),
       kept_{.result = conditions_, .context = conditions_} {}
@@ -94,8 +94,8 @@ const KeptStep& StepReader::read(Step step) {
   return kept_;
 }
 
-std::vector<rs::ReactionId> StepReader::fired() const {
-  std::vector<rs::ReactionId> reactions;
+std::vector<ReactionId> StepReader::fired() const {
+  std::vector<ReactionId> reactions;
   for (const ReasonId reason : kept_.reasons) {
     if (const auto reaction = explanation_.reasons[reason].reaction) reactions.push_back(*reaction);
   }
@@ -103,8 +103,8 @@ std::vector<rs::ReactionId> StepReader::fired() const {
   return reactions;
 }
 
-void for_each_cause(const rs::Model& model, const rs::Trace& trace, const Explanation& explanation,
-                    const Budget& budget, const std::function<void(const Cause&)>& visit) {
+void for_each_cause(const Model& model, const Trace& trace, const Explanation& explanation, const Budget& budget,
+                    const std::function<void(const Cause&)>& visit) {
   if (explanation.minimal_causes) {
     std::ranges::for_each(*explanation.minimal_causes, visit);
     return;
@@ -131,13 +131,13 @@ void for_each_cause(const rs::Model& model, const rs::Trace& trace, const Explan
   }
 }
 
-void for_each_kept_step(const rs::Model& model, const rs::Trace& trace, const Explanation& explanation,
+void for_each_kept_step(const Model& model, const Trace& trace, const Explanation& explanation,
                         const Budget& budget,
-                        const std::function<void(const KeptStep&, std::span<const rs::ReactionId> fired,
-                                                 std::span<const rs::Pending> pending)>& visit) {
+                        const std::function<void(const KeptStep&, std::span<const ReactionId> fired,
+                                                 std::span<const Pending> pending)>& visit) {
   StepReader reader(model, trace, explanation);
   // For each delayed product, the kept results that hold it and that no earlier reason has promised yet.
-  std::map<EntityId, std::map<Step, rs::Level>> awaited;
+  std::map<EntityId, std::map<Step, Level>> awaited;
   for (const Reason& reason : explanation.reasons) {
     if (reason.effect.present && !reason.timing.is_immediate()) awaited[reason.effect.entity];
   }
@@ -148,12 +148,12 @@ void for_each_kept_step(const rs::Model& model, const rs::Trace& trace, const Ex
     }
   }
 
-  std::set<std::pair<Step, rs::Amount>> due;
+  std::set<std::pair<Step, Amount>> due;
   for (Step step = 0; step <= explanation.at; ++step) {
     budget.check({"steps written", step, explanation.at});
     const KeptStep& kept = reader.read(step);
     while (!due.empty() && due.begin()->first <= step) due.erase(due.begin());
-    std::vector<rs::Pending> pending;
+    std::vector<Pending> pending;
     pending.reserve(due.size());
     for (const auto& [arrival, amount] : due) pending.push_back({amount, arrival - step, arrival - step});
     visit(kept, reader.fired(), pending);
@@ -165,11 +165,11 @@ void for_each_kept_step(const rs::Model& model, const rs::Trace& trace, const Ex
       for (auto use = uses.lower_bound(step + reason.timing.first());
            use != uses.end() && use->first <= step + reason.timing.last();) {
         const bool is_met = use->second <= reason.effect.level;
-        if (is_met) due.emplace(use->first, rs::Amount{reason.effect.entity, use->second});
+        if (is_met) due.emplace(use->first, Amount{reason.effect.entity, use->second});
         use = is_met ? uses.erase(use) : std::next(use);
       }
     }
   }
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

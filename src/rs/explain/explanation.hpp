@@ -4,23 +4,23 @@
 #include <optional>
 #include <span>
 
-#include "rs/sim/trace.hpp"
 #include "rs/explain/fact.hpp"
+#include "rs/sim/trace.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 
 using ReasonId = std::uint32_t;
 
 /// What knock-outs and forcing make true of every result. Such a fact needs no reason.
-FactSet held_facts(const rs::Model& model);
+FactSet held_facts(const Model& model);
 
 /// Why one step made an entity, or did not. A long run uses the same few reasons again and again.
 struct Reason {
   /// It holds of the results that `timing` reaches, as far as reactions with that timing go.
   Fact effect;
-  rs::Timing timing;
+  Timing timing;
   /// The reaction that fired. For an absence there is none: every producer with the timing was blocked.
-  std::optional<rs::ReactionId> reaction;
+  std::optional<ReactionId> reaction;
   /// Facts about the available entities.
   std::vector<Fact> conditions;
   auto operator<=>(const Reason&) const = default;
@@ -91,14 +91,14 @@ struct KeptStep {
   FactSet result;
   FactSet context;
   /// The whole step, as it ran.
-  rs::Pool run_result;
-  rs::Pool run_context;
+  Pool run_result;
+  Pool run_context;
 };
 
 /// Works out the facts of an explanation's steps, in any order. Its arguments must outlive it.
 class StepReader {
  public:
-  StepReader(const rs::Model& model, const rs::Trace& trace, const Explanation& explanation);
+  StepReader(const Model& model, const Trace& trace, const Explanation& explanation);
 
   /// Valid until the next call.
   const KeptStep& read(Step step);
@@ -107,12 +107,12 @@ class StepReader {
   /// Whether a context could supply the entity.
   bool is_open(EntityId entity) const { return open_.contains(entity); }
   /// The reactions of the step last read, sorted.
-  std::vector<rs::ReactionId> fired() const;
+  std::vector<ReactionId> fired() const;
 
  private:
   void locate(const Fact& fact);
 
-  const rs::Trace& trace_;
+  const Trace& trace_;
   const Explanation& explanation_;
   BitSet open_;
   FactSet held_;
@@ -122,13 +122,13 @@ class StepReader {
 
 /// Visits the leaves, or the minimal causes if there are such. Forced and knocked-out entities come first, and the
 /// rest in order of step.
-void for_each_cause(const rs::Model& model, const rs::Trace& trace, const Explanation& explanation,
-                    const Budget& budget, const std::function<void(const Cause&)>& visit);
+void for_each_cause(const Model& model, const Trace& trace, const Explanation& explanation, const Budget& budget,
+                    const std::function<void(const Cause&)>& visit);
 
 /// Visits each step in order, with the kept products that are still on their way (the paper's b^n).
-void for_each_kept_step(const rs::Model& model, const rs::Trace& trace, const Explanation& explanation,
+void for_each_kept_step(const Model& model, const Trace& trace, const Explanation& explanation,
                         const Budget& budget,
-                        const std::function<void(const KeptStep&, std::span<const rs::ReactionId> fired,
-                                                 std::span<const rs::Pending> pending)>& visit);
+                        const std::function<void(const KeptStep&, std::span<const ReactionId> fired,
+                                                 std::span<const Pending> pending)>& visit);
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

@@ -4,19 +4,16 @@
 
 #include "rs/model/pool.hpp"
 
-namespace microtome::slice {
-
-using rs::EntityId;
-using rs::Step;
+namespace microtome::rs {
 
 /// That an entity is at a level or above it, or else that it is below that level.
 struct Fact {
   EntityId entity = 0;
-  rs::Level level = 1;
+  Level level = 1;
   bool present = true;
 
-  rs::Amount amount() const { return {entity, level}; }
-  bool holds_in(const rs::Pool& pool) const { return pool.has(amount()) == present; }
+  Amount amount() const { return {entity, level}; }
+  bool holds_in(const Pool& pool) const { return pool.has(amount()) == present; }
   bool implies(const Fact& other) const {
     return entity == other.entity && present == other.present &&
            (present ? level >= other.level : level <= other.level);
@@ -25,7 +22,7 @@ struct Fact {
 };
 
 /// What `pool` says of `amount`.
-inline Fact fact_in(const rs::Pool& pool, rs::Amount amount) {
+inline Fact fact_in(const Pool& pool, Amount amount) {
   return {amount.entity, amount.level, pool.has(amount)};
 }
 
@@ -51,8 +48,8 @@ class FactSet {
     for_each_bit(known_.words(), [&](std::uint32_t slot) { visit(at(slot)); });
   }
   /// Those on one side.
-  std::vector<rs::Amount> amounts(bool present) const {
-    std::vector<rs::Amount> found;
+  std::vector<Amount> amounts(bool present) const {
+    std::vector<Amount> found;
     for_each([&](const Fact& fact) {
       if (fact.present == present) found.push_back(fact.amount());
     });
@@ -64,7 +61,7 @@ class FactSet {
   Fact at(std::uint32_t slot) const { return {slot / 2, levels_[slot], slot % 2 == 1}; }
 
   BitSet known_;
-  std::vector<rs::Level> levels_;
+  std::vector<Level> levels_;
 };
 
 /// The set of a step that a fact speaks of. Held is for a cause: the entity is forced or knocked out at every
@@ -79,4 +76,4 @@ struct Mark {
   auto operator<=>(const Mark&) const = default;
 };
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

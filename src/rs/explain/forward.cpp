@@ -2,27 +2,27 @@
 
 #include <unordered_map>
 
-#include "rs/model/textbook.hpp"
 #include "rs/explain/replay.hpp"
 #include "rs/explain/sweep.hpp"
+#include "rs/model/textbook.hpp"
 #include "support/sorted.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 namespace {
 
 class ForwardSlicer {
  public:
-  ForwardSlicer(const rs::Model& model, Explanation& slice)
+  ForwardSlicer(const Model& model, Explanation& slice)
       : model_(model),
         slice_(slice),
         deciders_(model),
         reasons_(slice),
         targets_(model.entity_count()),
         affected_(model.entity_count()) {
-    for (const rs::Reaction& reaction : model.reactions) {
+    for (const Reaction& reaction : model.reactions) {
       for (const auto* terms : {&reaction.reactants, &reaction.inhibitors}) {
-        for (const rs::Term& regulator : *terms) {
-          for (const rs::Term& product : reaction.products) targets_[regulator.entity].push_back(product.entity);
+        for (const Term& regulator : *terms) {
+          for (const Term& product : reaction.products) targets_[regulator.entity].push_back(product.entity);
         }
       }
     }
@@ -33,7 +33,7 @@ class ForwardSlicer {
   }
 
   /// Finds what is affected among the entities available at a step.
-  void arrive(Step step, const rs::Pool& result, const rs::Pool& context) {
+  void arrive(Step step, const Pool& result, const Pool& context) {
     const bool has_levels = !result.levels().empty();
     affected_.clear();
     std::erase_if(under_way_,
@@ -43,7 +43,7 @@ class ForwardSlicer {
       if (sent + reasons_[id].timing.first() > step) continue;
       if (!has_levels && (!effect.holds_in(result) || std::ranges::count(model_.forced, effect.entity) > 0))
         continue;
-      const rs::Level level = result.level(effect.entity);
+      const Level level = result.level(effect.entity);
       slice_.marks.push_back({step, {effect.entity, std::max(level, 1U), level > 0}});
       if (has_levels || !context.contains(effect.entity)) affected_.insert(effect.entity);
     }
@@ -54,7 +54,7 @@ class ForwardSlicer {
     }
   }
 
-  void depart(Step step, const rs::Pool& available) {
+  void depart(Step step, const Pool& available) {
     BitSet reached(model_.entity_count());
     for_each_bit(affected_.words(), [&](EntityId entity) {
       for (const EntityId target : targets_[entity]) reached.insert(target);
@@ -63,14 +63,14 @@ class ForwardSlicer {
     for_each_bit(reached.words(), [&](EntityId entity) {
       for (std::size_t timing = 0; timing < deciders_.timings(entity).size(); ++timing) {
         // A level can change in two ways: fall below what it is, or rise above it.
-        const rs::Level level = available.levels().empty() ? 0 : level_made(entity, timing, available);
+        const Level level = available.levels().empty() ? 0 : level_made(entity, timing, available);
         if (level > 0) consider(deciders_.of({entity, level})[timing], available, chosen);
-        if (level < rs::highest_level) consider(deciders_.of({entity, level + 1})[timing], available, chosen);
+        if (level < highest_level) consider(deciders_.of({entity, level + 1})[timing], available, chosen);
       }
     });
     sort_unique(chosen);
     slice_.layers.set(step, chosen);
-    std::vector<rs::ReactionId> fired;
+    std::vector<ReactionId> fired;
     for (const ReasonId id : chosen) {
       under_way_.push_back({step, id});
       if (const auto reaction = reasons_[id].reaction) fired.push_back(*reaction);
@@ -85,21 +85,21 @@ class ForwardSlicer {
     ReasonId reason;
   };
 
-  rs::Level level_made(EntityId entity, std::size_t timing, const rs::Pool& available) const {
-    rs::Level level = 0;
-    for (const rs::ReactionId id : deciders_.producers(entity)) {
-      const rs::Reaction& reaction = model_.reactions[id];
-      const auto x = rs::textbook::multiplicity(reaction, available);
+  Level level_made(EntityId entity, std::size_t timing, const Pool& available) const {
+    Level level = 0;
+    for (const ReactionId id : deciders_.producers(entity)) {
+      const Reaction& reaction = model_.reactions[id];
+      const auto x = textbook::multiplicity(reaction, available);
       if (!x || reaction.timing != deciders_.timings(entity)[timing]) continue;
-      for (const rs::Term& term : reaction.products) {
+      for (const Term& term : reaction.products) {
         if (term.entity == entity)
-          level = std::max(level, rs::textbook::instantiate(model_, reaction, term, *x).level);
+          level = std::max(level, textbook::instantiate(model_, reaction, term, *x).level);
       }
     }
     return level;
   }
 
-  void consider(const Decider& decider, const rs::Pool& available, std::vector<ReasonId>& chosen) {
+  void consider(const Decider& decider, const Pool& available, std::vector<ReasonId>& chosen) {
     const auto& regulators = decider.rule().regulators;
     const auto is_affected = [&](std::uint32_t i) { return affected_.contains(regulators[i].entity); };
     Decider::Pattern pattern;
@@ -119,7 +119,7 @@ class ForwardSlicer {
     if (const std::optional<ReasonId> id = entry->second) chosen.push_back(*id);
   }
 
-  const rs::Model& model_;
+  const Model& model_;
   Explanation& slice_;
   Deciders deciders_;
   ReasonNumbers reasons_;
@@ -132,12 +132,12 @@ class ForwardSlicer {
 
 }  // namespace
 
-Explanation slice_forward(const rs::Model& model, const rs::Trace& trace, std::vector<Mark> sources, Step last,
+Explanation slice_forward(const Model& model, const Trace& trace, std::vector<Mark> sources, Step last,
                           const Budget& budget) {
   Explanation slice{.kind = Explanation::Kind::Forward, .at = last, .sources = std::move(sources)};
   ForwardSlicer slicer(model, slice);
-  rs::Pool result;
-  rs::Pool context;
+  Pool result;
+  Pool context;
   for (Step step = std::ranges::min(slice.sources).step; step <= last; ++step) {
     budget.check({"steps traced forward", step, last});
     trace.load(step, result, context);
@@ -145,12 +145,12 @@ Explanation slice_forward(const rs::Model& model, const rs::Trace& trace, std::v
     if (step < last) slicer.depart(step, united(result, context));
   }
   sort_unique(slice.marks);
-  slice.firings = rs::count_firings(model, trace, last, budget);
+  slice.firings = count_firings(model, trace, last, budget);
   replay(model, trace, slice, budget);
   return slice;
 }
 
-Explanation paths_between(const rs::Model& model, const rs::Trace& trace, const Explanation& forward,
+Explanation paths_between(const Model& model, const Trace& trace, const Explanation& forward,
                           const std::vector<Mark>& marks, const Budget& budget) {
   Explanation paths{.kind = Explanation::Kind::Forward,
                     .at = std::ranges::max(marks).step,
@@ -160,7 +160,7 @@ Explanation paths_between(const rs::Model& model, const rs::Trace& trace, const 
     return std::ranges::any_of(std::ranges::equal_range(forward.marks, mark.step, {}, &Mark::step),
                                [&](const Mark& reached) { return reached.fact.entity == mark.fact.entity; });
   });
-  const auto choose = [&](Step step, const rs::Pool& /*available*/, const rs::Pool& /*context*/, Demands& demands,
+  const auto choose = [&](Step step, const Pool& /*available*/, const Pool& /*context*/, Demands& demands,
                           std::vector<ReasonId>& chosen) {
     forward.layers.load(step, chosen);
     std::erase_if(chosen, [&](ReasonId id) {
@@ -171,9 +171,9 @@ Explanation paths_between(const rs::Model& model, const rs::Trace& trace, const 
     });
   };
   sweep_back(model, trace, paths, choose, budget);
-  paths.firings = rs::count_firings(model, trace, paths.at, budget);
+  paths.firings = count_firings(model, trace, paths.at, budget);
   replay(model, trace, paths, budget);
   return paths;
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

@@ -8,24 +8,24 @@
 #include "rs/sim/simulator.hpp"
 #include "support/suggest.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 namespace {
 
 /// About a second of simulation.
 constexpr std::uint64_t most_rerun_steps = 4'000'000;
 
-void contradict(const Fact& fact, const rs::Levels& levels, rs::Pool& pool) {
+void contradict(const Fact& fact, const Levels& levels, Pool& pool) {
   for (const EntityId node : fact.present ? levels.from(fact.entity) : levels.up_to(fact.entity)) {
     pool.remove(node);
-    const rs::Level level = fact.present ? fact.level - 1 : fact.level;
-    if (level > 0) pool.add(rs::Amount{node, level});
+    const Level level = fact.present ? fact.level - 1 : fact.level;
+    if (level > 0) pool.add(Amount{node, level});
   }
 }
 
 /// Runs the trace again with small changes.
 class Rerun {
  public:
-  Rerun(const rs::Model& model, const rs::Trace& trace, const Explanation& why, const Budget& budget)
+  Rerun(const Model& model, const Trace& trace, const Explanation& why, const Budget& budget)
       : trace_(trace), why_(why), budget_(budget), model_(model), levels_(model), simulator_(model_) {}
   Rerun(const Rerun&) = delete;
   Rerun& operator=(const Rerun&) = delete;
@@ -33,30 +33,30 @@ class Rerun {
   /// Whether the opposite of a cause, at all its steps, undoes the marks.
   bool is_decisive(const RootCause& cause) {
     if (cause.where == Where::Held) return undoes_marks_without(cause.fact);
-    rs::Pool first = trace_.result(0);
+    Pool first = trace_.result(0);
     if (cause.where == Where::Result) contradict(cause.fact, levels_, first);
-    rs::hold(model_, first);
+    hold(model_, first);
     auto stretch = cause.steps.begin();
-    return undoes_marks(first, [&](Step step, rs::Pool& context) {
+    return undoes_marks(first, [&](Step step, Pool& context) {
       if (stretch != cause.steps.end() && stretch->second < step) ++stretch;
       const bool is_due = stretch != cause.steps.end() && stretch->first <= step;
       if (is_due && cause.where == Where::Context) contradict(cause.fact, levels_, context);
     });
   }
 
-  bool undoes_marks(const rs::Pool& first_result, const std::function<void(Step, rs::Pool&)>& change_context) {
+  bool undoes_marks(const Pool& first_result, const std::function<void(Step, Pool&)>& change_context) {
     simulator_.reset({first_result});
     auto mark = why_.marks.begin();
     for (Step step = 0; step <= why_.at; ++step) {
       budget_.poll({"steps tried again", step, why_.at});
       trace_.load(step, unused_, context_);
       change_context(step, context_);
-      rs::withhold(simulator_.model(), context_);
+      withhold(simulator_.model(), context_);
       for (; mark != why_.marks.end() && mark->step == step; ++mark) {
-        const rs::Pool& result = simulator_.result();
-        const rs::Pool seen = mark->where == Where::Result    ? result
-                              : mark->where == Where::Context ? context_
-                                                              : united(result, context_);
+        const Pool& result = simulator_.result();
+        const Pool seen = mark->where == Where::Result    ? result
+                          : mark->where == Where::Context ? context_
+                                                          : united(result, context_);
         if (!mark->fact.holds_in(seen)) return true;
       }
       if (step < why_.at && !take_step()) return false;
@@ -70,18 +70,18 @@ class Rerun {
   bool undoes_marks_without(const Fact& held) {
     std::vector<EntityId>& holds = held.present ? model_.forced : model_.knocked_out;
     const std::vector<EntityId> before = holds;
-    const BitSet supplied = rs::supplied_by(model_, {model_.contexts.environment});
-    std::vector<rs::Amount> restored;
-    rs::Pool first = trace_.result(0);
+    const BitSet supplied = supplied_by(model_, {model_.contexts.environment});
+    std::vector<Amount> restored;
+    Pool first = trace_.result(0);
     for (const EntityId node : held.present ? levels_.from(held.entity) : levels_.up_to(held.entity)) {
       if (std::erase(holds, node) == 0) continue;
       first.remove(node);
-      const auto initial = std::ranges::find(model_.initial, node, &rs::Amount::entity);
+      const auto initial = std::ranges::find(model_.initial, node, &Amount::entity);
       if (initial != model_.initial.end()) first.add(*initial);
       if (!held.present && supplied.contains(node)) restored.push_back({node});
     }
-    const bool undoes = undoes_marks(first, [&](Step /*step*/, rs::Pool& context) {
-      for (const rs::Amount amount : restored) context.add(amount);
+    const bool undoes = undoes_marks(first, [&](Step /*step*/, Pool& context) {
+      for (const Amount amount : restored) context.add(amount);
     });
     holds = before;
     return undoes;
@@ -97,18 +97,18 @@ class Rerun {
     }
   }
 
-  const rs::Trace& trace_;
+  const Trace& trace_;
   const Explanation& why_;
   const Budget& budget_;
   /// A copy, whose holds are lifted one by one.
-  rs::Model model_;
-  rs::Levels levels_;
-  rs::Simulator simulator_;
-  rs::Pool unused_;
-  rs::Pool context_;
+  Model model_;
+  Levels levels_;
+  Simulator simulator_;
+  Pool unused_;
+  Pool context_;
 };
 
-std::vector<RootCause> grouped_causes(const rs::Model& model, const rs::Trace& trace, const Explanation& why,
+std::vector<RootCause> grouped_causes(const Model& model, const Trace& trace, const Explanation& why,
                                       const Budget& budget) {
   std::map<std::pair<Where, Fact>, std::vector<std::pair<Step, Step>>> stretches;
   for_each_cause(model, trace, why, budget, [&](const Cause& cause) {
@@ -124,7 +124,7 @@ std::vector<RootCause> grouped_causes(const rs::Model& model, const rs::Trace& t
 
 }  // namespace
 
-Leads find_leads(const rs::Model& model, const rs::Trace& trace, const Explanation& why, const Budget& budget) {
+Leads find_leads(const Model& model, const Trace& trace, const Explanation& why, const Budget& budget) {
   Leads leads{grouped_causes(model, trace, why, budget)};
   // A change to one step of a loop says nothing of whether the run still ends in such a loop.
   if (why.loop) return leads;
@@ -133,19 +133,19 @@ Leads find_leads(const rs::Model& model, const rs::Trace& trace, const Explanati
   for (RootCause& cause : leads.causes) cause.decisive = leads.tried && rerun.is_decisive(cause);
 
   std::map<EntityId, std::vector<std::string>> slips_for;
-  for (const rs::IdleName& name : rs::idle_names(model, {model.contexts.environment})) {
+  for (const IdleName& name : idle_names(model, {model.contexts.environment})) {
     const auto mends = std::ranges::find_if(name.suggestions, [&](EntityId meant) {
-      return rerun.undoes_marks(trace.result(0), [&](Step /*step*/, rs::Pool& context) {
-        if (context.contains(name.entity)) context.add(rs::Amount{meant, context.level(name.entity)});
+      return rerun.undoes_marks(trace.result(0), [&](Step /*step*/, Pool& context) {
+        if (context.contains(name.entity)) context.add(Amount{meant, context.level(name.entity)});
       });
     });
     if (mends != name.suggestions.end()) slips_for[*mends].push_back(model.entities[name.entity]);
   }
   for (const auto& [meant, slips] : slips_for) {
     const auto nearest = nearest_names(model.entities[meant], slips);
-    leads.mends.push_back({rs::entity_named(model, nearest.empty() ? slips[0] : nearest[0]), meant});
+    leads.mends.push_back({entity_named(model, nearest.empty() ? slips[0] : nearest[0]), meant});
   }
   return leads;
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

@@ -3,7 +3,7 @@
 
 #include "rs/explain/explanation.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 
 /// The causes that say the same of one entity, at whichever steps.
 struct RootCause {
@@ -29,6 +29,6 @@ struct Leads {
   bool tried = true;
 };
 
-Leads find_leads(const rs::Model& model, const rs::Trace& trace, const Explanation& why, const Budget& budget);
+Leads find_leads(const Model& model, const Trace& trace, const Explanation& why, const Budget& budget);
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

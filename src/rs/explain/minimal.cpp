@@ -9,20 +9,20 @@
 #include "rs/lowering/circuit.hpp"
 #include "rs/model/levels.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 
-std::vector<Cause> minimal_causes(const rs::Model& model, const rs::Trace& trace, const Explanation& why,
+std::vector<Cause> minimal_causes(const Model& model, const Trace& trace, const Explanation& why,
                                   const Budget& budget) {
-  if (rs::is_linear(model)) {
+  if (is_linear(model)) {
     throw InputError("--minimal needs a model without concentration levels",
                      "without it, 'why' explains levels too");
   }
   // Each knock-out and forced entity becomes a switch, so that it can be dropped like any other cause.
-  rs::Model untreated = model;
-  rs::ModelCircuit lowered = rs::to_circuit(untreated, budget,
-                                            {.may_knock_out = std::exchange(untreated.knocked_out, {}),
-                                             .may_force = std::exchange(untreated.forced, {}),
-                                             .free_context = rs::open_entities(model).members()});
+  Model untreated = model;
+  ModelCircuit lowered = to_circuit(untreated, budget,
+                                    {.may_knock_out = std::exchange(untreated.knocked_out, {}),
+                                     .may_force = std::exchange(untreated.forced, {}),
+                                     .free_context = open_entities(model).members()});
   for (const engine::Signal stored : lowered.stored) lowered.circuit.set_start(stored, engine::Start::Free);
   engine::SatSolver solver(budget);
   engine::Unroller unroller(lowered.circuit, solver);
@@ -39,7 +39,7 @@ std::vector<Cause> minimal_causes(const rs::Model& model, const rs::Trace& trace
   for (const Mark& mark : why.marks) some_mark_fails.push_back(-literal_of(mark));
   solver.add(some_mark_fails);
 
-  const rs::Levels levels(model);
+  const Levels levels(model);
   for (const auto& [higher, lower] : levels.steps()) {
     solver.add({-unroller.at(lowered.stored[higher], 0), unroller.at(lowered.stored[lower], 0)});
     for (Step step = 0; step <= why.at; ++step)
@@ -82,4 +82,4 @@ std::vector<Cause> minimal_causes(const rs::Model& model, const rs::Trace& trace
   return needed;
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

@@ -2,17 +2,17 @@
 
 #include <utility>
 
-namespace microtome::slice {
+namespace microtome::rs {
 
-ReasonChooser::ReasonChooser(const rs::Model& model, Explanation& explanation, bool explains_presence)
+ReasonChooser::ReasonChooser(const Model& model, Explanation& explanation, bool explains_presence)
     : deciders_(model),
       reasons_(explanation),
       explains_presence_(explains_presence),
       held_(held_facts(model)),
-      open_(rs::open_entities(model)),
+      open_(open_entities(model)),
       needed_(model.entity_count()) {}
 
-const std::vector<ReasonId>& ReasonChooser::candidates(const Decider& decider, const rs::Pool& available) {
+const std::vector<ReasonId>& ReasonChooser::candidates(const Decider& decider, const Pool& available) {
   decider.read_pattern(available, pattern_);
   const auto [entry, is_new] = candidates_[&decider].try_emplace(pattern_);
   std::vector<ReasonId>& found = entry->second;
@@ -39,11 +39,11 @@ const std::vector<ReasonId>& ReasonChooser::candidates(const Decider& decider, c
   return found;
 }
 
-void ReasonChooser::gather(EntityId entity, std::size_t timing_index, Step step, const rs::Pool& available,
+void ReasonChooser::gather(EntityId entity, std::size_t timing_index, Step step, const Pool& available,
                            Demands& demands) {
-  const rs::Timing timing = deciders_.timings(entity)[timing_index];
-  std::optional<rs::Level> lacking;
-  rs::Level wanted = 0;
+  const Timing timing = deciders_.timings(entity)[timing_index];
+  std::optional<Level> lacking;
+  Level wanted = 0;
   for (const auto& [when, fact] : demands.reached(entity, step, timing)) {
     if (fact.present) wanted = std::max(wanted, fact.level);
     if (!fact.present) lacking = std::min(lacking.value_or(fact.level), fact.level);
@@ -58,20 +58,20 @@ void ReasonChooser::gather(EntityId entity, std::size_t timing_index, Step step,
       return;
     }
     // This step cannot give the highest level that is wanted, but it may give a lower one.
-    const rs::Level too_high = std::exchange(wanted, 0);
+    const Level too_high = std::exchange(wanted, 0);
     for (const auto& [when, fact] : demands.reached(entity, step, timing)) {
       if (fact.present && fact.level < too_high) wanted = std::max(wanted, fact.level);
     }
   }
 }
 
-int ReasonChooser::cost(const Fact& fact, const rs::Pool& context) const {
+int ReasonChooser::cost(const Fact& fact, const Pool& context) const {
   if (needed_.implies(fact) || held_.implies(fact)) return 0;
   const bool is_leaf = fact.present ? fact.holds_in(context) : deciders_.producers(fact.entity).empty();
   return is_leaf ? 1 : 8;
 }
 
-void ReasonChooser::operator()(Step step, const rs::Pool& available, const rs::Pool& context, Demands& demands,
+void ReasonChooser::operator()(Step step, const Pool& available, const Pool& context, Demands& demands,
                                std::vector<ReasonId>& chosen) {
   choices_.clear();
   needed_.clear();
@@ -93,4 +93,4 @@ void ReasonChooser::operator()(Step step, const rs::Pool& available, const rs::P
   }
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

@@ -4,22 +4,22 @@
 
 #include "rs/explain/sweep.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 
 /// Chooses one sufficient reason for each demand. Where there are several, it takes the one that leaves the
 /// least to explain: facts that are needed anyway are free, and the context's are cheap.
 class ReasonChooser {
  public:
   /// With `explains_presence` false it leaves presences to another chooser.
-  ReasonChooser(const rs::Model& model, Explanation& explanation, bool explains_presence);
+  ReasonChooser(const Model& model, Explanation& explanation, bool explains_presence);
 
-  void operator()(Step step, const rs::Pool& available, const rs::Pool& context, Demands& demands,
+  void operator()(Step step, const Pool& available, const Pool& context, Demands& demands,
                   std::vector<ReasonId>& chosen);
 
  private:
-  const std::vector<ReasonId>& candidates(const Decider& decider, const rs::Pool& available);
-  void gather(EntityId entity, std::size_t timing, Step step, const rs::Pool& available, Demands& demands);
-  int cost(const Fact& fact, const rs::Pool& context) const;
+  const std::vector<ReasonId>& candidates(const Decider& decider, const Pool& available);
+  void gather(EntityId entity, std::size_t timing, Step step, const Pool& available, Demands& demands);
+  int cost(const Fact& fact, const Pool& context) const;
 
   Deciders deciders_;
   ReasonNumbers reasons_;
@@ -33,4 +33,4 @@ class ReasonChooser {
   FactSet needed_;
 };
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

@@ -6,12 +6,12 @@
 #include "rs/model/textbook.hpp"
 #include "support/random.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 namespace {
 
-bool makes(const rs::Reaction& reaction, const rs::Pool& available, rs::Amount amount) {
-  const auto x = rs::textbook::multiplicity(reaction, available);
-  return x && std::ranges::any_of(reaction.products, [&](const rs::Term& product) {
+bool makes(const Reaction& reaction, const Pool& available, Amount amount) {
+  const auto x = textbook::multiplicity(reaction, available);
+  return x && std::ranges::any_of(reaction.products, [&](const Term& product) {
            return product.entity == amount.entity && product.level_at(*x) >= amount.level;
          });
 }
@@ -19,20 +19,20 @@ bool makes(const rs::Reaction& reaction, const rs::Pool& available, rs::Amount a
 /// Tries reasons on pools that agree with their conditions.
 class ReasonCheck {
  public:
-  explicit ReasonCheck(const rs::Model& model)
-      : model_(model), producers_(rs::producers_of(model)), pool_(rs::empty_pool(model)) {}
+  explicit ReasonCheck(const Model& model)
+      : model_(model), producers_(producers_of(model)), pool_(empty_pool(model)) {}
 
-  const std::vector<rs::ReactionId>& producers(EntityId entity) const { return producers_[entity]; }
+  const std::vector<ReactionId>& producers(EntityId entity) const { return producers_[entity]; }
 
   /// No producer makes the effect, even on the pool that suits it best.
   bool blocks(const Reason& reason) {
-    return std::ranges::none_of(producers_[reason.effect.entity], [&](rs::ReactionId id) {
-      const rs::Reaction& reaction = model_.reactions[id];
+    return std::ranges::none_of(producers_[reason.effect.entity], [&](ReactionId id) {
+      const Reaction& reaction = model_.reactions[id];
       if (reaction.timing != reason.timing) return false;
       pool_.clear();
-      for (const rs::Term& term : reaction.reactants) pool_.add(rs::Amount{term.entity, rs::highest_level});
+      for (const Term& term : reaction.reactants) pool_.add(Amount{term.entity, highest_level});
       if (!pool_.levels().empty()) {
-        for (const rs::Term& term : reaction.inhibitors) cap({term.entity, term.base});
+        for (const Term& term : reaction.inhibitors) cap({term.entity, term.base});
       }
       impose(reason);
       return makes(reaction, pool_, reason.effect.amount());
@@ -40,7 +40,7 @@ class ReasonCheck {
   }
 
   /// The reactants alone give the effect, as in the paper's Proposition 2.
-  bool feeds(const Reason& reason, rs::ReactionId id) {
+  bool feeds(const Reason& reason, ReactionId id) {
     pool_.clear();
     impose(reason);
     return makes(model_.reactions[id], pool_, reason.effect.amount());
@@ -48,17 +48,17 @@ class ReasonCheck {
 
   /// Some producer makes the effect when the other entities that `id` mentions are absent, present, or mixed.
   /// Trying every case would take exponential time; the tests do that on small systems.
-  bool suffices(const Reason& reason, rs::ReactionId id) {
+  bool suffices(const Reason& reason, ReactionId id) {
     for (const double share : {0.0, 1.0, 0.5}) {
       pool_.clear();
       for (const auto* terms : {&model_.reactions[id].reactants, &model_.reactions[id].inhibitors}) {
-        for (const rs::Term& term : *terms) {
-          if (random_.chance(share)) pool_.add(rs::Amount{term.entity, term.base});
+        for (const Term& term : *terms) {
+          if (random_.chance(share)) pool_.add(Amount{term.entity, term.base});
         }
       }
       impose(reason);
-      const auto gives_effect = [&](rs::ReactionId producer) {
-        const rs::Reaction& reaction = model_.reactions[producer];
+      const auto gives_effect = [&](ReactionId producer) {
+        const Reaction& reaction = model_.reactions[producer];
         return reaction.timing == reason.timing && makes(reaction, pool_, reason.effect.amount());
       };
       if (!gives_effect(id) && std::ranges::none_of(producers_[reason.effect.entity], gives_effect)) return false;
@@ -68,28 +68,27 @@ class ReasonCheck {
 
  private:
   /// Brings an entity below a level.
-  void cap(rs::Amount amount) {
+  void cap(Amount amount) {
     if (!pool_.has(amount)) return;
     pool_.remove(amount.entity);
-    if (amount.level > 1) pool_.add(rs::Amount{amount.entity, amount.level - 1});
+    if (amount.level > 1) pool_.add(Amount{amount.entity, amount.level - 1});
   }
   void impose(const Reason& reason) {
     for (const Fact& fact : reason.conditions) fact.present ? pool_.add(fact.amount()) : cap(fact.amount());
   }
 
-  const rs::Model& model_;
-  std::vector<std::vector<rs::ReactionId>> producers_;
-  rs::Pool pool_;
+  const Model& model_;
+  std::vector<std::vector<ReactionId>> producers_;
+  Pool pool_;
   Random random_{1};
 };
 
 /// What the reasons of earlier steps say of the result in hand.
 class Deliveries {
  public:
-  explicit Deliveries(const rs::Model& model)
-      : immediate_(model.entity_count()), is_immediate_(model.entity_count()) {
-    for (const rs::Reaction& reaction : model.reactions) {
-      for (const rs::Term& product : reaction.products) {
+  explicit Deliveries(const Model& model) : immediate_(model.entity_count()), is_immediate_(model.entity_count()) {
+    for (const Reaction& reaction : model.reactions) {
+      for (const Term& product : reaction.products) {
         if (reaction.timing.is_immediate()) is_immediate_.insert(product.entity);
         if (!reaction.timing.is_immediate()) delayed_[product.entity][reaction.timing];
       }
@@ -132,19 +131,19 @@ class Deliveries {
  private:
   FactSet immediate_;
   BitSet is_immediate_;
-  std::map<EntityId, std::map<rs::Timing, std::deque<Mark>>> delayed_;
+  std::map<EntityId, std::map<Timing, std::deque<Mark>>> delayed_;
 };
 
 }  // namespace
 
-void replay(const rs::Model& model, const rs::Trace& trace, const Explanation& explanation, const Budget& budget) {
+void replay(const Model& model, const Trace& trace, const Explanation& explanation, const Budget& budget) {
   // A forward slice shows only some conditions of each reason, so its reasons are tried on the run itself.
   const bool is_forward = explanation.kind == Explanation::Kind::Forward;
   StepReader reader(model, trace, explanation);
   ReasonCheck check(model);
   Deliveries deliveries(model);
   std::vector<bool> checked(explanation.reasons.size());
-  rs::Pool available;
+  Pool available;
   for (Step step = 0; step <= explanation.at; ++step) {
     budget.poll({"steps replayed", step, explanation.at});
     const KeptStep& kept = reader.read(step);
@@ -161,7 +160,7 @@ void replay(const rs::Model& model, const rs::Trace& trace, const Explanation& e
     available.unite(kept.run_context);
     for (const ReasonId id : kept.reasons) {
       const Reason& reason = explanation.reasons[id];
-      const auto gives_effect = [&](rs::ReactionId reaction) {
+      const auto gives_effect = [&](ReactionId reaction) {
         return model.reactions[reaction].timing == reason.timing &&
                makes(model.reactions[reaction], available, reason.effect.amount());
       };
@@ -181,4 +180,4 @@ void replay(const rs::Model& model, const rs::Trace& trace, const Explanation& e
   }
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

@@ -2,10 +2,10 @@
 
 #include "rs/explain/explanation.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 
 /// Replays an explanation on the textbook semantics, and throws InternalError if it does not hold up:
 /// each reason has its effect, each kept fact is true of the run, and each follows from the leaves.
-void replay(const rs::Model& model, const rs::Trace& trace, const Explanation& explanation, const Budget& budget);
+void replay(const Model& model, const Trace& trace, const Explanation& explanation, const Budget& budget);
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

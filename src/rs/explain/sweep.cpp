@@ -2,12 +2,12 @@
 
 #include "support/sorted.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 
-Demands::Demands(const rs::Model& model)
+Demands::Demands(const Model& model)
     : entities_(model.entity_count()), reach_(model.entity_count()), demands_(model.entity_count()) {
-  for (const rs::Reaction& reaction : model.reactions) {
-    for (const rs::Term& product : reaction.products) {
+  for (const Reaction& reaction : model.reactions) {
+    for (const Term& product : reaction.products) {
       reach_[product.entity] = std::max(reach_[product.entity], reaction.timing.last());
     }
   }
@@ -19,14 +19,14 @@ void Demands::add(Step step, const Fact& fact) {
   demands_[fact.entity].push_back({step, fact});
 }
 
-std::span<const Demands::Demand> Demands::reached(EntityId entity, Step step, rs::Timing timing) const {
+std::span<const Demands::Demand> Demands::reached(EntityId entity, Step step, Timing timing) const {
   const std::vector<Demand>& own = demands_[entity];
   if (reach_[entity] == 1) return own;
   return {std::ranges::lower_bound(own, step + timing.last(), std::greater(), &Demand::step),
           std::ranges::upper_bound(own, step + timing.first(), std::greater(), &Demand::step)};
 }
 
-void Demands::meet(const Fact& effect, Step step, rs::Timing timing) {
+void Demands::meet(const Fact& effect, Step step, Timing timing) {
   std::vector<Demand>& own = demands_[effect.entity];
   const auto window = reached(effect.entity, step, timing);
   const auto first = own.begin() + (window.data() - own.data());
@@ -43,13 +43,13 @@ void Demands::pass(Step step) {
   });
 }
 
-void sweep_back(const rs::Model& model, const rs::Trace& trace, Explanation& explanation, const Chooser& choose,
+void sweep_back(const Model& model, const Trace& trace, Explanation& explanation, const Chooser& choose,
                 const Budget& budget) {
   sort_unique(explanation.marks);
   StepReader reader(model, trace, explanation);
   Demands demands(model);
-  rs::Pool available;
-  rs::Pool context;
+  Pool available;
+  Pool context;
   std::vector<ReasonId> chosen;
   // For each reaction, the latest step at which it was counted, plus one.
   std::vector<Step> counted_at(model.reactions.size());
@@ -76,4 +76,4 @@ void sweep_back(const rs::Model& model, const rs::Trace& trace, Explanation& exp
   }
 }
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

@@ -3,7 +3,7 @@
 
 #include "rs/explain/decider.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 
 /// The facts about later results that the steps still to be visited may have to account for.
 class Demands {
@@ -13,15 +13,15 @@ class Demands {
     Fact fact;
   };
 
-  explicit Demands(const rs::Model& model);
+  explicit Demands(const Model& model);
 
   const BitSet& entities() const { return entities_; }
   /// Steps must not rise from one call to the next.
   void add(Step step, const Fact& fact);
   /// Those about `entity` in the results that `step` reaches with `timing`.
-  std::span<const Demand> reached(EntityId entity, Step step, rs::Timing timing) const;
+  std::span<const Demand> reached(EntityId entity, Step step, Timing timing) const;
   /// Drops those of them that `effect` implies.
-  void meet(const Fact& effect, Step step, rs::Timing timing);
+  void meet(const Fact& effect, Step step, Timing timing);
   /// Drops those that no step before `step` reaches.
   void pass(Step step);
 
@@ -33,12 +33,12 @@ class Demands {
 };
 
 /// Adds the reasons that one step gives for the demands.
-using Chooser = std::function<void(Step step, const rs::Pool& available, const rs::Pool& context, Demands& demands,
+using Chooser = std::function<void(Step step, const Pool& available, const Pool& context, Demands& demands,
                                    std::vector<ReasonId>& chosen)>;
 
 /// Fills in the layers of an explanation that has its kind and marks, from the last step to the first.
 /// Each fact is visited once, so the time is linear in the run.
-void sweep_back(const rs::Model& model, const rs::Trace& trace, Explanation& explanation, const Chooser& choose,
+void sweep_back(const Model& model, const Trace& trace, Explanation& explanation, const Chooser& choose,
                 const Budget& budget);
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

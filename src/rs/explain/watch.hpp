@@ -2,10 +2,10 @@
 #pragma once
 
 #include "logic/monitor.hpp"
-#include "rs/sim/run.hpp"
 #include "rs/explain/fact.hpp"
+#include "rs/sim/run.hpp"
 
-namespace microtome::slice {
+namespace microtome::rs {
 
 struct Violation {
   /// The step on which the monitor said no. A bare ff is violated at step 0 without taking it.
@@ -17,7 +17,7 @@ struct Watch {
   enum class Verdict : std::uint8_t { Violated, Holds, BoundReached };
   Verdict verdict = Verdict::Holds;
   /// The violating run. Without one it is the only run, or empty when the context has choices.
-  rs::Trace trace;
+  Trace trace;
   std::optional<Violation> violation;
   /// Whether the context has choices, all of which were searched.
   bool searched = false;
@@ -28,14 +28,14 @@ struct Watch {
 };
 
 /// Runs a model whose context has no choices under a monitor. The caller finds the violation on the trace.
-Watch watch_only_run(const rs::Model& model, const logic::Monitor& monitor, Step most_steps, const Budget& budget);
+Watch watch_only_run(const Model& model, const logic::Monitor& monitor, Step most_steps, const Budget& budget);
 
 /// The first violation on a given run.
-std::optional<Violation> first_violation(const rs::Model& model, const rs::Trace& trace,
-                                         const logic::Monitor& monitor, const Budget& budget);
+std::optional<Violation> first_violation(const Model& model, const Trace& trace, const logic::Monitor& monitor,
+                                         const Budget& budget);
 
 /// The facts that give an assertion its value on a step of the trace.
-std::vector<Mark> deciding_marks(const rs::Model& model, const rs::Trace& trace, Step step,
+std::vector<Mark> deciding_marks(const Model& model, const Trace& trace, Step step,
                                  const logic::Formula& assertion);
 
-}  // namespace microtome::slice
+}  // namespace microtome::rs

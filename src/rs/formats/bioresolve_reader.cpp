@@ -7,7 +7,7 @@
 #include "support/scanner.hpp"
 #include "support/sorted.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
 constexpr Syntax prolog{
@@ -41,7 +41,7 @@ class BioResolveReader {
   BioResolveReader(const Source& source, Warnings& warnings)
       : source_(source), warnings_(warnings), model_{.source = source} {}
 
-  rs::Model read() {
+  Model read() {
     Scanner in(source_, prolog);
     std::set<std::string_view> seen;
     while (!in.at_end()) {
@@ -58,11 +58,11 @@ class BioResolveReader {
       skip_clause(in);
     }
     if (!seen.contains("myreactions")) source_.fail({0, 1}, "the file has no myreactions([...]) clause");
-    for (rs::Definition& definition : model_.contexts.definitions) {
+    for (Definition& definition : model_.contexts.definitions) {
       if (definition.body) continue;
       warn(definition.place,
            fmt::format("no context is named '{}', so the run stops where it is reached", definition.name));
-      definition.body = rs::Contexts::stop;
+      definition.body = Contexts::stop;
     }
     model_.contexts.validate();
     return std::move(model_);
@@ -90,19 +90,19 @@ class BioResolveReader {
       read_list(in, "[]", [&] { reaction(in); });
     } else {
       Scanner inside(source_, read_string(in), {.line_comment = {}, .skips_newlines = true});
-      std::vector<rs::ProcessId> parts;
+      std::vector<ProcessId> parts;
       read_list(inside, "[]",
                 [&] { name == "mycontext" ? parts.push_back(process(inside)) : definition(inside); });
       inside.expect_end();
       if (name == "mycontext")
-        model_.contexts.environment = model_.contexts.combine(rs::Process::Kind::Parallel, parts);
+        model_.contexts.environment = model_.contexts.combine(Process::Kind::Parallel, parts);
     }
     in.expect(")");
     in.expect(".", "only plain facts are read here, not rules");
   }
 
-  std::vector<rs::Amount> amounts(Scanner& in, std::string_view brackets) {
-    std::vector<rs::Amount> found;
+  std::vector<Amount> amounts(Scanner& in, std::string_view brackets) {
+    std::vector<Amount> found;
     read_list(in, brackets, [&] {
       const std::size_t start = in.offset();
       if (brackets == "[]" && (in.peek() == '_' || (in.peek() >= 'A' && in.peek() <= 'Z'))) {
@@ -118,11 +118,11 @@ class BioResolveReader {
   }
 
   void reaction(Scanner& in) {
-    rs::Reaction read{.line = in.line()};
+    Reaction read{.line = in.line()};
     in.accept_word("react");
     in.expect("(", "a reaction reads react([reactants], [inhibitors], [products])");
     for (auto* terms : {&read.reactants, &read.inhibitors, &read.products}) {
-      for (const rs::Amount amount : amounts(in, "[]")) terms->push_back({amount.entity});
+      for (const Amount amount : amounts(in, "[]")) terms->push_back({amount.entity});
       in.expect(terms == &read.products ? ")" : ",");
     }
     model_.reactions.push_back(std::move(read));
@@ -133,8 +133,8 @@ class BioResolveReader {
     const std::string name = in.name("a context's name");
     const Place place = in.place_from(start);
     in.expect("=");
-    const rs::ProcessId body = process(in);
-    rs::Definition& defined = model_.contexts.definitions[model_.contexts.declare(name, place)];
+    const ProcessId body = process(in);
+    Definition& defined = model_.contexts.definitions[model_.contexts.declare(name, place)];
     if (defined.body)
       return warn(place, fmt::format("this second definition of '{}' is ignored, as BioResolve does", name));
     defined.body = body;
@@ -142,26 +142,26 @@ class BioResolveReader {
   }
 
   /// "?{a},{b}," up to the set that is supplied.
-  rs::Process guard(Scanner& in) {
+  Process guard(Scanner& in) {
     std::vector<logic::Formula> literals;
     for (const bool present : {true, false}) {
-      for (const rs::Amount amount : amounts(in, "{}")) {
+      for (const Amount amount : amounts(in, "{}")) {
         logic::Formula has = model_.presence(amount.entity);
         literals.push_back(present ? std::move(has) : logic::negation(std::move(has)));
       }
       in.expect(",");
     }
     model_.contexts.guards.push_back(logic::junction(logic::Op::And, std::move(literals)));
-    return {rs::Process::Kind::Guarded, static_cast<rs::GuardId>(model_.contexts.guards.size() - 1)};
+    return {Process::Kind::Guarded, static_cast<GuardId>(model_.contexts.guards.size() - 1)};
   }
 
-  rs::ProcessId process(Scanner& in) {
+  ProcessId process(Scanner& in) {
     const Scanner::Nesting nesting(in);
-    rs::Contexts& contexts = model_.contexts;
-    std::vector<rs::Process> links;
+    Contexts& contexts = model_.contexts;
+    std::vector<Process> links;
     while (in.peek() == '{' || in.peek() == '?' || in.peek() == '<') {
       if (in.accept("<")) {
-        rs::Process bounded{.kind = rs::Process::Kind::Bounded, .count = in.integer("a number of steps")};
+        Process bounded{.kind = Process::Kind::Bounded, .count = in.integer("a number of steps")};
         in.expect(",");
         bounded.parts = {process(in)};
         in.expect(">");
@@ -169,42 +169,42 @@ class BioResolveReader {
       } else {
         const bool is_guarded = in.accept("?");
         if (is_guarded) links.push_back(guard(in));
-        links.push_back({rs::Process::Kind::Prefix, contexts.add_offer({amounts(in, "{}")})});
+        links.push_back({Process::Kind::Prefix, contexts.add_offer({amounts(in, "{}")})});
         if (is_guarded) in.expect("?");
       }
       in.expect(".", "end a context with .nil");
     }
-    rs::ProcessId next = ending(in);
-    for (rs::Process& link : std::views::reverse(links)) {
+    ProcessId next = ending(in);
+    for (Process& link : std::views::reverse(links)) {
       link.next = next;
       next = contexts.add(std::move(link));
     }
     return next;
   }
 
-  rs::ProcessId ending(Scanner& in) {
-    if (in.accept_word("nil")) return rs::Contexts::stop;
+  ProcessId ending(Scanner& in) {
+    if (in.accept_word("nil")) return Contexts::stop;
     const std::size_t start = in.offset();
     if (!in.accept("(")) {
       const std::string name = in.name("a context");
       return model_.contexts.call(model_.contexts.declare(name, in.place_from(start)));
     }
-    std::vector<rs::ProcessId> branches;
+    std::vector<ProcessId> branches;
     do branches.push_back(process(in));
     while (in.accept("+"));
     in.expect(")");
-    return model_.contexts.combine(rs::Process::Kind::Choice, std::move(branches));
+    return model_.contexts.combine(Process::Kind::Choice, std::move(branches));
   }
 
   const Source& source_;
   Warnings& warnings_;
-  rs::Model model_;
+  Model model_;
 };
 
 }  // namespace
 
-rs::Model read_bioresolve(const Source& source, Warnings& warnings) {
+Model read_bioresolve(const Source& source, Warnings& warnings) {
   return BioResolveReader(source, warnings).read();
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

@@ -5,7 +5,7 @@
 #include "rs/model/moves.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
 bool is_prolog_word(std::string_view name) {
@@ -23,11 +23,11 @@ std::string prolog_atom(const std::string& name) {
 /// So each context becomes its automaton: a definition for each state, with a branch for each case.
 class AutomatonWriter {
  public:
-  AutomatonWriter(const rs::Model& model, const std::vector<std::string>& names, const Budget& budget)
+  AutomatonWriter(const Model& model, const std::vector<std::string>& names, const Budget& budget)
       : model_(model), contexts_(model.contexts), names_(names), budget_(budget) {}
 
-  std::string name_of(const rs::ProcessState& state) {
-    if (state.id == rs::Contexts::stop) return "nil";
+  std::string name_of(const ProcessState& state) {
+    if (state.id == Contexts::stop) return "nil";
     const auto [entry, is_new] = numbers_.try_emplace(state, states_.size());
     if (is_new) states_.push_back(state);
     return fmt::format("k{}", entry->second);
@@ -38,8 +38,7 @@ class AutomatonWriter {
     std::vector<std::string> lines;
     while (lines.size() < states_.size()) {
       std::vector<std::string> branches;
-      for (const rs::Move& move :
-           rs::moves_of(contexts_, states_[lines.size()], [](rs::GuardId /*guard*/) { return true; })) {
+      for (const Move& move : moves_of(contexts_, states_[lines.size()], [](GuardId /*guard*/) { return true; })) {
         add_branches(move, branches);
       }
       const std::string choice = branches.empty() ? "nil" : join(branches, " + ");
@@ -58,11 +57,11 @@ class AutomatonWriter {
     if (formula.op == logic::Op::Implies)
       return graph_.either(!condition(formula.operands[0]), condition(formula.operands[1]));
     if (formula.op == logic::Op::Atom) {
-      const rs::Atom& atom = model_.atoms[formula.atom];
-      const bool is_any = atom.kind == rs::Atom::Kind::NonEmpty;
-      for (rs::EntityId entity = 0; is_any && entity < names_.size(); ++entity)
+      const Atom& atom = model_.atoms[formula.atom];
+      const bool is_any = atom.kind == Atom::Kind::NonEmpty;
+      for (EntityId entity = 0; is_any && entity < names_.size(); ++entity)
         value = graph_.both(value, !graph_.variable(entity));
-      for (const rs::Amount amount : atom.amounts)
+      for (const Amount amount : atom.amounts)
         value = graph_.both(value, amount.level > 1 ? RuleGraph::constant(false) : graph_.variable(amount.entity));
       return is_any ? !value : value;
     }
@@ -73,12 +72,12 @@ class AutomatonWriter {
     return value;
   }
 
-  void add_branches(const rs::Move& move, std::vector<std::string>& branches) {
+  void add_branches(const Move& move, std::vector<std::string>& branches) {
     graph_.clear();
     RuleGraph::Ref guard = RuleGraph::constant(true);
-    for (const rs::GuardId id : move.guards) guard = graph_.both(guard, condition(contexts_.guards[id]));
+    for (const GuardId id : move.guards) guard = graph_.both(guard, condition(contexts_.guards[id]));
     const auto terms = graph_.sum_of_products(guard, budget_);
-    const rs::Offer offer = rs::offer_of(contexts_, move);
+    const Offer offer = offer_of(contexts_, move);
     const std::size_t subsets = std::size_t{1} << std::min<std::size_t>(offer.optional.size(), 30);
     if (!terms || (branches_ += terms->size() * subsets) > most_branches) {
       throw LimitReached(
@@ -90,7 +89,7 @@ class AutomatonWriter {
       std::array<std::vector<std::string>, 2> sides;
       for (const std::uint32_t literal : term) sides[literal % 2].push_back(names_[literal / 2]);
       for (Word subset = 0; subset < subsets; ++subset) {
-        auto supplied = texts_of(offer.supplied, [&](rs::Amount amount) { return names_[amount.entity]; });
+        auto supplied = texts_of(offer.supplied, [&](Amount amount) { return names_[amount.entity]; });
         for_each_bit(std::span(&subset, 1),
                      [&](std::uint32_t bit) { supplied.push_back(names_[offer.optional[bit]]); });
         const std::string set = "{" + join(supplied, ",") + "}";
@@ -101,49 +100,47 @@ class AutomatonWriter {
     }
   }
 
-  const rs::Model& model_;
-  const rs::Contexts& contexts_;
+  const Model& model_;
+  const Contexts& contexts_;
   const std::vector<std::string>& names_;
   const Budget& budget_;
   RuleGraph graph_;
-  std::map<rs::ProcessState, std::size_t> numbers_;
-  std::vector<rs::ProcessState> states_;
+  std::map<ProcessState, std::size_t> numbers_;
+  std::vector<ProcessState> states_;
   std::size_t branches_ = 0;
 };
 
 }  // namespace
 
-void write_bioresolve(const rs::Model& model, Conversion& conversion, const Budget& budget) {
+void write_bioresolve(const Model& model, Conversion& conversion, const Budget& budget) {
   // Reactions may quote any name. The strings that hold the contexts may not.
-  BitSet in_strings = rs::supplied_by(model, {model.contexts.environment});
+  BitSet in_strings = supplied_by(model, {model.contexts.environment});
   for (const logic::Formula& guard : model.contexts.guards) {
     for (const logic::AtomId id : logic::atoms_of(guard)) {
-      for (const rs::Amount amount : model.atoms[id].amounts) in_strings.insert(amount.entity);
-      for (rs::EntityId entity = 0;
-           model.atoms[id].kind == rs::Atom::Kind::NonEmpty && entity < model.entity_count(); ++entity)
+      for (const Amount amount : model.atoms[id].amounts) in_strings.insert(amount.entity);
+      for (EntityId entity = 0; model.atoms[id].kind == Atom::Kind::NonEmpty && entity < model.entity_count();
+           ++entity)
         in_strings.insert(entity);
     }
   }
   const std::vector<std::string> names = allowed_names(
       model,
-      [&](rs::EntityId entity, std::string_view name) {
-        return !in_strings.contains(entity) || is_prolog_word(name);
-      },
+      [&](EntityId entity, std::string_view name) { return !in_strings.contains(entity) || is_prolog_word(name); },
       conversion.losses);
   const auto listed = [&](const auto& items) {
     return "[" + join(texts_of(items, [&](const auto& item) { return prolog_atom(names[item.entity]); }), ",") +
            "]";
   };
-  const auto reactions = texts_of(model.reactions, [&](const rs::Reaction& reaction) {
+  const auto reactions = texts_of(model.reactions, [&](const Reaction& reaction) {
     return fmt::format("  react({},{},{})", listed(reaction.reactants), listed(reaction.inhibitors),
                        listed(reaction.products));
   });
 
   AutomatonWriter automaton(model, names, budget);
-  const rs::ProcessState start = rs::start_of(model.contexts, model.contexts.environment);
-  const bool is_parallel = model.contexts[start.id].kind == rs::Process::Kind::Parallel;
+  const ProcessState start = start_of(model.contexts, model.contexts.environment);
+  const bool is_parallel = model.contexts[start.id].kind == Process::Kind::Parallel;
   const auto running = texts_of(is_parallel ? start.parts : std::vector{start},
-                                [&](const rs::ProcessState& part) { return automaton.name_of(part); });
+                                [&](const ProcessState& part) { return automaton.name_of(part); });
   std::vector<std::string> definitions = automaton.definitions();
   // BioResolve cannot read an empty environment.
   if (definitions.empty()) definitions.emplace_back("k0 = nil");
@@ -152,4 +149,4 @@ void write_bioresolve(const rs::Model& model, Conversion& conversion, const Budg
       listed(model.initial), join(reactions, ",\n"), join(definitions, ",\n  "), join(running, ","));
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

@@ -8,14 +8,14 @@
 #include "support/scanner.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
 class BrsimReader {
  public:
   explicit BrsimReader(const Source& source) : source_(source), model_{.source = source} {}
 
-  rs::Model read() {
+  Model read() {
     for (std::size_t number = 1; number <= source_.line_count(); ++number) {
       const std::string_view line = content_of_line(source_, number);
       if (line.empty()) continue;
@@ -32,11 +32,11 @@ class BrsimReader {
   }
 
  private:
-  void add_term(std::vector<rs::Term>& terms, std::string_view name) {
+  void add_term(std::vector<Term>& terms, std::string_view name) {
     if (name != ".") terms.push_back({listed_entity(model_, source_, name)});
   }
 
-  rs::Reaction column_reaction(std::string_view line) {
+  Reaction column_reaction(std::string_view line) {
     const auto columns = split(line, ',');
     if (columns.size() != 3) {
       source_.fail(source_.span_of(line), fmt::format("expected 3 columns, found {}", columns.size()),
@@ -45,7 +45,7 @@ class BrsimReader {
     }
     const auto terms = [&](std::string_view column) {
       const auto names = split_words(column);
-      std::vector<rs::Term> found;
+      std::vector<Term> found;
       found.reserve(names.size());
       for (const std::string_view name : names) add_term(found, name);
       return found;
@@ -66,8 +66,8 @@ class BrsimReader {
   }
 
   /// A plus belongs to a name, as in "Ca2+ + CaM", unless another name comes right after it.
-  std::vector<rs::Term> summed_terms(std::string_view text) {
-    std::vector<rs::Term> found;
+  std::vector<Term> summed_terms(std::string_view text) {
+    std::vector<Term> found;
     for (const std::string_view part : split(text, ',')) {
       std::size_t start = 0;
       for (std::size_t i = 0; i <= part.size(); ++i) {
@@ -84,7 +84,7 @@ class BrsimReader {
     return found;
   }
 
-  rs::Reaction arrow_reaction(std::string_view line) {
+  Reaction arrow_reaction(std::string_view line) {
     const std::size_t arrow = line.find("->");
     const std::size_t bar = line.find('|');
     for (const std::size_t stray : {line.find("->", arrow + 1), bar < arrow ? bar : line.find('|', bar + 1)}) {
@@ -92,20 +92,20 @@ class BrsimReader {
       source_.fail(source_.span_of(line.substr(stray, 1)), "this does not belong here",
                    "a reaction reads: a + b -> c + d | e f");
     }
-    rs::Reaction reaction{.reactants = summed_terms(line.substr(0, arrow))};
+    Reaction reaction{.reactants = summed_terms(line.substr(0, arrow))};
     reaction.products = summed_terms(line.substr(0, bar).substr(arrow + 2));
     if (bar != std::string_view::npos) reaction.inhibitors = summed_terms(line.substr(bar + 1));
     return reaction;
   }
 
   const Source& source_;
-  rs::Model model_;
+  Model model_;
 };
 
 }  // namespace
 
-rs::Model read_brsim(const Source& source) {
+Model read_brsim(const Source& source) {
   return BrsimReader(source).read();
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

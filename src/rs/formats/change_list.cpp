@@ -10,10 +10,10 @@
 #include "support/table.hpp"
 #include "support/text.hpp"
 
-namespace microtome::cli {
+namespace microtome::rs {
 namespace {
 
-using ChangeKind = analysis::Change::Kind;
+using ChangeKind = Change::Kind;
 
 std::optional<ChangeKind> kind_named(std::string_view word) {
   constexpr std::array<std::pair<std::string_view, ChangeKind>, 8> verbs{{{"knockout", ChangeKind::KnockOut},
@@ -36,7 +36,7 @@ Source without_comments(const Source& source) {
   std::string text(source.text());
   for (std::size_t number = 1; number <= source.line_count(); ++number) {
     const Span line = source.span_of(source.line(number));
-    const std::string_view content = formats::content_of_line(source, number);
+    const std::string_view content = content_of_line(source, number);
     const Span kept = content.empty() ? Span{line.offset, 0} : source.span_of(content);
     const auto blank = [&](std::size_t from, std::size_t to) { text.replace(from, to - from, to - from, ' '); };
     const std::size_t end = kept.offset + kept.length;
@@ -50,10 +50,10 @@ Source without_comments(const Source& source) {
 
 class ChangeListReader {
  public:
-  ChangeListReader(const rs::Model& model, const Source& source)
+  ChangeListReader(const Model& model, const Source& source)
       : model_(model), source_(without_comments(source)), levels_(model) {}
 
-  std::vector<analysis::Changes> read(Warnings& warnings) {
+  std::vector<Changes> read(Warnings& warnings) {
     std::vector<CsvRow> rows = read_csv(source_);
     const auto is_heading = [&](std::string_view text) { return kind_named(text) && !model_.entities.find(text); };
     if (header_among(rows, is_heading)) return read_columns(Table(source_, is_heading));
@@ -63,9 +63,9 @@ class ChangeListReader {
       warnings.push_back(source_.diagnose(rows[0][0].span, "this line names no entity, and is read as a title"));
       rows.erase(rows.begin());
     }
-    std::vector<analysis::Changes> sets;
+    std::vector<Changes> sets;
     for (const CsvRow& row : rows) {
-      analysis::Changes& changes = sets.emplace_back();
+      Changes& changes = sets.emplace_back();
       for (const CsvCell& cell : row) {
         if (!cell.text.empty()) read_change(cell, changes);
       }
@@ -87,17 +87,15 @@ class ChangeListReader {
   bool is_title(const CsvRow& row) const {
     const std::string text = join(texts_of(row, [](const CsvCell& cell) { return cell.text; }), " ");
     const auto words = split_words(text);
-    const auto is_entity = [&](std::string_view word) {
-      return formats::entity_in_any_case(model_, word).has_value();
-    };
+    const auto is_entity = [&](std::string_view word) { return entity_in_any_case(model_, word).has_value(); };
     return filled_cells(row) == 1 && words.size() > 1 && !is_entity(trim(text)) &&
            std::ranges::none_of(words, is_entity) && (words.size() > 2 || !kind_named(words[0]));
   }
 
-  std::vector<analysis::Changes> read_columns(const Table& table) const {
-    std::vector<analysis::Changes> sets;
+  std::vector<Changes> read_columns(const Table& table) const {
+    std::vector<Changes> sets;
     for (const CsvRow& row : table.rows()) {
-      analysis::Changes& changes = sets.emplace_back();
+      Changes& changes = sets.emplace_back();
       for (std::size_t column = 0; column < row.size(); ++column) {
         const std::optional<ChangeKind> kind = kind_named(table.headings()[column].text);
         if (kind) {
@@ -126,9 +124,8 @@ class ChangeListReader {
   }
 
   /// Names with blanks or commas between them, as `screen --csv` writes them.
-  void read_entities(ChangeKind kind, const CsvCell& cell, analysis::Changes& changes) const {
-    if (const auto entity = formats::entity_in_any_case(model_, cell.text))
-      return add({kind, *entity}, cell, changes);
+  void read_entities(ChangeKind kind, const CsvCell& cell, Changes& changes) const {
+    if (const auto entity = entity_in_any_case(model_, cell.text)) return add({kind, *entity}, cell, changes);
     Scanner in = scan_cell(source_, cell);
     for (const std::string_view part : split(in.rest(), ',')) {
       for (const std::string_view name : split_words(part)) {
@@ -138,8 +135,8 @@ class ChangeListReader {
     }
   }
 
-  void read_change(const CsvCell& cell, analysis::Changes& changes) const {
-    if (const auto entity = formats::entity_in_any_case(model_, cell.text))
+  void read_change(const CsvCell& cell, Changes& changes) const {
+    if (const auto entity = entity_in_any_case(model_, cell.text))
       return add({ChangeKind::KnockOut, *entity}, cell, changes);
     Scanner in = scan_cell(source_, cell);
     const std::optional<ChangeKind> kind = kind_named(in.peek_word());
@@ -147,16 +144,16 @@ class ChangeListReader {
     add({kind.value_or(ChangeKind::KnockOut), read_entity(in)}, cell, changes);
   }
 
-  rs::EntityId read_entity(Scanner& in) const {
-    if (const auto entity = formats::entity_in_any_case(model_, trim(in.rest()))) return *entity;
-    const rs::EntityId entity = formats::read_known_amount(model_, in).entity;
+  EntityId read_entity(Scanner& in) const {
+    if (const auto entity = entity_in_any_case(model_, trim(in.rest()))) return *entity;
+    const EntityId entity = read_known_amount(model_, in).entity;
     in.expect_end("separate changes with commas");
     return entity;
   }
 
-  void add(analysis::Change change, const CsvCell& cell, analysis::Changes& changes) const {
+  void add(Change change, const CsvCell& cell, Changes& changes) const {
     const std::string& name = model_.entities[change.entity];
-    if (std::ranges::count(changes, change.entity, &analysis::Change::entity) > 0)
+    if (std::ranges::count(changes, change.entity, &Change::entity) > 0)
       source_.fail(cell.span, fmt::format("'{}' is changed twice", name));
     const bool takes_away = change.kind == ChangeKind::KnockOut || change.kind == ChangeKind::Withhold;
     if (model_.is_held(change.entity) && model_.is_knocked_out(change.entity) != takes_away) {
@@ -165,20 +162,20 @@ class ChangeListReader {
     }
     changes.push_back(change);
     sort_unique(changes);
-    if (!analysis::is_coherent(levels_, changes))
+    if (!is_coherent(levels_, changes))
       source_.fail(cell.span,
                    fmt::format("this row both gives and takes away a level of the species of '{}'", name));
   }
 
-  const rs::Model& model_;
+  const Model& model_;
   Source source_;
-  rs::Levels levels_;
+  Levels levels_;
 };
 
 }  // namespace
 
-std::vector<analysis::Changes> read_change_list(const rs::Model& model, const Source& source, Warnings& warnings) {
+std::vector<Changes> read_change_list(const Model& model, const Source& source, Warnings& warnings) {
   return ChangeListReader(model, source).read(warnings);
 }
 
-}  // namespace microtome::cli
+}  // namespace microtome::rs

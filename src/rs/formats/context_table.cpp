@@ -10,10 +10,10 @@
 #include "support/table.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
-std::optional<rs::Level> level_in_cell(std::string_view cell) {
+std::optional<Level> level_in_cell(std::string_view cell) {
   std::string text = lower_case(cell);
   if (text == "true" || text == "yes") return 1;
   if (text.empty() || text == "false" || text == "no") return 0;
@@ -25,7 +25,7 @@ std::optional<rs::Level> level_in_cell(std::string_view cell) {
   }
   if (text.empty() || text.size() > 9 || text.find_first_not_of("0123456789") != std::string::npos)
     return std::nullopt;
-  return static_cast<rs::Level>(std::stoul(text));
+  return static_cast<Level>(std::stoul(text));
 }
 
 /// `run --csv` writes the results first, and then the contexts under this prefix.
@@ -37,7 +37,7 @@ bool is_step_title(std::string_view text) {
 }
 
 /// Whether the first cell that has text names an entity, and the others hold values.
-bool is_row_of_an_entity(const rs::Model& model, const CsvRow& row) {
+bool is_row_of_an_entity(const Model& model, const CsvRow& row) {
   const auto first = std::ranges::find_if(row, [](const CsvCell& cell) { return !cell.text.empty(); });
   const auto is_value = [](const CsvCell& cell) { return level_in_cell(cell.text).has_value(); };
   if (filled_cells(row) < 2 || !std::all_of(first + 1, row.end(), is_value)) return false;
@@ -56,7 +56,7 @@ std::vector<CsvRow> transposed(const Table& table) {
 }
 
 /// The table with a row for each step, whichever way the file has it.
-Table table_of_steps(const rs::Model& model, const Source& source) {
+Table table_of_steps(const Model& model, const Source& source) {
   std::vector<CsvRow> rows = read_csv(source);
   const auto is_wide = [](const CsvRow& row) { return filled_cells(row) > 1; };
   const auto first_wide = std::ranges::find_if(rows, is_wide);
@@ -88,15 +88,15 @@ bool empty_rows_are_steps(const Table& table, bool has_step_column) {
 
 struct TableLayout {
   /// By column; nothing for one that holds no context.
-  std::vector<std::optional<rs::EntityId>> entities;
+  std::vector<std::optional<EntityId>> entities;
   std::optional<std::size_t> step_column;
   bool is_saved_run = false;
 };
 
-TableLayout layout_of(rs::Model& model, const Source& source, const CsvRow& header) {
+TableLayout layout_of(Model& model, const Source& source, const CsvRow& header) {
   TableLayout layout{.is_saved_run = std::ranges::any_of(
                          header, [](const CsvCell& cell) { return cell.text.starts_with(saved_prefix); })};
-  std::set<rs::EntityId> seen;
+  std::set<EntityId> seen;
   for (const CsvCell& cell : header) {
     const bool counts_steps = !layout.step_column && !model.entities.find(cell.text) &&
                               (is_step_title(cell.text) || (cell.text.empty() && layout.entities.empty()));
@@ -107,8 +107,8 @@ TableLayout layout_of(rs::Model& model, const Source& source, const CsvRow& head
     if (name.empty()) continue;
     const Place place{source, cell.span};
     if (level_in_cell(name) && !model.entities.find(name)) place.fail("the first row must name the entities");
-    const std::optional<rs::EntityId> known = entity_in_any_case(model, name);
-    const rs::EntityId entity = known ? *known : named_or_new_entity(model, name, place);
+    const std::optional<EntityId> known = entity_in_any_case(model, name);
+    const EntityId entity = known ? *known : named_or_new_entity(model, name, place);
     if (!seen.insert(entity).second) place.fail(fmt::format("'{}' has two columns", name));
     layout.entities.back() = entity;
   }
@@ -118,7 +118,7 @@ TableLayout layout_of(rs::Model& model, const Source& source, const CsvRow& head
 /// Each row is one step, so numbers that skip or go back would be misread.
 void check_step_numbers(const Source& source, std::span<const CsvRow> rows, std::size_t column,
                         Warnings& warnings) {
-  if (const rs::Level first = rows.empty() ? 0 : level_in_cell(rows[0][column].text).value_or(0); first > 1) {
+  if (const Level first = rows.empty() ? 0 : level_in_cell(rows[0][column].text).value_or(0); first > 1) {
     warnings.push_back(source.diagnose(rows[0][column].span,
                                        fmt::format("this row is numbered {}, and is the context of step 0", first),
                                        "add rows for the earlier steps to keep the table's numbers"));
@@ -137,7 +137,7 @@ void check_step_numbers(const Source& source, std::span<const CsvRow> rows, std:
 }
 
 /// A spreadsheet whose first row names entities and whose other rows name none, as with "on" and "off".
-bool has_headings_over_marks(const rs::Model& model, const Source& source) {
+bool has_headings_over_marks(const Model& model, const Source& source) {
   if (!is_named_as_table(source)) return false;
   std::size_t headings = 0;
   std::size_t marks = 0;
@@ -156,7 +156,7 @@ bool has_headings_over_marks(const rs::Model& model, const Source& source) {
 
 }  // namespace
 
-bool is_context_table(const rs::Model& model, const Source& source) {
+bool is_context_table(const Model& model, const Source& source) {
   if (has_headings_over_marks(model, source)) return true;
   for (std::size_t number = 1; number <= source.line_count(); ++number) {
     for (std::string_view rest = content_of_line(source, number); !rest.empty();) {
@@ -169,11 +169,11 @@ bool is_context_table(const rs::Model& model, const Source& source) {
   return false;
 }
 
-std::vector<rs::OfferId> read_context_table(rs::Model& model, const Source& source,
-                                            std::vector<rs::EntityId>& columns, Warnings& warnings) {
+std::vector<OfferId> read_context_table(Model& model, const Source& source, std::vector<EntityId>& columns,
+                                        Warnings& warnings) {
   const Table table = table_of_steps(model, source);
   const auto [entities, step_column, is_saved_run] = layout_of(model, source, table.headings());
-  for (const std::optional<rs::EntityId> entity : entities) {
+  for (const std::optional<EntityId> entity : entities) {
     if (entity) columns.push_back(*entity);
   }
   std::span<const CsvRow> rows = table.rows();
@@ -181,8 +181,8 @@ std::vector<rs::OfferId> read_context_table(rs::Model& model, const Source& sour
   // The last state of a run has no context.
   if (is_saved_run && !rows.empty()) rows = rows.first(rows.size() - 1);
 
-  const bool has_levels = rs::is_linear(model);
-  std::vector<rs::OfferId> offers;
+  const bool has_levels = is_linear(model);
+  std::vector<OfferId> offers;
   const bool keeps_empty_rows = empty_rows_are_steps(table, step_column.has_value());
   const auto add_empty_steps = [&](std::size_t before_row) {
     if (keeps_empty_rows)
@@ -191,9 +191,9 @@ std::vector<rs::OfferId> read_context_table(rs::Model& model, const Source& sour
   for (std::size_t number = 0; number < rows.size(); ++number) {
     add_empty_steps(number);
     const CsvRow& row = rows[number];
-    rs::Offer offer;
+    Offer offer;
     for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::optional<rs::EntityId> entity = entities[i];
+      const std::optional<EntityId> entity = entities[i];
       if (!entity) {
         if (i > 0 && table.headings()[i].text.empty() && !row[i].text.empty())
           source.fail(row[i].span, "this column has no name");
@@ -212,4 +212,4 @@ std::vector<rs::OfferId> read_context_table(rs::Model& model, const Source& sour
   return offers;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

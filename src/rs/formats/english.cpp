@@ -8,7 +8,7 @@
 #include "rs/model/notation.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
 using logic::Formula;
@@ -49,7 +49,7 @@ class SentenceReader {
     const std::size_t start = in_.offset();
     for (const std::string_view word : split_words(words)) {
       in_.accept(",");
-      if (lower_case(in_.word(rs::name_joiners)) == word) continue;
+      if (lower_case(in_.word(name_joiners)) == word) continue;
       in_.rewind(start);
       return false;
     }
@@ -140,17 +140,17 @@ class SentenceReader {
     return on_paths(Op::ForAll, Op::Globally, logic::binary(Op::Implies, std::move(trigger), std::move(effect)));
   }
 
-  Formula at_least(rs::EntityId entity, std::uint64_t level) {
+  Formula at_least(EntityId entity, std::uint64_t level) {
     if (level == 0) return logic::constant(true);
-    return logic::atom(phrases_.model().add_atom({.amounts = {{entity, static_cast<rs::Level>(level)}}}));
+    return logic::atom(phrases_.model().add_atom({.amounts = {{entity, static_cast<Level>(level)}}}));
   }
 
   std::uint64_t level() {
     if (accept("true")) return 1;
-    return accept("false") ? 0 : in_.integer("a level, 'true' or 'false'", rs::highest_level - 1);
+    return accept("false") ? 0 : in_.integer("a level, 'true' or 'false'", highest_level - 1);
   }
 
-  Formula exactly(rs::EntityId entity) {
+  Formula exactly(EntityId entity) {
     if (accept("true")) return at_least(entity, 1);
     const std::uint64_t wanted = level();
     Formula no_more = logic::negation(at_least(entity, wanted + 1));
@@ -160,7 +160,7 @@ class SentenceReader {
   Formula statement() {
     if (in_.peek() != '"' && in_.peek_word().empty()) in_.fail_expected("an entity", std::string(sentence_hint));
     const std::size_t start = in_.offset();
-    if (!in_.quoted()) in_.word(rs::name_joiners);
+    if (!in_.quoted()) in_.word(name_joiners);
     const bool has_subject = lower_case(in_.peek_word()) == "is";
     if (accept("changes to")) {
       in_.place_from(start).fail("a state does not remember the one before it",
@@ -168,7 +168,7 @@ class SentenceReader {
     }
     if (!has_subject) in_.fail_expected("'is'", std::string(sentence_hint));
     in_.rewind(start);
-    const rs::EntityId entity = phrases_.entity(in_, Phrases::Names::Require, rs::name_joiners);
+    const EntityId entity = phrases_.entity(in_, Phrases::Names::Require, name_joiners);
     in_.word();
     // What is there at the start was not produced.
     const auto after_start = [&](Op op, Formula state) {
@@ -183,7 +183,7 @@ class SentenceReader {
     return accept("not") ? logic::negation(predicate(entity)) : predicate(entity);
   }
 
-  Formula predicate(rs::EntityId entity) {
+  Formula predicate(EntityId entity) {
     if (accept("present") || accept("produced")) return at_least(entity, 1);
     if (accept("absent")) return logic::negation(at_least(entity, 1));
     if (accept("equal to")) return exactly(entity);
@@ -206,7 +206,7 @@ bool at_sentence(Scanner& in) {
   const std::size_t start = in.offset();
   bool found = false;
   for (std::string word; !found && !in.at_line_end();) {
-    const std::string before = std::exchange(word, in.quoted() ? "name" : lower_case(in.word(rs::name_joiners)));
+    const std::string before = std::exchange(word, in.quoted() ? "name" : lower_case(in.word(name_joiners)));
     if (word.empty()) in.take(1);
     // An entity may be named "is", and then U or R may follow it.
     const bool is_operand = !word.empty() && word != "u" && word != "r";
@@ -221,4 +221,4 @@ logic::Formula read_sentence(Scanner& in, Phrases& phrases) {
   return SentenceReader(in, phrases).sentence();
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

@@ -4,7 +4,7 @@
 #include "rs/formats/readers.hpp"
 #include "rs/model/levels.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
 bool starts_as_process(const Source& source) {
@@ -16,38 +16,37 @@ bool starts_as_process(const Source& source) {
 
 }  // namespace
 
-BitSet nodes_that_keep_their_value(const rs::Model& model) {
+BitSet nodes_that_keep_their_value(const Model& model) {
   BitSet keeping(model.entity_count());
-  const auto producers = rs::producers_of(model);
-  for (rs::EntityId entity = 0; model.network && entity < producers.size(); ++entity) {
+  const auto producers = producers_of(model);
+  for (EntityId entity = 0; model.network && entity < producers.size(); ++entity) {
     if (producers[entity].size() != 1) continue;
-    const rs::Reaction& only = model.reactions[producers[entity][0]];
+    const Reaction& only = model.reactions[producers[entity][0]];
     if (only.reactants == only.products && only.inhibitors.empty()) keeping.insert(entity);
   }
   return keeping;
 }
 
-void release_inputs(rs::Model& model, const std::vector<rs::EntityId>& scheduled) {
+void release_inputs(Model& model, const std::vector<EntityId>& scheduled) {
   if (!model.network) return;
   const BitSet keeping = nodes_that_keep_their_value(model);
   BitSet released(model.entity_count());
-  const rs::Levels levels(model);
-  for (const rs::EntityId entity : scheduled) {
+  const Levels levels(model);
+  for (const EntityId entity : scheduled) {
     // A schedule for one level of a species is one for all of them.
-    for (const rs::EntityId node : levels.from(levels.up_to(entity).back())) {
+    for (const EntityId node : levels.from(levels.up_to(entity).back())) {
       if (keeping.contains(node)) released.insert(node);
     }
   }
-  std::erase_if(model.reactions,
-                [&](const rs::Reaction& one) { return released.contains(one.products[0].entity); });
-  std::erase_if(model.network->inputs, [&](rs::EntityId input) { return released.contains(input); });
+  std::erase_if(model.reactions, [&](const Reaction& one) { return released.contains(one.products[0].entity); });
+  std::erase_if(model.network->inputs, [&](EntityId input) { return released.contains(input); });
   std::erase_if(model.network->rules, [&](const auto& rule) { return released.contains(rule.first); });
 }
 
-Warnings read_environment(rs::Model& model, const Source& source, bool is_file) {
+Warnings read_environment(Model& model, const Source& source, bool is_file) {
   Warnings warnings;
-  rs::Contexts& contexts = model.contexts;
-  std::vector<rs::EntityId> scheduled;
+  Contexts& contexts = model.contexts;
+  std::vector<EntityId> scheduled;
   if (!is_file || starts_as_process(source)) {
     Phrases phrases(model);
     Scanner in(source);
@@ -65,10 +64,10 @@ Warnings read_environment(rs::Model& model, const Source& source, bool is_file) 
     }
     contexts.environment = contexts.sequence(offers);
   }
-  rs::supply_levels_in_order(model);
-  std::ranges::copy(rs::supplied_by(model, {contexts.environment}).members(), std::back_inserter(scheduled));
+  supply_levels_in_order(model);
+  std::ranges::copy(supplied_by(model, {contexts.environment}).members(), std::back_inserter(scheduled));
   release_inputs(model, scheduled);
   return warnings;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

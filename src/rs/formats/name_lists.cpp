@@ -4,11 +4,11 @@
 #include "support/table.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
 /// In a line of names, "a(2)" would be a new name.
-void refuse_level_or_quotes(const rs::Model& model, const Source& source, std::string_view name) {
+void refuse_level_or_quotes(const Model& model, const Source& source, std::string_view name) {
   if (model.entities.find(name)) return;
   const std::size_t bracket = std::min(name.find('('), name.size() - 1);
   const bool has_level = name.substr(bracket + 1).find_first_not_of("0123456789") + bracket + 2 == name.size() &&
@@ -19,7 +19,7 @@ void refuse_level_or_quotes(const rs::Model& model, const Source& source, std::s
 }
 
 /// A "#" inside a word starts a comment too, unless the model has an entity of that name.
-std::string_view before_unknown_hash(const rs::Model& model, std::string_view line) {
+std::string_view before_unknown_hash(const Model& model, std::string_view line) {
   for (std::size_t at = line.find('#'); at != std::string_view::npos; at = line.find('#', at + 1)) {
     const std::size_t start = line.find_last_of(" \t,", at) + 1;
     if (!model.entities.find(line.substr(start, line.find_first_of(" \t,", at) - start)))
@@ -45,22 +45,22 @@ std::string_view content_of_line(const Source& source, std::size_t number) {
   return trim(line);
 }
 
-std::optional<rs::EntityId> entity_in_any_case(const rs::Model& model, std::string_view name) {
+std::optional<EntityId> entity_in_any_case(const Model& model, std::string_view name) {
   if (const auto exact = model.entities.find(name)) return exact;
   return find_in_any_case(model.entities.names(), name);
 }
 
-rs::EntityId named_or_new_entity(rs::Model& model, std::string_view name, const Place& place) {
-  return model.network ? rs::entity_named(model, name, place) : model.entity(name, place);
+EntityId named_or_new_entity(Model& model, std::string_view name, const Place& place) {
+  return model.network ? entity_named(model, name, place) : model.entity(name, place);
 }
 
-rs::EntityId listed_entity(rs::Model& model, const Source& source, std::string_view name) {
+EntityId listed_entity(Model& model, const Source& source, std::string_view name) {
   if (const auto known = model.entities.find(name)) return *known;
   return named_or_new_entity(model, name, {source, source.span_of(name)});
 }
 
-std::vector<rs::OfferId> read_context_lines(rs::Model& model, const Source& source, std::size_t first_line) {
-  std::vector<rs::OfferId> offers;
+std::vector<OfferId> read_context_lines(Model& model, const Source& source, std::size_t first_line) {
+  std::vector<OfferId> offers;
   std::string_view previous;
   for (std::size_t number = first_line; number <= source.line_count(); ++number) {
     const std::string_view line = before_unknown_hash(model, content_of_line(source, number));
@@ -74,7 +74,7 @@ std::vector<rs::OfferId> read_context_lines(rs::Model& model, const Source& sour
       source.fail(source.span_of(line), "expected a context: the entities of one step, or '.' for none",
                   "reactions come first, then one line '---', then the contexts");
     }
-    rs::Offer offer;
+    Offer offer;
     for (const std::string_view part : split(line, ',')) {
       for (const std::string_view name : split_words(part)) {
         refuse_level_or_quotes(model, source, name);
@@ -86,4 +86,4 @@ std::vector<rs::OfferId> read_context_lines(rs::Model& model, const Source& sour
   return offers;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

@@ -5,22 +5,22 @@
 
 #include "rs/model/model.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 
 /// A line without its comment and outer blanks. A "#" inside a name, as in c#1, starts no comment. Throws
 /// InputError for a spreadsheet's error, which looks like a comment.
 std::string_view content_of_line(const Source& source, std::size_t number);
 
 /// The entity with this name, or else the only one whose name differs from it by letter case alone.
-std::optional<rs::EntityId> entity_in_any_case(const rs::Model& model, std::string_view name);
+std::optional<EntityId> entity_in_any_case(const Model& model, std::string_view name);
 
 /// A new name is added to a reaction system, and is an error in a network.
-rs::EntityId named_or_new_entity(rs::Model& model, std::string_view name, const Place& place);
+EntityId named_or_new_entity(Model& model, std::string_view name, const Place& place);
 
 /// The entity that `name`, a view into the source's text, stands for. A new name is added, except to a network.
-rs::EntityId listed_entity(rs::Model& model, const Source& source, std::string_view name);
+EntityId listed_entity(Model& model, const Source& source, std::string_view name);
 
 /// One context for each line from `first_line` on that is not blank; "." is the empty context.
-std::vector<rs::OfferId> read_context_lines(rs::Model& model, const Source& source, std::size_t first_line);
+std::vector<OfferId> read_context_lines(Model& model, const Source& source, std::size_t first_line);
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

@@ -10,18 +10,18 @@
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
-std::vector<const rs::Reaction*> reactions_of(const rs::Model& model, const std::vector<rs::ReactionId>& ids) {
-  std::vector<const rs::Reaction*> reactions;
+std::vector<const Reaction*> reactions_of(const Model& model, const std::vector<ReactionId>& ids) {
+  std::vector<const Reaction*> reactions;
   reactions.reserve(ids.size());
-  for (const rs::ReactionId id : ids) reactions.push_back(&model.reactions[id]);
+  for (const ReactionId id : ids) reactions.push_back(&model.reactions[id]);
   return reactions;
 }
 
 /// BoolNet reserves these words, in SBML too.
-bool suits_boolnet(rs::EntityId /*entity*/, std::string_view name) {
+bool suits_boolnet(EntityId /*entity*/, std::string_view name) {
   constexpr std::array<std::string_view, 11> reserved{"true",  "false", "all",    "any",    "maj",   "sumgt",
                                                       "sumlt", "sumis", "timegt", "timelt", "timeis"};
   return is_identifier(name) && std::ranges::count(reserved, lower_case(name)) == 0;
@@ -42,13 +42,13 @@ std::string mathml_junction(std::string_view op, const std::vector<std::string>&
   return operands.size() == 1 ? operands[0] : fmt::format("<apply><{}/>{}</apply>", op, join(operands, separator));
 }
 
-std::string qual_transition(const std::vector<const rs::Reaction*>& reactions, const std::vector<std::string>& ids,
-                            rs::EntityId target) {
-  std::vector<rs::EntityId> regulators;
-  const auto terms = texts_of(reactions, [&](const rs::Reaction* reaction) {
+std::string qual_transition(const std::vector<const Reaction*>& reactions, const std::vector<std::string>& ids,
+                            EntityId target) {
+  std::vector<EntityId> regulators;
+  const auto terms = texts_of(reactions, [&](const Reaction* reaction) {
     std::vector<std::string> tests;
     for (const auto* side : {&reaction->reactants, &reaction->inhibitors}) {
-      for (const rs::Term& term : *side) {
+      for (const Term& term : *side) {
         regulators.push_back(term.entity);
         tests.push_back(fmt::format(R"(<apply><eq/><ci>{}</ci><cn type="integer">{}</cn></apply>)",
                                     ids[term.entity], side == &reaction->reactants ? 1 : 0));
@@ -60,7 +60,7 @@ std::string qual_transition(const std::vector<const rs::Reaction*>& reactions, c
 
   std::string text = "      <qual:transition>\n";
   if (!regulators.empty()) text += "        <qual:listOfInputs>\n";
-  for (const rs::EntityId regulator : regulators) {
+  for (const EntityId regulator : regulators) {
     text += fmt::format("          <qual:input qual:qualitativeSpecies=\"{}\" qual:transitionEffect=\"none\"/>\n",
                         ids[regulator]);
   }
@@ -86,18 +86,18 @@ std::string qual_transition(const std::vector<const rs::Reaction*>& reactions, c
 
 }  // namespace
 
-void write_bnet(const rs::Model& model, Conversion& conversion) {
+void write_bnet(const Model& model, Conversion& conversion) {
   const std::vector<std::string> names = allowed_names(model, suits_boolnet, conversion.losses);
   if (!model.initial.empty()) conversion.losses.emplace_back("the initial entities");
-  const auto producers = rs::producers_of(model);
+  const auto producers = producers_of(model);
   conversion.text = "targets, factors\n";
-  for (rs::EntityId entity = 0; entity < names.size(); ++entity) {
+  for (EntityId entity = 0; entity < names.size(); ++entity) {
     conversion.text +=
-        fmt::format("{}, {}\n", names[entity], rule_text(reactions_of(model, producers[entity]), names));
+        fmt::format("{}, {}\n", names[entity], boolean::rule_text(reactions_of(model, producers[entity]), names));
   }
 }
 
-void write_sbml_qual(const rs::Model& model, Conversion& conversion) {
+void write_sbml_qual(const Model& model, Conversion& conversion) {
   // A name that is no id stays as the species' name, so it is not lost. But results will show the id.
   const std::vector<std::string> ids = allowed_names(model, suits_boolnet, conversion.remarks);
   std::string compartment = "cell";
@@ -113,8 +113,8 @@ void write_sbml_qual(const rs::Model& model, Conversion& conversion) {
     <qual:listOfQualitativeSpecies>
 )",
                      compartment);
-  const rs::Pool initial = rs::initial_state(model).result;
-  for (rs::EntityId entity = 0; entity < ids.size(); ++entity) {
+  const Pool initial = initial_state(model).result;
+  for (EntityId entity = 0; entity < ids.size(); ++entity) {
     const bool has_own = model.network && model.network->display_names.contains(entity);
     std::string name = has_own ? model.network->display_names.at(entity) : model.entities[entity];
     if (std::string written = with_only_xml_characters(name); written != name) {
@@ -133,10 +133,10 @@ void write_sbml_qual(const rs::Model& model, Conversion& conversion) {
                         ids[entity], xml_text(name), compartment, initial.contains(entity) ? 1 : 0);
   }
   text += "    </qual:listOfQualitativeSpecies>\n    <qual:listOfTransitions>\n";
-  const auto producers = rs::producers_of(model);
-  for (rs::EntityId entity = 0; entity < ids.size(); ++entity)
+  const auto producers = producers_of(model);
+  for (EntityId entity = 0; entity < ids.size(); ++entity)
     text += qual_transition(reactions_of(model, producers[entity]), ids, entity);
   text += "    </qual:listOfTransitions>\n  </model>\n</sbml>\n";
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

@@ -10,7 +10,7 @@
 #include "support/scanner.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
 
 using engine::Signal;
@@ -29,10 +29,10 @@ std::string comment_text(std::string text) {
 
 class NusmvWriter {
  public:
-  NusmvWriter(const rs::Model& model, const Budget& budget)
-      : model_(model), form_(rs::to_circuit(model, budget, {.keeps_uncertainty = true})) {
+  NusmvWriter(const Model& model, const Budget& budget)
+      : model_(model), form_(to_circuit(model, budget, {.keeps_uncertainty = true})) {
     std::set<std::string> taken;
-    for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
+    for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
       std::string name = model.entities[entity];
       std::ranges::replace_if(name, [](char c) { return c < ' ' || c > '~' || !is_word_character(c); }, '_');
       if (!taken.insert(name).second) name += fmt::format("#{}", entity);
@@ -50,7 +50,7 @@ class NusmvWriter {
       names_[form_.position[i].node()] = fmt::format("position{}", i);
   }
 
-  bool add(const rs::Property& property) {
+  bool add(const Property& property) {
     const Formula& formula = property.formula;
     const logic::Logic logic = logic::logic_of(formula);
     std::string spec;
@@ -68,8 +68,8 @@ class NusmvWriter {
       spec = "LTLSPEC " + (premises.empty() ? "" : "((" + join(premises, ") & (") + ")) -> ") +
              formula_text(formula, false);
     }
-    specs_ += fmt::format("\n-- {}\n{}\n",
-                          comment_text(property.name + ": " + rs::written_formula(model_, formula)), spec);
+    specs_ +=
+        fmt::format("\n-- {}\n{}\n", comment_text(property.name + ": " + written_formula(model_, formula)), spec);
     return true;
   }
 
@@ -87,7 +87,7 @@ class NusmvWriter {
     }
     std::string inputs;
     for (const Signal input : circuit.inputs()) inputs += fmt::format("  {} : boolean;\n", text(input));
-    for (rs::EntityId entity = 0; entity < model_.entity_count(); ++entity) {
+    for (EntityId entity = 0; entity < model_.entity_count(); ++entity) {
       if (form_.context[entity] != engine::low)
         definitions_ += fmt::format("  C_{} := {};\n", entity_names_[entity], used(form_.context[entity]));
     }
@@ -177,8 +177,8 @@ class NusmvWriter {
                                : fmt::format("E [ {1} U ({0} & {1}) ] | EG ({1} & {2})", left, right, moves));
   }
 
-  const rs::Model& model_;
-  rs::ModelCircuit form_;
+  const Model& model_;
+  ModelCircuit form_;
   std::map<engine::NodeId, std::string> names_;
   std::vector<std::string> entity_names_;
   std::vector<Signal> roots_;
@@ -188,14 +188,14 @@ class NusmvWriter {
 
 }  // namespace
 
-NusmvModule to_nusmv(const rs::Model& model, std::span<const rs::Property> properties, const Budget& budget) {
+NusmvModule to_nusmv(const Model& model, std::span<const Property> properties, const Budget& budget) {
   NusmvWriter writer(model, budget);
   NusmvModule module;
-  for (const rs::Property& property : properties) {
+  for (const Property& property : properties) {
     if (!writer.add(property)) module.omitted.push_back(property.name);
   }
   module.text = writer.finish();
   return module;
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -7,7 +7,7 @@
 #include "rs/model/model.hpp"
 #include "support/budget.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
 struct NusmvModule {
   std::string text;
@@ -17,6 +17,6 @@ struct NusmvModule {
 
 /// The model's circuit and the properties as one flat NuSMV module. Entity a is D_a in a result and C_a in a
 /// context. Throws LimitReached for a model that has no circuit.
-NusmvModule to_nusmv(const rs::Model& model, std::span<const rs::Property> properties, const Budget& budget);
+NusmvModule to_nusmv(const Model& model, std::span<const Property> properties, const Budget& budget);
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

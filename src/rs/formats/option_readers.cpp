@@ -6,15 +6,15 @@
 #include "rs/model/levels.hpp"
 #include "support/sorted.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
 /// A species that is at a level is at those below it, and one that cannot reach a level cannot pass it.
-void close_levels(rs::Model& model) {
-  const rs::Levels levels(model);
-  for (const rs::EntityId entity : std::vector(model.knocked_out))
+void close_levels(Model& model) {
+  const Levels levels(model);
+  for (const EntityId entity : std::vector(model.knocked_out))
     std::ranges::copy(levels.from(entity), std::back_inserter(model.knocked_out));
-  for (const rs::EntityId entity : std::vector(model.forced))
+  for (const EntityId entity : std::vector(model.forced))
     std::ranges::copy(levels.up_to(entity), std::back_inserter(model.forced));
   sort_unique(model.knocked_out);
   sort_unique(model.forced);
@@ -22,9 +22,9 @@ void close_levels(rs::Model& model) {
 
 }  // namespace
 
-std::vector<std::pair<rs::Amount, bool>> read_signed_amounts(const rs::Model& model, const Source& text) {
+std::vector<std::pair<Amount, bool>> read_signed_amounts(const Model& model, const Source& text) {
   Scanner in(text, {.line_comment = {}, .skips_newlines = true});
-  std::vector<std::pair<rs::Amount, bool>> amounts;
+  std::vector<std::pair<Amount, bool>> amounts;
   do {
     const bool present = !in.accept("!");
     amounts.emplace_back(read_known_amount(model, in), present);
@@ -33,17 +33,17 @@ std::vector<std::pair<rs::Amount, bool>> read_signed_amounts(const rs::Model& mo
   return amounts;
 }
 
-void read_holds(rs::Model& model, const std::optional<Source>& knocked_out, const std::optional<Source>& forced) {
-  const auto add = [&](const std::optional<Source>& text, std::vector<rs::EntityId>& held) {
+void read_holds(Model& model, const std::optional<Source>& knocked_out, const std::optional<Source>& forced) {
+  const auto add = [&](const std::optional<Source>& text, std::vector<EntityId>& held) {
     if (text) std::ranges::copy(read_entities(model, *text), std::back_inserter(held));
   };
   add(knocked_out, model.knocked_out);
   add(forced, model.forced);
   close_levels(model);
-  for (const rs::EntityId entity : model.forced) {
+  for (const EntityId entity : model.forced) {
     if (!model.is_knocked_out(entity)) continue;
     throw InputError(fmt::format("'{}' is both knocked out and forced", model.entities[entity]));
   }
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

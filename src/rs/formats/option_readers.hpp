@@ -5,12 +5,12 @@
 
 #include "rs/model/model.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 
 /// "a, !b, c(3)": each amount, and whether it is to be present.
-std::vector<std::pair<rs::Amount, bool>> read_signed_amounts(const rs::Model& model, const Source& text);
+std::vector<std::pair<Amount, bool>> read_signed_amounts(const Model& model, const Source& text);
 
 /// Adds knock-outs and forced entities. Throws InputError for an entity that would be both.
-void read_holds(rs::Model& model, const std::optional<Source>& knocked_out, const std::optional<Source>& forced);
+void read_holds(Model& model, const std::optional<Source>& knocked_out, const std::optional<Source>& forced);
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

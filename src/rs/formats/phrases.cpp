@@ -9,30 +9,30 @@
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
-rs::StepSet read_step_set(Scanner& in) {
+StepSet read_step_set(Scanner& in) {
   const std::string_view letter = in.peek_word();
-  const std::size_t index = letter.size() == 1 ? rs::step_set_letters.find(letter) : std::string_view::npos;
+  const std::size_t index = letter.size() == 1 ? step_set_letters.find(letter) : std::string_view::npos;
   if (index == std::string_view::npos) {
     in.fail_expected(
         "one of D, C, W, R, I and P",
         "they are the result, the context, both together, and the reactants, inhibitors and products");
   }
   in.word();
-  return static_cast<rs::StepSet>(index);
+  return static_cast<StepSet>(index);
 }
 
-rs::Level read_bracketed_level(Scanner& in) {
+Level read_bracketed_level(Scanner& in) {
   if (!in.accept("(")) return 1;
-  const rs::Level level = read_level(in);
+  const Level level = read_level(in);
   in.expect(")");
   return level;
 }
 
 template <class Read>
-logic::Formula read_whole_formula(rs::Model& model, const Source& text, Read read) {
+logic::Formula read_whole_formula(Model& model, const Source& text, Read read) {
   Phrases phrases(model);
   Scanner in(text, {.line_comment = {}, .skips_newlines = true});
   logic::Formula formula = read(in, phrases);
@@ -43,10 +43,10 @@ logic::Formula read_whole_formula(rs::Model& model, const Source& text, Read rea
 
 }  // namespace
 
-Phrases::Phrases(rs::Model& model)
-    : model_(model), vocabulary_{[this](Scanner& in) { return read_atom(in); }, rs::name_joiners} {}
+Phrases::Phrases(Model& model)
+    : model_(model), vocabulary_{[this](Scanner& in) { return read_atom(in); }, name_joiners} {}
 
-rs::EntityId Phrases::entity(Scanner& in, Names names, std::string_view joiners) {
+EntityId Phrases::entity(Scanner& in, Names names, std::string_view joiners) {
   const std::size_t start = in.offset();
   const std::string name = in.name("an entity", joiners);
   if (const auto known = model_.entities.find(name)) {
@@ -55,22 +55,22 @@ rs::EntityId Phrases::entity(Scanner& in, Names names, std::string_view joiners)
   }
   const Place place = in.place_from(start);
   // A Boolean network is complete before any phrase is read, and its nodes may go by display names.
-  if (model_.network) return rs::entity_named(model_, name, place);
-  const rs::EntityId id = model_.entity(name, place);
+  if (model_.network) return entity_named(model_, name, place);
+  const EntityId id = model_.entity(name, place);
   if (names == Names::Require) undeclared_.emplace(id, place);
   return id;
 }
 
-rs::Amount Phrases::amount(Scanner& in, Names names) {
-  const rs::EntityId id = entity(in, names, rs::name_joiners);
+Amount Phrases::amount(Scanner& in, Names names) {
+  const EntityId id = entity(in, names, name_joiners);
   return {id, read_bracketed_level(in)};
 }
 
-std::vector<rs::Amount> Phrases::set(Scanner& in, Names names) {
+std::vector<Amount> Phrases::set(Scanner& in, Names names) {
   const std::size_t start = in.offset();
   in.expect("{");
   const bool skipped = in.skip_newlines(true);
-  std::vector<rs::Amount> amounts;
+  std::vector<Amount> amounts;
   while (!in.accept("}")) {
     amounts.push_back(amount(in, names));
     if (in.accept(",") || in.peek() == '}') continue;
@@ -84,7 +84,7 @@ std::vector<rs::Amount> Phrases::set(Scanner& in, Names names) {
   return amounts;
 }
 
-logic::AtomId Phrases::shared_atom(rs::Atom atom) {
+logic::AtomId Phrases::shared_atom(Atom atom) {
   const auto [entry, is_new] = atoms_.try_emplace({atom.kind, atom.set, atom.amounts});
   if (is_new) entry->second = model_.add_atom(std::move(atom));
   return entry->second;
@@ -92,42 +92,41 @@ logic::AtomId Phrases::shared_atom(rs::Atom atom) {
 
 logic::AtomId Phrases::read_firing(Scanner& in) {
   const std::size_t start = in.offset();
-  std::string name = in.name("a reaction's name or number", rs::reaction_name_joiners);
+  std::string name = in.name("a reaction's name or number", reaction_name_joiners);
   const Place place = in.place_from(start);
   in.expect(")");
   const auto known = std::ranges::find(firings_, name, &Firing::reaction);
   if (known != firings_.end()) return known->atom;
-  return firings_.emplace_back(Firing{model_.add_atom({.kind = rs::Atom::Kind::Fired}), std::move(name), place})
-      .atom;
+  return firings_.emplace_back(Firing{model_.add_atom({.kind = Atom::Kind::Fired}), std::move(name), place}).atom;
 }
 
 std::optional<logic::AtomId> Phrases::read_atom(Scanner& in) {
   if (in.accept("?")) {
     in.expect("in", "'? in P' says that the step has a product");
-    return shared_atom({.kind = rs::Atom::Kind::NonEmpty, .set = read_step_set(in)});
+    return shared_atom({.kind = Atom::Kind::NonEmpty, .set = read_step_set(in)});
   }
   if (in.peek() == '{') {
-    std::vector<rs::Amount> amounts = set(in, Names::Require);
+    std::vector<Amount> amounts = set(in, Names::Require);
     in.expect("<=", "'{a, b} <= W' says that a and b are both available");
     return shared_atom({.set = read_step_set(in), .amounts = std::move(amounts)});
   }
   if (in.peek() != '"' && in.peek_word().empty()) return std::nullopt;
   const std::size_t start = in.offset();
-  if (in.accept_word("fired", rs::name_joiners) && in.accept("(")) return read_firing(in);
+  if (in.accept_word("fired", name_joiners) && in.accept("(")) return read_firing(in);
   in.rewind(start);
 
-  rs::Amount wanted = amount(in, Names::Require);
+  Amount wanted = amount(in, Names::Require);
   if (in.accept(">=")) {
     wanted.level = read_level(in);
   } else if (in.accept(">")) {
-    wanted.level = static_cast<rs::Level>(in.integer("a level", rs::highest_level - 1)) + 1;
+    wanted.level = static_cast<Level>(in.integer("a level", highest_level - 1)) + 1;
   } else if (in.peek() == '<' || in.peek() == '=' || in.looking_at("!=")) {
     in.fail("a level is compared with >= or >", "for 'a < 3' write !(a >= 3); for a set write {a} <= W");
   }
   return shared_atom({.amounts = {wanted}});
 }
 
-void require_state_atoms(const rs::Model& model, const logic::Formula& formula, const Place& place,
+void require_state_atoms(const Model& model, const logic::Formula& formula, const Place& place,
                          std::string_view what) {
   for (const logic::AtomId id : logic::atoms_of(formula)) {
     if (model.atoms[id].reads_state_only()) continue;
@@ -153,53 +152,53 @@ logic::Formula Phrases::property(Scanner& in) {
 
 void Phrases::finish() {
   if (!undeclared_.empty()) {
-    rs::Model declared;
-    for (rs::EntityId id = 0; id < model_.entity_count(); ++id) {
+    Model declared;
+    for (EntityId id = 0; id < model_.entity_count(); ++id) {
       if (!undeclared_.contains(id)) declared.entity(model_.entities[id]);
     }
     const auto& [id, place] = *undeclared_.begin();
-    rs::entity_named(declared, model_.entities[id], place);
+    entity_named(declared, model_.entities[id], place);
   }
   for (const auto& [atom, name, place] : firings_)
     model_.atoms[atom].reaction = reaction_named(model_, name, place);
 }
 
-rs::Level read_level(Scanner& in) {
+Level read_level(Scanner& in) {
   const std::size_t start = in.offset();
-  const auto level = static_cast<rs::Level>(in.integer("a level", rs::highest_level));
+  const auto level = static_cast<Level>(in.integer("a level", highest_level));
   if (level == 0) in.source().fail(in.span_from(start), "levels start at 1", "level 0 is absence");
   return level;
 }
 
-rs::ReactionId reaction_named(const rs::Model& model, std::string_view name, const Place& place) {
-  const auto named = std::ranges::find(model.reactions, name, &rs::Reaction::name);
-  if (named != model.reactions.end()) return static_cast<rs::ReactionId>(named - model.reactions.begin());
+ReactionId reaction_named(const Model& model, std::string_view name, const Place& place) {
+  const auto named = std::ranges::find(model.reactions, name, &Reaction::name);
+  if (named != model.reactions.end()) return static_cast<ReactionId>(named - model.reactions.begin());
   // Reports call a reaction without a name "r7".
   const std::string_view digits = name.substr(name.starts_with('r') ? 1 : 0);
   if (!digits.empty() && digits.size() < 10 && digits.find_first_not_of("0123456789") == std::string_view::npos) {
     const auto number = std::stoul(std::string(digits));
-    if (number >= 1 && number <= model.reactions.size()) return static_cast<rs::ReactionId>(number - 1);
+    if (number >= 1 && number <= model.reactions.size()) return static_cast<ReactionId>(number - 1);
   }
   const std::string near = did_you_mean(name, texts_of(model.reactions, [](const auto& one) { return one.name; }));
   place.fail(fmt::format("unknown reaction '{}'", abbreviate(name)),
              near.empty() ? fmt::format("give a name, or a number from 1 to {}", model.reactions.size()) : near);
 }
 
-logic::Formula read_assertion(rs::Model& model, const Source& text) {
+logic::Formula read_assertion(Model& model, const Source& text) {
   return read_whole_formula(
       model, text, [](Scanner& in, Phrases& phrases) { return logic::parse_assertion(in, phrases.vocabulary()); });
 }
 
-logic::Formula read_monitor(rs::Model& model, const Source& text) {
+logic::Formula read_monitor(Model& model, const Source& text) {
   return read_whole_formula(
       model, text, [](Scanner& in, Phrases& phrases) { return logic::parse_shml(in, phrases.vocabulary()); });
 }
 
-logic::Formula read_property(rs::Model& model, const Source& text) {
+logic::Formula read_property(Model& model, const Source& text) {
   return read_whole_formula(model, text, [](Scanner& in, Phrases& phrases) { return phrases.property(in); });
 }
 
-rs::Amount read_known_amount(const rs::Model& model, Scanner& in) {
+Amount read_known_amount(const Model& model, Scanner& in) {
   const std::size_t start = in.offset();
   const std::string_view bare = trim(in.rest().substr(0, in.rest().find(',')));
   if (const auto known = model.entities.find(bare)) {
@@ -209,35 +208,35 @@ rs::Amount read_known_amount(const rs::Model& model, Scanner& in) {
   const std::string name = in.peek() == '"' || in.peek_word().empty()
                                ? in.name("an entity")
                                : std::string(in.take(trim(bare.substr(0, bare.find_first_of("(=}>"))).size()));
-  const rs::EntityId id = rs::entity_named(model, name, in.place_from(start));
+  const EntityId id = entity_named(model, name, in.place_from(start));
   return {id, in.accept(">=") ? read_level(in) : read_bracketed_level(in)};
 }
 
-std::vector<rs::Amount> read_amounts(const rs::Model& model, const Source& text) {
+std::vector<Amount> read_amounts(const Model& model, const Source& text) {
   Scanner in(text, {.line_comment = {}, .skips_newlines = true});
   const bool braced = in.accept("{");
-  std::vector<rs::Amount> amounts;
+  std::vector<Amount> amounts;
   if (!in.accept(".") && !in.at_end() && in.peek() != '}') {
     do {
       const std::size_t start = in.offset();
-      rs::Amount amount = read_known_amount(model, in);
-      if (in.accept("=")) amount.level = static_cast<rs::Level>(in.integer("a level", rs::highest_level));
+      Amount amount = read_known_amount(model, in);
+      if (in.accept("=")) amount.level = static_cast<Level>(in.integer("a level", highest_level));
       if (model.network && amount.level > 1) text.fail(in.span_from(start), "a node of a network is 0 or 1");
       if (amount.level > 0) amounts.push_back(amount);
     } while (in.accept(",") && !in.at_end());
   }
   if (braced) in.expect("}");
   in.expect_end("separate entities with commas");
-  rs::Levels(model).add_lower(amounts);
+  Levels(model).add_lower(amounts);
   return amounts;
 }
 
-std::vector<rs::EntityId> read_entities(const rs::Model& model, const Source& text) {
+std::vector<EntityId> read_entities(const Model& model, const Source& text) {
   Scanner in(text, {.line_comment = {}, .skips_newlines = true});
-  std::vector<rs::EntityId> entities;
+  std::vector<EntityId> entities;
   while (!in.at_end()) {
     const std::size_t start = in.offset();
-    const rs::Amount amount = read_known_amount(model, in);
+    const Amount amount = read_known_amount(model, in);
     if (amount.level != 1) text.fail(in.span_from(start), "this option takes entities without levels");
     entities.push_back(amount.entity);
     if (!in.accept(",")) in.expect_end("separate entities with commas");
@@ -246,4 +245,4 @@ std::vector<rs::EntityId> read_entities(const rs::Model& model, const Source& te
   return entities;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

@@ -6,7 +6,7 @@
 #include "logic/parser.hpp"
 #include "rs/model/model.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 
 /// Reads the sets and formulas that .rxs files and command-line options share.
 ///
@@ -16,16 +16,16 @@ class Phrases {
   /// Whether a name that the model lacks is added to it, or is an error.
   enum class Names { Declare, Require };
 
-  explicit Phrases(rs::Model& model);
+  explicit Phrases(Model& model);
   Phrases(const Phrases&) = delete;
   Phrases& operator=(const Phrases&) = delete;
 
-  rs::Model& model() { return model_; }
-  rs::EntityId entity(Scanner& in, Names names, std::string_view joiners);
+  Model& model() { return model_; }
+  EntityId entity(Scanner& in, Names names, std::string_view joiners);
   /// "a" or "a(3)".
-  rs::Amount amount(Scanner& in, Names names);
+  Amount amount(Scanner& in, Names names);
   /// "{a, b(3)}", which may span lines.
-  std::vector<rs::Amount> set(Scanner& in, Names names);
+  std::vector<Amount> set(Scanner& in, Names names);
   const logic::Vocabulary& vocabulary() const { return vocabulary_; }
   /// An assertion that reads only the result.
   logic::Formula guard(Scanner& in);
@@ -44,37 +44,37 @@ class Phrases {
 
   std::optional<logic::AtomId> read_atom(Scanner& in);
   logic::AtomId read_firing(Scanner& in);
-  logic::AtomId shared_atom(rs::Atom atom);
+  logic::AtomId shared_atom(Atom atom);
 
-  rs::Model& model_;
+  Model& model_;
   logic::Vocabulary vocabulary_;
   /// Entities that nothing has declared yet, each with its first mention.
-  std::map<rs::EntityId, Place> undeclared_;
+  std::map<EntityId, Place> undeclared_;
   std::vector<Firing> firings_;
-  std::map<std::tuple<rs::Atom::Kind, rs::StepSet, std::vector<rs::Amount>>, logic::AtomId> atoms_;
+  std::map<std::tuple<Atom::Kind, StepSet, std::vector<Amount>>, logic::AtomId> atoms_;
 };
 
 /// Fails at `place`, about `what`, if an atom reads more than the result.
-void require_state_atoms(const rs::Model& model, const logic::Formula& formula, const Place& place,
+void require_state_atoms(const Model& model, const logic::Formula& formula, const Place& place,
                          std::string_view what);
 
 /// A level from 1 up.
-rs::Level read_level(Scanner& in);
+Level read_level(Scanner& in);
 
 /// The reaction with this name or number. Fails at `place`.
-rs::ReactionId reaction_named(const rs::Model& model, std::string_view name, const Place& place);
+ReactionId reaction_named(const Model& model, std::string_view name, const Place& place);
 
 // Each of these reads the whole of an option's value, in which every name must be known.
 
-logic::Formula read_assertion(rs::Model& model, const Source& text);
-logic::Formula read_monitor(rs::Model& model, const Source& text);
-logic::Formula read_property(rs::Model& model, const Source& text);
+logic::Formula read_assertion(Model& model, const Source& text);
+logic::Formula read_monitor(Model& model, const Source& text);
+logic::Formula read_property(Model& model, const Source& text);
 /// "a, b(3)", with or without braces. "a=1" is a, and "a=0" is left out. A level of a multi-valued
 /// species brings those below it.
-std::vector<rs::Amount> read_amounts(const rs::Model& model, const Source& text);
+std::vector<Amount> read_amounts(const Model& model, const Source& text);
 /// As read_amounts, without levels.
-std::vector<rs::EntityId> read_entities(const rs::Model& model, const Source& text);
+std::vector<EntityId> read_entities(const Model& model, const Source& text);
 /// One name, perhaps with a level, from an option. A name that the model has needs no quotes.
-rs::Amount read_known_amount(const rs::Model& model, Scanner& in);
+Amount read_known_amount(const Model& model, Scanner& in);
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

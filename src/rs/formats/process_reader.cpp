@@ -3,11 +3,8 @@
 #include <ranges>
 #include <utility>
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
-
-using rs::Process;
-using rs::ProcessId;
 
 class ProcessReader {
  public:
@@ -43,14 +40,14 @@ class ProcessReader {
   /// Prefixes are read in a loop, since a recorded run has thousands in a row.
   ProcessId chain() {
     std::vector<Process> links;
-    ProcessId next = rs::Contexts::stop;
+    ProcessId next = Contexts::stop;
     for (int guards_in_a_row = 0;;) {
       if (in_.accept("[")) {
         if (++guards_in_a_row > Scanner::deepest_nesting) in_.fail("too many guards in a row", "join them with &");
         contexts_.guards.push_back(phrases_.guard(in_));
         in_.expect("]");
         in_.next_statement();
-        links.push_back({Process::Kind::Guarded, static_cast<rs::GuardId>(contexts_.guards.size() - 1)});
+        links.push_back({Process::Kind::Guarded, static_cast<GuardId>(contexts_.guards.size() - 1)});
         continue;
       }
       guards_in_a_row = 0;
@@ -79,9 +76,9 @@ class ProcessReader {
       in_.rewind(start);
       return std::nullopt;
     }
-    rs::Offer offer{phrases_.set(in_, Phrases::Names::Declare)};
+    Offer offer{phrases_.set(in_, Phrases::Names::Declare)};
     if (is_any) {
-      for (const rs::Amount amount : std::exchange(offer.supplied, {})) {
+      for (const Amount amount : std::exchange(offer.supplied, {})) {
         if (amount.level != 1) in_.source().fail(in_.span_from(start), "any{...} takes entities without levels");
         offer.optional.push_back(amount.entity);
       }
@@ -101,7 +98,7 @@ class ProcessReader {
   }
 
   ProcessId ending() {
-    if (in_.accept_word("0")) return rs::Contexts::stop;
+    if (in_.accept_word("0")) return Contexts::stop;
     if (in_.accept("(")) return bracketed(")");
     const bool is_recursion = in_.accept_word("rec");
     if (in_.peek() != '"' && in_.peek_word().empty()) {
@@ -129,16 +126,16 @@ class ProcessReader {
 
   Scanner& in_;
   Phrases& phrases_;
-  rs::Contexts& contexts_;
+  Contexts& contexts_;
   /// The definitions that an enclosing `rec` made.
   std::vector<std::uint32_t> bound_;
 };
 
 }  // namespace
 
-rs::ProcessId read_process(Scanner& in, Phrases& phrases) {
+ProcessId read_process(Scanner& in, Phrases& phrases) {
   in.next_statement();
   return ProcessReader(in, phrases).parallel();
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

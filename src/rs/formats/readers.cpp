@@ -7,7 +7,7 @@
 #include "support/scanner.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
 /// What a bare name in a reaction is more likely meant as. Empty for an ordinary name.
@@ -26,36 +26,37 @@ std::string_view likelier_meaning(std::string_view name) {
 
 }  // namespace
 
-rs::Model read_reaction_system(const Source& source, Format format, Warnings& warnings, const Budget& budget) {
+Model read_reaction_system(const Source& source, command::Format format, Warnings& warnings,
+                           const Budget& budget) {
   switch (format) {
-    case Format::Rxs: return read_rxs(source, warnings);
-    case Format::Brsim: return read_brsim(source);
-    case Format::BioResolve: return read_bioresolve(source, warnings);
-    case Format::Reactics: return read_reactics(source, warnings, budget);
-    case Format::Bnet: return read_bnet(source, warnings, budget);
-    case Format::Aeon: return read_aeon(source, warnings, budget);
-    case Format::BooleanNet: return read_booleannet(source, warnings, budget);
-    case Format::Rules: return read_rules(source, warnings, budget);
-    case Format::BoolSim: return read_boolsim(source, warnings, budget);
-    case Format::Cnet: return read_cnet(source, warnings, budget);
-    case Format::SbmlQual: return read_sbml_qual(source, warnings, budget);
+    case command::Format::Rxs: return read_rxs(source, warnings);
+    case command::Format::Brsim: return read_brsim(source);
+    case command::Format::BioResolve: return read_bioresolve(source, warnings);
+    case command::Format::Reactics: return read_reactics(source, warnings, budget);
+    case command::Format::Bnet: return read_bnet(source, warnings, budget);
+    case command::Format::Aeon: return read_aeon(source, warnings, budget);
+    case command::Format::BooleanNet: return read_booleannet(source, warnings, budget);
+    case command::Format::Rules: return read_rules(source, warnings, budget);
+    case command::Format::BoolSim: return read_boolsim(source, warnings, budget);
+    case command::Format::Cnet: return read_cnet(source, warnings, budget);
+    case command::Format::SbmlQual: return read_sbml_qual(source, warnings, budget);
     default:
-      throw InputError(
-          Diagnostic{.message = fmt::format("expected {}, and this is {}", describe(ModelKind::ReactionSystem),
-                                            describe(kind_of(format))),
-                     .file = source.name()});
+      throw InputError(Diagnostic{
+          .message = fmt::format("expected {}, and this is {}", describe(command::ModelKind::ReactionSystem),
+                                 describe(command::kind_of(format))),
+          .file = source.name()});
   }
 }
 
-void warn_of_doubtful_guess(const rs::Model& model, Format format, Warnings& warnings) {
+void warn_of_doubtful_guess(const Model& model, command::Format format, Warnings& warnings) {
   // The other formats allow no odd names, or have keywords that leave no doubt.
-  if (format != Format::Brsim && format != Format::Rxs) return;
-  if (!model.source || std::ranges::count(formats_of_extension(model.source->name()), format) > 0) return;
-  for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
+  if (format != command::Format::Brsim && format != command::Format::Rxs) return;
+  if (!model.source || std::ranges::count(command::formats_of_extension(model.source->name()), format) > 0) return;
+  for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
     const Place& place = model.entity_places[entity];
     const std::string_view meaning = likelier_meaning(model.entities[entity]);
     const bool is_quoted =
-        format == Format::Rxs && model.source->text().substr(place.span.offset).starts_with('"');
+        format == command::Format::Rxs && model.source->text().substr(place.span.offset).starts_with('"');
     if (meaning.empty() || is_quoted) continue;
     warnings.push_back(place.diagnose(
         fmt::format("'{}' looks like {}, and is read as the name of an entity", abbreviate(model.entities[entity]),
@@ -63,17 +64,17 @@ void warn_of_doubtful_guess(const rs::Model& model, Format format, Warnings& war
         fmt::format(
             "the file was taken for a reaction system; {}, or confirm the guess with --format {}",
             meaning == "a stoichiometry" ? "count molecules with --format crn" : "name its format with --format",
-            name_of(format))));
+            command::name_of(format))));
   }
 }
 
-void warn_of_idle_supplies(const rs::Model& model, Warnings& warnings) {
-  for (const auto& [entity, suggestions] : rs::idle_names(model, {model.contexts.environment})) {
-    const auto quoted = texts_of(suggestions, [&](rs::EntityId near) { return "'" + model.entities[near] + "'"; });
+void warn_of_idle_supplies(const Model& model, Warnings& warnings) {
+  for (const auto& [entity, suggestions] : idle_names(model, {model.contexts.environment})) {
+    const auto quoted = texts_of(suggestions, [&](EntityId near) { return "'" + model.entities[near] + "'"; });
     warnings.push_back(model.entity_places[entity].diagnose(
         fmt::format("the context supplies '{}', which no reaction mentions", model.entities[entity]),
         quoted.empty() ? "" : "did you mean " + prose_list(quoted, "or") + "?"));
   }
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

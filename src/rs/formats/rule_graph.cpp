@@ -5,14 +5,14 @@
 #include <set>
 #include <unordered_map>
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
-using Term = RuleGraph::Term;
-using Sum = std::list<Term>;
+using Conjunction = RuleGraph::Term;
+using Sum = std::list<Conjunction>;
 
-std::optional<Term> product_of(const Term& left, const Term& right) {
-  Term term;
+std::optional<Conjunction> product_of(const Conjunction& left, const Conjunction& right) {
+  Conjunction term;
   term.reserve(left.size() + right.size());
   std::ranges::set_union(left, right, std::back_inserter(term));
   const auto clash =
@@ -24,12 +24,12 @@ std::optional<Term> product_of(const Term& left, const Term& right) {
 void absorb(Sum& sum) {
   constexpr std::size_t most_compared = 512;
   if (sum.size() > most_compared) {
-    std::set<Term> seen;
-    sum.remove_if([&](const Term& term) { return !seen.insert(term).second; });
+    std::set<Conjunction> seen;
+    sum.remove_if([&](const Conjunction& term) { return !seen.insert(term).second; });
     return;
   }
   for (auto term = sum.begin(); term != sum.end();) {
-    const bool is_absorbed = std::ranges::any_of(sum, [&](const Term& other) {
+    const bool is_absorbed = std::ranges::any_of(sum, [&](const Conjunction& other) {
       return &other != &*term && other.size() <= term->size() && std::ranges::includes(*term, other);
     });
     term = is_absorbed ? sum.erase(term) : std::next(term);
@@ -39,8 +39,8 @@ void absorb(Sum& sum) {
 Sum multiplied(const Sum& left, const Sum& right, const Budget& budget) {
   Sum sum;
   std::uint64_t work = 0;
-  for (const Term& one : left) {
-    for (const Term& other : right) {
+  for (const Conjunction& one : left) {
+    for (const Conjunction& other : right) {
       budget.poll({"terms multiplied", ++work});
       if (auto term = product_of(one, other)) sum.push_back(std::move(*term));
     }
@@ -51,12 +51,12 @@ Sum multiplied(const Sum& left, const Sum& right, const Budget& budget) {
 
 }  // namespace
 
-RuleGraph::Ref RuleGraph::variable(rs::EntityId entity) {
+RuleGraph::Ref RuleGraph::variable(EntityId entity) {
   nodes_.push_back({.entity = entity});
   return {static_cast<std::uint32_t>(2 * (nodes_.size() - 1))};
 }
 
-RuleGraph::Ref RuleGraph::all_of(const Term& literals) {
+RuleGraph::Ref RuleGraph::all_of(const Conjunction& literals) {
   Ref all = constant(true);
   for (const std::uint32_t code : literals) {
     const Ref present = variable(code / 2);
@@ -84,7 +84,7 @@ RuleGraph::Ref RuleGraph::at_least(std::size_t count, std::span<const Ref> opera
 }
 
 std::optional<bool> RuleGraph::value_of(
-    Ref root, const std::function<std::optional<bool>(rs::EntityId)>& value_of_entity) const {
+    Ref root, const std::function<std::optional<bool>(EntityId)>& value_of_entity) const {
   std::vector<bool> values{false};
   const auto holds = [&](Ref ref) { return values[ref.code / 2] != (ref.code % 2 == 1); };
   for (const Node& node : std::span(nodes_).subspan(1)) {
@@ -106,7 +106,7 @@ bool RuleGraph::is_surely_too_large(std::span<const std::uint32_t> uses) const {
     std::uint32_t newest = 0;
   };
   std::vector<Bound> bounds(uses.size());
-  std::unordered_map<rs::EntityId, std::uint32_t> first_mention;
+  std::unordered_map<EntityId, std::uint32_t> first_mention;
   for (std::uint32_t code = 2; code < uses.size(); ++code) {
     const Node& node = nodes_[code / 2];
     if (node.entity) bounds[code] = {1, first_mention.try_emplace(*node.entity, code / 2).first->second};
@@ -121,7 +121,7 @@ bool RuleGraph::is_surely_too_large(std::span<const std::uint32_t> uses) const {
   return false;
 }
 
-std::optional<std::vector<Term>> RuleGraph::sum_of_products(Ref root, const Budget& budget) const {
+std::optional<std::vector<Conjunction>> RuleGraph::sum_of_products(Ref root, const Budget& budget) const {
   // Only the polarities that the root needs are expanded: the other one is often exponentially larger.
   const auto operand = [](Ref ref, std::uint32_t code) { return ref.code ^ (code & 1); };
   std::vector<std::uint32_t> uses(root.code + 1);
@@ -143,7 +143,7 @@ std::optional<std::vector<Term>> RuleGraph::sum_of_products(Ref root, const Budg
     if (uses[code] == 0) continue;
     const Node& node = nodes_[code / 2];
     if (code == 1 || node.entity) {
-      sums[code].push_back(node.entity ? Term{2 * *node.entity + code % 2} : Term{});
+      sums[code].push_back(node.entity ? Conjunction{2 * *node.entity + code % 2} : Conjunction{});
       continue;
     }
     budget.poll({"operators expanded", code / 2});
@@ -154,8 +154,8 @@ std::optional<std::vector<Term>> RuleGraph::sum_of_products(Ref root, const Budg
     if (code % 2 == 1) left.splice(left.end(), right);
     sums[code] = code % 2 == 1 ? std::move(left) : multiplied(left, right, budget);
   }
-  return std::vector<Term>(std::make_move_iterator(sums.back().begin()),
+  return std::vector<Conjunction>(std::make_move_iterator(sums.back().begin()),
                            std::make_move_iterator(sums.back().end()));
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

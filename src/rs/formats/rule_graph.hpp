@@ -8,7 +8,7 @@
 #include "rs/model/reaction.hpp"
 #include "support/budget.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 
 /// Boolean expressions over entities, as a flat list of "and" nodes whose operands may be negated.
 /// Published rules nest ten thousand deep, so nothing here recurses.
@@ -25,8 +25,8 @@ class RuleGraph {
   static constexpr std::size_t most_terms = 1'000'000;
 
   static Ref constant(bool value) { return {value ? 1U : 0U}; }
-  static std::uint32_t literal(rs::EntityId entity, bool present) { return 2 * entity + (present ? 0 : 1); }
-  Ref variable(rs::EntityId entity);
+  static std::uint32_t literal(EntityId entity, bool present) { return 2 * entity + (present ? 0 : 1); }
+  Ref variable(EntityId entity);
   Ref all_of(const Term& literals);
   Ref both(Ref left, Ref right);
   Ref either(Ref left, Ref right) { return !both(!left, !right); }
@@ -36,7 +36,7 @@ class RuleGraph {
 
   /// The value of an expression, or nothing if `value_of_entity` knows none for an entity in the graph.
   std::optional<bool> value_of(Ref root,
-                               const std::function<std::optional<bool>(rs::EntityId)>& value_of_entity) const;
+                               const std::function<std::optional<bool>(EntityId)>& value_of_entity) const;
 
   /// In the order that they were written. Nothing if there are more than `most_terms` on the way.
   std::optional<std::vector<Term>> sum_of_products(Ref root, const Budget& budget) const;
@@ -45,7 +45,7 @@ class RuleGraph {
   struct Node {
     Ref left;
     Ref right;
-    std::optional<rs::EntityId> entity;
+    std::optional<EntityId> entity;
   };
   /// Whether counting alone shows that a sum has more than `most_terms`. `uses` marks the sums that are needed.
   bool is_surely_too_large(std::span<const std::uint32_t> uses) const;
@@ -54,4 +54,4 @@ class RuleGraph {
   std::vector<Node> nodes_{Node{}};
 };
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

@@ -8,14 +8,14 @@
 #include "support/sorted.hpp"
 #include "support/suggest.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
 constexpr std::string_view reaction_form = "a reaction reads: name: a + b -> c + d | inhibitor";
 
 class RxsReader {
  public:
-  RxsReader(const Source& source, rs::Model& model, Warnings& warnings)
+  RxsReader(const Source& source, Model& model, Warnings& warnings)
       : in_(source), model_(model), phrases_(model), warnings_(warnings) {}
 
   void read() {
@@ -33,7 +33,7 @@ class RxsReader {
   /// A keyword is an entity's name when a reaction goes on after it.
   bool accept_keyword(std::string_view keyword) {
     const std::size_t start = in_.offset();
-    if (in_.accept_word(keyword, rs::reaction_name_joiners) && !in_.looking_at("->") && in_.peek() != '+' &&
+    if (in_.accept_word(keyword, reaction_name_joiners) && !in_.looking_at("->") && in_.peek() != '+' &&
         in_.peek() != ':') {
       return true;
     }
@@ -49,7 +49,7 @@ class RxsReader {
     } else if (uncertain) {
       reaction(true);
     } else if (accept_keyword("entities")) {
-      do phrases_.entity(in_, Phrases::Names::Declare, rs::name_joiners);
+      do phrases_.entity(in_, Phrases::Names::Declare, name_joiners);
       while (in_.accept(",") && in_.next_statement());
     } else if (accept_keyword("context")) {
       definition();
@@ -102,7 +102,7 @@ class RxsReader {
     if (braced && in_.accept("}")) return;
     do {
       if (uncertain) {
-        model_.uncertain_initial.push_back(phrases_.entity(in_, Phrases::Names::Declare, rs::name_joiners));
+        model_.uncertain_initial.push_back(phrases_.entity(in_, Phrases::Names::Declare, name_joiners));
       } else {
         model_.initial.push_back(phrases_.amount(in_, Phrases::Names::Declare));
       }
@@ -116,15 +116,15 @@ class RxsReader {
     const std::string name = defined_name("context", "-");
     const Place place = in_.place_from(start);
     in_.expect("=", "a definition reads: context Feed = {a}.Feed");
-    const rs::ProcessId body = read_process(in_, phrases_);
-    rs::Definition& defined = model_.contexts.definitions[model_.contexts.declare(name, place)];
+    const ProcessId body = read_process(in_, phrases_);
+    Definition& defined = model_.contexts.definitions[model_.contexts.declare(name, place)];
     defined.body = body;
     defined.place = place;
   }
 
   void property() {
     const std::size_t start = in_.offset();
-    std::string name = defined_name("property", rs::reaction_name_joiners);
+    std::string name = defined_name("property", reaction_name_joiners);
     const Place place = in_.place_from(start);
     in_.expect("=", "a property reads: property safe = never d");
     model_.properties.push_back({std::move(name), phrases_.property(in_), place});
@@ -132,11 +132,11 @@ class RxsReader {
 
   std::string reaction_name() {
     const std::size_t start = in_.offset();
-    if (!in_.quoted()) in_.word(rs::reaction_name_joiners);
+    if (!in_.quoted()) in_.word(reaction_name_joiners);
     const bool is_named = in_.peek() == ':';
     in_.rewind(start);
     if (!is_named) return {};
-    std::string name = defined_name("reaction", rs::reaction_name_joiners);
+    std::string name = defined_name("reaction", reaction_name_joiners);
     const std::size_t colon = in_.offset();
     in_.expect(":");
     if (in_.offset() == colon + 1 && !in_.peek_word().empty()) {
@@ -149,7 +149,7 @@ class RxsReader {
 
   void reaction(bool uncertain) {
     const std::size_t start = in_.offset();
-    rs::Reaction reaction{.line = in_.line(), .uncertain = uncertain};
+    Reaction reaction{.line = in_.line(), .uncertain = uncertain};
     reaction.name = reaction_name();
     const std::string_view first_word = in_.peek_word();
     reaction.reactants = terms(Side::Reactants);
@@ -165,7 +165,7 @@ class RxsReader {
     in_.expect_line_end(std::string(reaction_form) + " after 2 for 3");
 
     if (reaction.timing.duration == 0) in_.place_from(start).fail("a duration is at least 1");
-    const auto uses_x = [](const rs::Term& term) { return term.slope != 0; };
+    const auto uses_x = [](const Term& term) { return term.slope != 0; };
     if (std::ranges::any_of(reaction.products, uses_x) && std::ranges::none_of(reaction.reactants, uses_x)) {
       in_.place_from(start).fail("a product uses x, and no reactant does", "the reactants' levels decide x");
     }
@@ -173,7 +173,7 @@ class RxsReader {
   }
 
   std::uint32_t steps(std::string_view what) {
-    return static_cast<std::uint32_t>(in_.integer(what, rs::longest_delay));
+    return static_cast<std::uint32_t>(in_.integer(what, longest_delay));
   }
 
   bool at_timing() {
@@ -184,8 +184,8 @@ class RxsReader {
     return found;
   }
 
-  std::vector<rs::Term> terms(Side side) {
-    std::vector<rs::Term> found;
+  std::vector<Term> terms(Side side) {
+    std::vector<Term> found;
     if (in_.accept(".") || (side == Side::Reactants && in_.looking_at("->"))) return found;
     // brsim separates inhibitors by blanks.
     const auto goes_on = [&] {
@@ -197,13 +197,13 @@ class RxsReader {
     return found;
   }
 
-  rs::Term term(Side side) {
-    if (in_.peek_word(rs::reaction_name_joiners) == "0") in_.fail("the empty set is written '.'");
-    rs::Term term{phrases_.entity(in_, Phrases::Names::Declare, rs::reaction_name_joiners)};
+  Term term(Side side) {
+    if (in_.peek_word(reaction_name_joiners) == "0") in_.fail("the empty set is written '.'");
+    Term term{phrases_.entity(in_, Phrases::Names::Declare, reaction_name_joiners)};
     if (in_.peek() == ':') in_.fail("a name with a colon needs double quotes in a reaction", "as in \"hsf3:hse\"");
     const std::size_t start = in_.offset();
     if (!in_.accept("(")) return term;
-    const rs::Level number = in_.peek() == 'x' ? 1 : read_level(in_);
+    const Level number = in_.peek() == 'x' ? 1 : read_level(in_);
     if (in_.accept("*x") || in_.accept("x")) {
       term.slope = number;
       in_.expect("+", "a level reads 3, x+1 or 2x+1; the constant is the least level, and is at least 1");
@@ -218,7 +218,7 @@ class RxsReader {
   }
 
   Scanner in_;
-  rs::Model& model_;
+  Model& model_;
   Phrases phrases_;
   Warnings& warnings_;
   std::unordered_map<std::string, std::size_t> lines_;
@@ -226,10 +226,10 @@ class RxsReader {
 
 }  // namespace
 
-rs::Model read_rxs(const Source& source, Warnings& warnings) {
-  rs::Model model{.source = source};
+Model read_rxs(const Source& source, Warnings& warnings) {
+  Model model{.source = source};
   RxsReader(source, model, warnings).read();
   return model;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

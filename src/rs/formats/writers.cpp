@@ -9,25 +9,25 @@
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace {
 
 bool is_ascii_word_character(char c) {
   return is_word_character(c) && static_cast<unsigned char>(c) < 0x80;
 }
 
-void build_in_holds(rs::Model& model) {
-  const auto is_out = [&](rs::EntityId entity) { return model.is_knocked_out(entity); };
-  for (rs::Reaction& reaction : model.reactions) {
-    std::erase_if(reaction.products, [&](const rs::Term& term) { return is_out(term.entity); });
+void build_in_holds(Model& model) {
+  const auto is_out = [&](EntityId entity) { return model.is_knocked_out(entity); };
+  for (Reaction& reaction : model.reactions) {
+    std::erase_if(reaction.products, [&](const Term& term) { return is_out(term.entity); });
   }
-  std::erase_if(model.initial, [&](rs::Amount amount) { return is_out(amount.entity); });
+  std::erase_if(model.initial, [&](Amount amount) { return is_out(amount.entity); });
   std::erase_if(model.uncertain_initial, is_out);
-  model.contexts.change_offers([&](rs::Offer& offer) {
-    std::erase_if(offer.supplied, [&](rs::Amount amount) { return is_out(amount.entity); });
+  model.contexts.change_offers([&](Offer& offer) {
+    std::erase_if(offer.supplied, [&](Amount amount) { return is_out(amount.entity); });
     std::erase_if(offer.optional, is_out);
   });
-  for (const rs::EntityId entity : model.forced) {
+  for (const EntityId entity : model.forced) {
     model.initial.push_back({entity});
     model.reactions.push_back({.products = {{entity}}});
   }
@@ -38,16 +38,16 @@ void build_in_holds(rs::Model& model) {
 
 /// No format that is written knows that two nodes are levels of one species. So each reaction that reads a level
 /// is made to need those below it, and a level without them has no effect and does not last.
-void build_in_levels(rs::Model& model, Conversion& conversion) {
-  const rs::Levels levels(model);
+void build_in_levels(Model& model, Conversion& conversion) {
+  const Levels levels(model);
   if (levels.empty()) return;
-  for (rs::Reaction& reaction : model.reactions) {
-    for (const rs::Term& reactant : std::vector(reaction.reactants)) {
-      for (const rs::EntityId lower : levels.up_to(reactant.entity)) reaction.reactants.push_back({lower});
+  for (Reaction& reaction : model.reactions) {
+    for (const Term& reactant : std::vector(reaction.reactants)) {
+      for (const EntityId lower : levels.up_to(reactant.entity)) reaction.reactants.push_back({lower});
     }
     sort_unique(reaction.reactants);
   }
-  std::erase_if(model.reactions, [](const rs::Reaction& reaction) {
+  std::erase_if(model.reactions, [](const Reaction& reaction) {
     return std::ranges::find_first_of(reaction.reactants, reaction.inhibitors) != reaction.reactants.end();
   });
   conversion.remarks.push_back(fmt::format("species with several levels ({}), of which each level becomes a node",
@@ -55,12 +55,12 @@ void build_in_levels(rs::Model& model, Conversion& conversion) {
 }
 
 /// brsim and BioResolve have no list of entities.
-void note_unmentioned_entities(const rs::Model& model, Conversion& conversion) {
-  BitSet mentioned = rs::mentioned_by_reactions(model);
-  mentioned |= rs::supplied_by(model, {model.contexts.environment});
-  for (const rs::Amount amount : model.initial) mentioned.insert(amount.entity);
+void note_unmentioned_entities(const Model& model, Conversion& conversion) {
+  BitSet mentioned = mentioned_by_reactions(model);
+  mentioned |= supplied_by(model, {model.contexts.environment});
+  for (const Amount amount : model.initial) mentioned.insert(amount.entity);
   std::vector<std::string> others;
-  for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
+  for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
     if (!mentioned.contains(entity)) others.push_back("'" + model.entities[entity] + "'");
   }
   if (others.empty()) return;
@@ -69,31 +69,31 @@ void note_unmentioned_entities(const rs::Model& model, Conversion& conversion) {
 }
 
 /// Building holds in changes the products of reactions, which a formula sees in P.
-bool has_property_of_held_products(const rs::Model& model) {
+bool has_property_of_held_products(const Model& model) {
   if (model.knocked_out.empty() && model.forced.empty()) return false;
   const auto sees_hold = [&](const logic::Formula& formula) {
     return std::ranges::any_of(logic::atoms_of(formula), [&](logic::AtomId id) {
-      const rs::Atom& atom = model.atoms[id];
-      return atom.set == rs::StepSet::P &&
-             (atom.kind == rs::Atom::Kind::NonEmpty ||
-              std::ranges::any_of(atom.amounts, [&](rs::Amount amount) { return model.is_held(amount.entity); }));
+      const Atom& atom = model.atoms[id];
+      return atom.set == StepSet::P &&
+             (atom.kind == Atom::Kind::NonEmpty ||
+              std::ranges::any_of(atom.amounts, [&](Amount amount) { return model.is_held(amount.entity); }));
     });
   };
-  return std::ranges::any_of(model.properties, sees_hold, &rs::Property::formula) ||
+  return std::ranges::any_of(model.properties, sees_hold, &Property::formula) ||
          std::ranges::any_of(model.fairness, sees_hold);
 }
 
 /// Notes what only .rxs can hold.
-void note_extensions(const rs::Model& model, Conversion& conversion) {
+void note_extensions(const Model& model, Conversion& conversion) {
   std::vector<std::string>& losses = conversion.losses;
-  if (rs::is_timed(model)) losses.emplace_back("delays and durations");
-  if (rs::is_linear(model)) losses.emplace_back("concentration levels");
+  if (is_timed(model)) losses.emplace_back("delays and durations");
+  if (is_linear(model)) losses.emplace_back("concentration levels");
   if (!model.properties.empty()) losses.push_back(counted(model.properties.size(), "property", "properties"));
   if (!model.fairness.empty()) losses.emplace_back("fairness assumptions");
-  if (!model.uncertain_initial.empty() || std::ranges::any_of(model.reactions, &rs::Reaction::uncertain)) {
+  if (!model.uncertain_initial.empty() || std::ranges::any_of(model.reactions, &Reaction::uncertain)) {
     losses.emplace_back("which parts are uncertain");
   }
-  if (std::ranges::any_of(model.reactions, [](const rs::Reaction& reaction) { return !reaction.name.empty(); })) {
+  if (std::ranges::any_of(model.reactions, [](const Reaction& reaction) { return !reaction.name.empty(); })) {
     conversion.remarks.emplace_back("the names of reactions");
   }
 }
@@ -104,13 +104,13 @@ bool is_identifier(std::string_view name) {
   return !name.empty() && (name[0] < '0' || name[0] > '9') && std::ranges::all_of(name, is_ascii_word_character);
 }
 
-std::vector<std::string> allowed_names(const rs::Model& model,
-                                       const std::function<bool(rs::EntityId, std::string_view)>& is_allowed,
+std::vector<std::string> allowed_names(const Model& model,
+                                       const std::function<bool(EntityId, std::string_view)>& is_allowed,
                                        std::vector<std::string>& losses) {
   std::vector<std::string> names(model.entities.names().begin(), model.entities.names().end());
   std::set<std::string> taken(names.begin(), names.end());
   std::vector<std::string> changes;
-  for (rs::EntityId entity = 0; entity < names.size(); ++entity) {
+  for (EntityId entity = 0; entity < names.size(); ++entity) {
     if (is_allowed(entity, names[entity])) continue;
     std::string stem = names[entity];
     std::ranges::replace_if(stem, std::not_fn(is_ascii_word_character), '_');
@@ -126,31 +126,33 @@ std::vector<std::string> allowed_names(const rs::Model& model,
   return names;
 }
 
-Conversion convert(rs::Model model, Format format, const Budget& budget) {
+Conversion convert(Model model, command::Format format, const Budget& budget) {
   Conversion conversion;
-  if (format == Format::Rxs && has_property_of_held_products(model))
+  if (format == command::Format::Rxs && has_property_of_held_products(model))
     conversion.losses.emplace_back("what P says of entities that are knocked out or forced");
   build_in_levels(model, conversion);
   build_in_holds(model);
-  if (format == Format::Brsim || format == Format::BioResolve) note_unmentioned_entities(model, conversion);
-  if (format != Format::Rxs) note_extensions(model, conversion);
-  if (model.network && !model.network->display_names.empty() && format != Format::SbmlQual) {
+  if (format == command::Format::Brsim || format == command::Format::BioResolve)
+    note_unmentioned_entities(model, conversion);
+  if (format != command::Format::Rxs) note_extensions(model, conversion);
+  if (model.network && !model.network->display_names.empty() && format != command::Format::SbmlQual) {
     conversion.remarks.emplace_back("the display names of nodes");
   }
-  if ((format == Format::Bnet || format == Format::SbmlQual) && model.contexts.environment != rs::Contexts::idle) {
+  if ((format == command::Format::Bnet || format == command::Format::SbmlQual) &&
+      model.contexts.environment != Contexts::idle) {
     conversion.losses.emplace_back("the contexts");
   }
   switch (format) {
-    case Format::Rxs: write_rxs(model, conversion); break;
-    case Format::Brsim: write_brsim(model, conversion); break;
-    case Format::Bnet: write_bnet(model, conversion); break;
-    case Format::SbmlQual: write_sbml_qual(model, conversion); break;
-    case Format::BioResolve: write_bioresolve(model, conversion, budget); break;
+    case command::Format::Rxs: write_rxs(model, conversion); break;
+    case command::Format::Brsim: write_brsim(model, conversion); break;
+    case command::Format::Bnet: write_bnet(model, conversion); break;
+    case command::Format::SbmlQual: write_sbml_qual(model, conversion); break;
+    case command::Format::BioResolve: write_bioresolve(model, conversion, budget); break;
     default:
-      throw InputError(fmt::format("a reaction system cannot be written as {}", name_of(format)),
+      throw InputError(fmt::format("a reaction system cannot be written as {}", command::name_of(format)),
                        "it can be written as rxs, brsim, bnet, sbml-qual or bioresolve");
   }
   return conversion;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

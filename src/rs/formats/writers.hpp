@@ -8,7 +8,7 @@
 #include "rs/model/model.hpp"
 #include "support/budget.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 
 struct Conversion {
   std::string text;
@@ -20,23 +20,23 @@ struct Conversion {
 
 /// Knock-outs and forced entities become part of the reactions. Throws InputError for a format that cannot be
 /// written.
-Conversion convert(rs::Model model, Format format, const Budget& budget);
+Conversion convert(Model model, command::Format format, const Budget& budget);
 
 // Each of these takes a model without knock-outs or forced entities, and all but the first a plain one.
 // They add to the conversion.
 
-void write_rxs(const rs::Model& model, Conversion& conversion);
-void write_brsim(const rs::Model& model, Conversion& conversion);
-void write_bnet(const rs::Model& model, Conversion& conversion);
-void write_sbml_qual(const rs::Model& model, Conversion& conversion);
-void write_bioresolve(const rs::Model& model, Conversion& conversion, const Budget& budget);
+void write_rxs(const Model& model, Conversion& conversion);
+void write_brsim(const Model& model, Conversion& conversion);
+void write_bnet(const Model& model, Conversion& conversion);
+void write_sbml_qual(const Model& model, Conversion& conversion);
+void write_bioresolve(const Model& model, Conversion& conversion, const Budget& budget);
 
 /// The entities' names, with each that `is_allowed` refuses made of letters, digits and underscores, and unique.
 /// `losses` learns of the changes.
-std::vector<std::string> allowed_names(const rs::Model& model,
-                                       const std::function<bool(rs::EntityId, std::string_view)>& is_allowed,
+std::vector<std::string> allowed_names(const Model& model,
+                                       const std::function<bool(EntityId, std::string_view)>& is_allowed,
                                        std::vector<std::string>& losses);
 /// Whether a name is a letter or underscore, then letters, digits and underscores, all ASCII.
 bool is_identifier(std::string_view name);
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

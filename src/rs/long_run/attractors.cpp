@@ -2,80 +2,80 @@
 
 #include <fmt/core.h>
 
-#include "rs/perturb/trials.hpp"
 #include "engine/circuit/cycles.hpp"
 #include "engine/circuit/lanes.hpp"
 #include "rs/lowering/circuit.hpp"
 #include "rs/model/levels.hpp"
 #include "rs/model/textbook.hpp"
+#include "rs/perturb/trials.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
 /// Beyond this many bits, SAT is faster than stepping every state.
 constexpr std::size_t most_bits_for_table = 19;
 
-rs::State state_of_latches(const rs::Model& model, const rs::ModelCircuit& form, const engine::Bits& bits) {
+State state_of_latches(const Model& model, const ModelCircuit& form, const engine::Bits& bits) {
   const auto is_on = [&](engine::Signal latch) { return bits[form.circuit[latch.node()].index]; };
-  rs::State state{rs::Pool(model.entity_count(), false)};
-  for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
-    if (is_on(form.stored[entity])) state.result.add(rs::Amount{entity});
+  State state{Pool(model.entity_count(), false)};
+  for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
+    if (is_on(form.stored[entity])) state.result.add(Amount{entity});
     for (std::size_t k = 0; k < form.pending[entity].size(); ++k) {
       if (!is_on(form.pending[entity][k])) continue;
       if (k == 0 || !is_on(form.pending[entity][k - 1])) state.pending.push_back({{entity}, k + 1});
       state.pending.back().last = k + 1;
     }
   }
-  rs::hold(model, state.result);
+  hold(model, state.result);
   return state;
 }
 
 }  // namespace
 
-std::optional<std::vector<rs::Amount>> constant_context(const rs::Model& model) {
-  const rs::Contexts& contexts = model.contexts;
-  std::optional<rs::OfferId> only;
-  for (const rs::ProcessId id : contexts.reachable({contexts.environment})) {
-    const rs::Process& process = contexts[id];
-    if (process.kind == rs::Process::Kind::Call || process.kind == rs::Process::Kind::Stop) continue;
-    if (process.kind != rs::Process::Kind::Prefix || only.value_or(process.index) != process.index)
+std::optional<std::vector<Amount>> constant_context(const Model& model) {
+  const Contexts& contexts = model.contexts;
+  std::optional<OfferId> only;
+  for (const ProcessId id : contexts.reachable({contexts.environment})) {
+    const Process& process = contexts[id];
+    if (process.kind == Process::Kind::Call || process.kind == Process::Kind::Stop) continue;
+    if (process.kind != Process::Kind::Prefix || only.value_or(process.index) != process.index)
       return std::nullopt;
     only = process.index;
   }
-  const rs::Offer& offer = contexts.offer(only.value_or(0));
+  const Offer& offer = contexts.offer(only.value_or(0));
   return offer.optional.empty() ? std::optional(offer.supplied) : std::nullopt;
 }
 
-std::size_t find_attractors(const rs::Model& model, const AttractorOptions& options, const Budget& budget,
+std::size_t find_attractors(const Model& model, const AttractorOptions& options, const Budget& budget,
                             const std::function<void(const Attractor&)>& found) {
-  if (rs::is_linear(model)) {
+  if (is_linear(model)) {
     throw InputError("attractors need a model without concentration levels",
                      "with levels there are endlessly many start states");
   }
-  rs::Pool context = rs::pool_with(rs::empty_pool(model), options.context);
-  rs::withhold(model, context);
-  rs::Model steady = model;
+  Pool context = pool_with(empty_pool(model), options.context);
+  withhold(model, context);
+  Model steady = model;
   steady.contexts.environment = steady.contexts.repeat({options.context});
-  rs::ModelCircuit form = rs::to_circuit(steady, budget);
+  ModelCircuit form = to_circuit(steady, budget);
   ensure(form.circuit.inputs().empty(), "a constant context makes no choices");
-  for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
+  for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
     if (model.is_knocked_out(entity) || std::ranges::count(options.fixed, entity) > 0) continue;
     if (!form.result[entity].is_constant()) form.circuit.set_start(form.stored[entity], engine::Start::Free);
     for (const engine::Signal latch : form.pending[entity]) form.circuit.set_start(latch, engine::Start::Free);
   }
 
-  const rs::Levels levels(model);
+  const Levels levels(model);
   const auto confirm = [&](const engine::Cycle& cycle) {
     Attractor attractor{.basin = cycle.basin};
     for (const engine::Bits& bits : cycle.states) attractor.states.push_back(state_of_latches(model, form, bits));
-    std::vector<rs::State>& states = attractor.states;
+    std::vector<State>& states = attractor.states;
     std::ranges::rotate(states, std::min_element(states.begin(), states.end()));
     for (std::size_t i = 0; i < states.size(); ++i) {
-      ensure(rs::textbook::next_state(model, states[i], context) == states[(i + 1) % states.size()],
+      ensure(textbook::next_state(model, states[i], context) == states[(i + 1) % states.size()],
              "an attractor is a cycle");
     }
     // A node for a level without the one below stands for no state of the model, and would count in basins too.
-    const rs::Pool& first = states[0].result;
+    const Pool& first = states[0].result;
     if (!levels.empty()) attractor.basin.reset();
     const auto is_broken = [&](const auto& step) {
       return first.contains(step.first) && !first.contains(step.second);
@@ -96,4 +96,4 @@ std::size_t find_attractors(const rs::Model& model, const AttractorOptions& opti
   return bits;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -5,11 +5,11 @@
 #include "rs/model/model.hpp"
 #include "support/budget.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 struct Attractor {
   /// In the order that they follow each other, from the least on.
-  std::vector<rs::State> states;
+  std::vector<State> states;
   /// How many start states end in it, if the method can tell.
   std::optional<std::uint64_t> basin;
 };
@@ -18,17 +18,17 @@ struct AttractorOptions {
   enum class Method : std::uint8_t { Auto, Exhaustive, Sat };
   Method method = Method::Auto;
   /// Supplied at every step.
-  std::vector<rs::Amount> context;
+  std::vector<Amount> context;
   /// Entities that start as the model's initial result says. They must keep their values, as inputs do.
-  std::vector<rs::EntityId> fixed;
+  std::vector<EntityId> fixed;
 };
 
 /// Every fixed point and cycle under synchronous update, from any start state, each as soon as it is found and
 /// confirmed on the textbook semantics. Returns how many bits a start state has.
-std::size_t find_attractors(const rs::Model& model, const AttractorOptions& options, const Budget& budget,
+std::size_t find_attractors(const Model& model, const AttractorOptions& options, const Budget& budget,
                             const std::function<void(const Attractor&)>& found);
 
 /// The set that the environment supplies at every step, if it is always the same.
-std::optional<std::vector<rs::Amount>> constant_context(const rs::Model& model);
+std::optional<std::vector<Amount>> constant_context(const Model& model);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

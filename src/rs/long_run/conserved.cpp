@@ -9,7 +9,7 @@
 #include "support/disjoint_sets.hpp"
 #include "support/sorted.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
 constexpr std::size_t largest_support = 26;
@@ -30,13 +30,13 @@ std::vector<std::uint32_t> component_covers(const std::vector<std::uint32_t>& su
 
 }  // namespace
 
-Conservation find_conservation(const rs::Model& model, const Budget& budget) {
-  if (!rs::is_plain(model)) throw InputError("conserved sets are defined for models without delays and levels");
+Conservation find_conservation(const Model& model, const Budget& budget) {
+  if (!is_plain(model)) throw InputError("conserved sets are defined for models without delays and levels");
   Conservation found;
-  std::vector<rs::EntityId>& support = found.support;
-  for (const rs::Reaction& reaction : model.reactions) {
+  std::vector<EntityId>& support = found.support;
+  for (const Reaction& reaction : model.reactions) {
     for (const auto* terms : {&reaction.reactants, &reaction.products}) {
-      for (const rs::Term& term : *terms) support.push_back(term.entity);
+      for (const Term& term : *terms) support.push_back(term.entity);
     }
   }
   sort_unique(support);
@@ -45,14 +45,14 @@ Conservation find_conservation(const rs::Model& model, const Budget& budget) {
         fmt::format("the behaviour graph has a node for each subset of {} entities, and the limit is {}",
                     support.size(), largest_support));
   }
-  std::ranges::sort(support, {}, [&](rs::EntityId entity) { return model.entities[entity]; });
+  std::ranges::sort(support, {}, [&](EntityId entity) { return model.entities[entity]; });
   budget.reserve(3 * sizeof(std::uint32_t) << support.size());
 
-  rs::ModelCircuit form = rs::to_circuit(model, budget, {.free_context = std::vector<rs::EntityId>()});
+  ModelCircuit form = to_circuit(model, budget, {.free_context = std::vector<EntityId>()});
   for (const engine::Signal latch : form.stored) form.circuit.set_start(latch, engine::Start::Low);
   std::vector<engine::Signal> latches;
   latches.reserve(support.size());
-  for (const rs::EntityId entity : support) latches.push_back(form.stored[entity]);
+  for (const EntityId entity : support) latches.push_back(form.stored[entity]);
   found.successors = engine::successor_table(form.circuit, latches, budget);
 
   std::vector<std::uint32_t> covers = component_covers(found.successors, budget);
@@ -68,4 +68,4 @@ Conservation find_conservation(const rs::Model& model, const Budget& budget) {
   return found;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -5,12 +5,12 @@
 #include "rs/model/model.hpp"
 #include "support/budget.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 /// A set of entities is a number, whose bit i stands for `support[i]`.
 struct Conservation {
   /// The entities that are a reactant or a product somewhere, in order of name.
-  std::vector<rs::EntityId> support;
+  std::vector<EntityId> support;
   /// The behaviour graph: the result of each set.
   std::vector<std::uint32_t> successors;
   /// The sets that a state meets exactly when its result does.
@@ -20,6 +20,6 @@ struct Conservation {
 };
 
 /// Throws InputError for a timed or linear model, and LimitReached for a large support.
-Conservation find_conservation(const rs::Model& model, const Budget& budget);
+Conservation find_conservation(const Model& model, const Budget& budget);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

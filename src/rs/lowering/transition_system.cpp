@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/explicit/ltl.hpp"
+#include "rs/model/step_view.hpp"
 
 namespace microtome::rs {
 namespace {

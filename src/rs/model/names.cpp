@@ -4,9 +4,9 @@
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
-std::string shown_name(const rs::Model& model, rs::EntityId entity) {
+std::string shown_name(const Model& model, EntityId entity) {
   if (!model.network) return model.entities[entity];
   const auto& names = model.network->display_names;
   const auto own = names.find(entity);
@@ -17,52 +17,52 @@ std::string shown_name(const rs::Model& model, rs::EntityId entity) {
              : fmt::format("{} [{}]", own->second, model.entities[entity]);
 }
 
-std::string shown_amount(const rs::Model& model, rs::Amount amount) {
+std::string shown_amount(const Model& model, Amount amount) {
   const std::string name = shown_name(model, amount.entity);
   return amount.level == 1 ? name : fmt::format("{}({})", name, amount.level);
 }
 
-std::vector<std::string> shown_names(const rs::Model& model, std::span<const rs::EntityId> entities) {
-  return texts_of(entities, [&](rs::EntityId entity) { return shown_name(model, entity); });
+std::vector<std::string> shown_names(const Model& model, std::span<const EntityId> entities) {
+  return texts_of(entities, [&](EntityId entity) { return shown_name(model, entity); });
 }
 
-std::vector<std::string> shown_amounts(const rs::Model& model, std::span<const rs::Amount> amounts) {
-  auto texts = texts_of(amounts, [&](rs::Amount amount) { return shown_amount(model, amount); });
+std::vector<std::string> shown_amounts(const Model& model, std::span<const Amount> amounts) {
+  auto texts = texts_of(amounts, [&](Amount amount) { return shown_amount(model, amount); });
   sort_unique(texts);
   return texts;
 }
 
-std::string shown_pool(const rs::Model& model, const rs::Pool& pool) {
+std::string shown_pool(const Model& model, const Pool& pool) {
   return pool.empty() ? "nothing" : join(shown_amounts(model, pool.amounts()));
 }
 
-std::vector<std::string> json_amounts(const rs::Model& model, std::span<const rs::Amount> amounts,
-                                      std::span<const rs::Pending> pending) {
-  constexpr rs::Step longest_listed = 1000;
-  auto texts = texts_of(amounts, [&](rs::Amount amount) { return rs::amount_text(model, amount); });
+std::vector<std::string> json_amounts(const Model& model, std::span<const Amount> amounts,
+                                      std::span<const Pending> pending) {
+  constexpr Step longest_listed = 1000;
+  auto texts = texts_of(amounts, [&](Amount amount) { return amount_text(model, amount); });
   for (const auto& [amount, first, last] : pending) {
     if (last - first >= longest_listed) {
-      texts.push_back(fmt::format("{}..{}", rs::amount_text(model, amount, first), last));
+      texts.push_back(fmt::format("{}..{}", amount_text(model, amount, first), last));
     } else {
-      for (rs::Step delay = first; delay <= last; ++delay) texts.push_back(rs::amount_text(model, amount, delay));
+      for (Step delay = first; delay <= last; ++delay) texts.push_back(amount_text(model, amount, delay));
     }
   }
   sort_unique(texts);
   return texts;
 }
 
-std::string reaction_label(const rs::Model& model, rs::ReactionId reaction) {
+std::string reaction_label(const Model& model, ReactionId reaction) {
   const std::string& name = model.reactions[reaction].name;
   return name.empty() ? fmt::format("r{}", reaction + 1) : name;
 }
 
-std::string reaction_citation(const rs::Model& model, rs::ReactionId reaction) {
-  const rs::Reaction& cited = model.reactions[reaction];
+std::string reaction_citation(const Model& model, ReactionId reaction) {
+  const Reaction& cited = model.reactions[reaction];
   return fmt::format("reaction {}{}{}", reaction + 1, cited.name.empty() ? "" : " '" + cited.name + "'",
                      cited.line == 0 ? "" : fmt::format(", line {}", cited.line));
 }
 
-void write_setting(Terminal& out, const rs::Model& model) {
+void write_setting(Terminal& out, const Model& model) {
   constexpr std::size_t most_listed = 8;
   if (model.network) {
     const auto inputs = shown_names(model, model.network->inputs);
@@ -79,8 +79,8 @@ void write_setting(Terminal& out, const rs::Model& model) {
   if (model.network || !model.knocked_out.empty() || !model.forced.empty()) out.line();
 }
 
-std::string step_range(rs::Step first, rs::Step last) {
+std::string step_range(Step first, Step last) {
   return first == last ? fmt::format("step {}", first) : fmt::format("steps {} to {}", first, last);
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

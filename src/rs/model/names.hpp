@@ -8,30 +8,30 @@
 #include "output/terminal.hpp"
 #include "rs/model/model.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
 /// The name for people: a node's display name where it has one of its own.
-std::string shown_name(const rs::Model& model, rs::EntityId entity);
-std::string shown_amount(const rs::Model& model, rs::Amount amount);
-std::vector<std::string> shown_names(const rs::Model& model, std::span<const rs::EntityId> entities);
+std::string shown_name(const Model& model, EntityId entity);
+std::string shown_amount(const Model& model, Amount amount);
+std::vector<std::string> shown_names(const Model& model, std::span<const EntityId> entities);
 /// Sorted.
-std::vector<std::string> shown_amounts(const rs::Model& model, std::span<const rs::Amount> amounts);
+std::vector<std::string> shown_amounts(const Model& model, std::span<const Amount> amounts);
 /// "a, b", or "nothing".
-std::string shown_pool(const rs::Model& model, const rs::Pool& pool);
+std::string shown_pool(const Model& model, const Pool& pool);
 
 /// Sorted, as JSON has them. A pending product appears once for each step at which it is due.
-std::vector<std::string> json_amounts(const rs::Model& model, std::span<const rs::Amount> amounts,
-                                      std::span<const rs::Pending> pending = {});
+std::vector<std::string> json_amounts(const Model& model, std::span<const Amount> amounts,
+                                      std::span<const Pending> pending = {});
 
 /// The reaction's name, or "r7".
-std::string reaction_label(const rs::Model& model, rs::ReactionId reaction);
+std::string reaction_label(const Model& model, ReactionId reaction);
 /// "reaction 7 'transcribe', line 21".
-std::string reaction_citation(const rs::Model& model, rs::ReactionId reaction);
+std::string reaction_citation(const Model& model, ReactionId reaction);
 
 /// Says what the reader has to know to follow any answer: synchronous updating, knock-outs and the like.
-void write_setting(Terminal& out, const rs::Model& model);
+void write_setting(Terminal& out, const Model& model);
 
 /// "step 4" or "steps 4 to 10".
-std::string step_range(rs::Step first, rs::Step last);
+std::string step_range(Step first, Step last);
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -3,23 +3,23 @@
 #include "engine/explicit/state_graph.hpp"
 #include "rs/lowering/transition_system.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
-std::vector<Divergence> divergences(ModelPair models, std::array<const rs::Trace*, 2> traces,
+std::vector<Divergence> divergences(ModelPair models, std::array<const Trace*, 2> traces,
                                     const std::vector<std::string>& names, const Budget& budget) {
   std::vector<Divergence> found;
-  std::vector<std::array<std::optional<rs::EntityId>, 2>> entities;
+  std::vector<std::array<std::optional<EntityId>, 2>> entities;
   for (const std::string& name : names) {
     found.push_back({name});
     entities.push_back({models[0]->entities.find(name), models[1]->entities.find(name)});
   }
-  const rs::Step last = std::min(traces[0]->length(), traces[1]->length());
-  for (rs::Step step = 0; step <= last; ++step) {
+  const Step last = std::min(traces[0]->length(), traces[1]->length());
+  for (Step step = 0; step <= last; ++step) {
     budget.poll({"steps compared", step, last});
     const std::array results{traces[0]->result(step), traces[1]->result(step)};
     for (std::size_t i = 0; i < found.size(); ++i) {
       const auto level_in = [&](std::size_t side) {
-        const std::optional<rs::EntityId> entity = entities[i][side];
+        const std::optional<EntityId> entity = entities[i][side];
         return entity ? results[side].level(*entity) : 0;
       };
       if (level_in(0) != level_in(1) && found[i].steps++ == 0)
@@ -35,14 +35,14 @@ Bisimilarity compare_behaviour(ModelPair models, const Observer& observe, const 
   Bisimilarity outcome;
   NameTable labels;
   engine::LabelledGraph both;
-  std::array systems{rs::ModelSystem(*models[0], budget), rs::ModelSystem(*models[1], budget)};
+  std::array systems{ModelSystem(*models[0], budget), ModelSystem(*models[1], budget)};
   std::vector<engine::StateGraph> graphs;
   for (std::size_t side = 0; side < 2; ++side) {
     const auto offset = static_cast<std::uint32_t>(both.graph.size());
     const engine::StateGraph& graph = graphs.emplace_back(engine::explore(systems[side], budget));
     outcome.states[side] = graph.size();
     for (engine::StateId state = 0; state < graph.size(); ++state) {
-      systems[side].transitions(graph.states[state], [&](const rs::ModelSystem::Transition& step) {
+      systems[side].transitions(graph.states[state], [&](const ModelSystem::Transition& step) {
         both.labels.push_back(labels.intern(observe(side, step.result, step.context)));
         return true;
       });
@@ -72,4 +72,4 @@ Bisimilarity compare_behaviour(ModelPair models, const Observer& observe, const 
   return outcome;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -7,21 +7,21 @@
 #include "engine/explicit/bisimulation.hpp"
 #include "rs/explain/explanation.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
-using ModelPair = std::array<const rs::Model*, 2>;
+using ModelPair = std::array<const Model*, 2>;
 
 /// An entity whose level differs between two runs at some steps.
 struct Divergence {
   std::string name;
-  rs::Step first = 0;
+  Step first = 0;
   std::uint64_t steps = 0;
   /// At `first`, in each run.
-  std::array<rs::Level, 2> levels{};
+  std::array<Level, 2> levels{};
 };
 
 /// Over the results that both runs have, the earliest first. A model lacks what it does not name.
-std::vector<Divergence> divergences(ModelPair models, std::array<const rs::Trace*, 2> traces,
+std::vector<Divergence> divergences(ModelPair models, std::array<const Trace*, 2> traces,
                                     const std::vector<std::string>& names, const Budget& budget);
 
 struct Bisimilarity {
@@ -31,12 +31,12 @@ struct Bisimilarity {
   /// Nothing when the models are bisimilar. It holds of the first and not of the second.
   std::optional<engine::ModalFormula> formula;
   /// A run of `models[runs_in]` whose observations the other model cannot make, if one was found.
-  std::optional<rs::Trace> run;
+  std::optional<Trace> run;
   std::size_t runs_in = 0;
 };
 
 /// `observe(i, result, context)` says what can be seen of a step of model i.
-using Observer = std::function<std::string(std::size_t, const rs::Pool&, const rs::Pool&)>;
+using Observer = std::function<std::string(std::size_t, const Pool&, const Pool&)>;
 Bisimilarity compare_behaviour(ModelPair models, const Observer& observe, const Budget& budget);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -2,31 +2,30 @@
 
 #include "rs/check/check.hpp"
 #include "rs/check/witness.hpp"
-#include "rs/perturb/screen.hpp"
-#include "rs/sim/run.hpp"
-#include "rs/model/step_view.hpp"
-#include "rs/model/textbook.hpp"
 #include "rs/explain/backward.hpp"
 #include "rs/explain/difference.hpp"
 #include "rs/explain/watch.hpp"
+#include "rs/model/step_view.hpp"
+#include "rs/model/textbook.hpp"
+#include "rs/perturb/screen.hpp"
+#include "rs/sim/run.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
-std::optional<rs::Step> first_with_goal(const rs::Model& model, const logic::Formula& goal,
-                                        const rs::Trace& trace) {
-  for (rs::Step step = 0; step <= trace.length(); ++step) {
-    if (rs::holds_in(model, goal, trace.result(step))) return step;
+std::optional<Step> first_with_goal(const Model& model, const logic::Formula& goal, const Trace& trace) {
+  for (Step step = 0; step <= trace.length(); ++step) {
+    if (holds_in(model, goal, trace.result(step))) return step;
   }
   return std::nullopt;
 }
 
 /// The entities that a goal can depend on, through reactions and guards. Unlike a static slice, it keeps the
 /// reactions that only a change would let fire.
-BitSet upstream_of(const rs::Model& model, const logic::Formula& goal) {
+BitSet upstream_of(const Model& model, const logic::Formula& goal) {
   BitSet upstream(model.entity_count());
-  std::vector<rs::EntityId> work;
-  const auto add = [&](rs::EntityId entity) {
+  std::vector<EntityId> work;
+  const auto add = [&](EntityId entity) {
     if (!upstream.contains(entity)) work.push_back(entity);
     upstream.insert(entity);
   };
@@ -34,19 +33,19 @@ BitSet upstream_of(const rs::Model& model, const logic::Formula& goal) {
   formulas.push_back(goal);
   for (const logic::Formula& formula : formulas) {
     for (const logic::AtomId id : logic::atoms_of(formula)) {
-      for (const rs::Amount amount : model.atoms[id].amounts) add(amount.entity);
-      for (rs::EntityId entity = 0;
-           model.atoms[id].kind == rs::Atom::Kind::NonEmpty && entity < model.entity_count(); ++entity)
+      for (const Amount amount : model.atoms[id].amounts) add(amount.entity);
+      for (EntityId entity = 0; model.atoms[id].kind == Atom::Kind::NonEmpty && entity < model.entity_count();
+           ++entity)
         add(entity);
     }
   }
-  const auto producers = rs::producers_of(model);
+  const auto producers = producers_of(model);
   while (!work.empty()) {
-    const rs::EntityId entity = work.back();
+    const EntityId entity = work.back();
     work.pop_back();
-    for (const rs::ReactionId id : producers[entity]) {
-      for (const rs::Term& term : model.reactions[id].reactants) add(term.entity);
-      for (const rs::Term& term : model.reactions[id].inhibitors) add(term.entity);
+    for (const ReactionId id : producers[entity]) {
+      for (const Term& term : model.reactions[id].reactants) add(term.entity);
+      for (const Term& term : model.reactions[id].inhibitors) add(term.entity);
     }
   }
   return upstream;
@@ -55,7 +54,7 @@ BitSet upstream_of(const rs::Model& model, const logic::Formula& goal) {
 /// Tries sets of changes by rising size. Bit-parallel runs strike off most, and the rest are confirmed one by one.
 class InterventionSearch {
  public:
-  InterventionSearch(const rs::Model& model, const InterventionQuery& query, const Budget& budget)
+  InterventionSearch(const Model& model, const InterventionQuery& query, const Budget& budget)
       : model_(model),
         query_(query),
         budget_(budget),
@@ -82,7 +81,7 @@ class InterventionSearch {
 
  private:
   static constexpr std::size_t sets_per_batch = 1 << 16;
-  static constexpr rs::Step sample_steps = 200;
+  static constexpr Step sample_steps = 200;
 
   void try_batch(std::vector<Changes> batch, Interventions& outcome) {
     // A sampled run can show that a goal is not prevented. It cannot show that a goal never comes.
@@ -115,7 +114,7 @@ class InterventionSearch {
     using logic::Op;
     const logic::Formula path = query_.prevents ? logic::unary(Op::Globally, logic::negation(query_.goal))
                                                 : logic::unary(Op::Finally, query_.goal);
-    rs::Model treated = changed(model_, changes);
+    Model treated = changed(model_, changes);
     // By ReactICS's own rule, a run that ends would count as one that reaches the goal.
     treated.stays_when_stopped = true;
     const CheckResult result =
@@ -123,7 +122,7 @@ class InterventionSearch {
     // Changes that work in only some completions do not work.
     if (result.verdict == Verdict::Unknown && result.depends_on.empty()) throw LimitReached(result.limit);
     if (!wrong_run_ && result.run) {
-      rs::Trace trace = trace_of_witness(model_, result.run->witness);
+      Trace trace = trace_of_witness(model_, result.run->witness);
       if (first_with_goal(model_, query_.goal, trace).has_value() == query_.prevents)
         wrong_run_ = std::move(trace);
     }
@@ -131,43 +130,42 @@ class InterventionSearch {
   }
 
   /// Gives the changed model the contexts of the run that went wrong, and follows the difference back.
-  std::vector<slice::Mark> chain_for(const Changes& changes) const {
+  std::vector<Mark> chain_for(const Changes& changes) const {
     if (!wrong_run_) return {};
-    const rs::Model treated = changed(model_, changes);
-    const rs::Step last = first_with_goal(model_, query_.goal, *wrong_run_).value_or(wrong_run_->length());
-    rs::State state = rs::initial_state(treated);
-    rs::Trace trace(state.result);
-    rs::ContextStream stream(model_, Random(query_.seed));
-    while (trace.length() < last && (query_.prevents || !rs::holds_in(treated, query_.goal, state.result))) {
+    const Model treated = changed(model_, changes);
+    const Step last = first_with_goal(model_, query_.goal, *wrong_run_).value_or(wrong_run_->length());
+    State state = initial_state(treated);
+    Trace trace(state.result);
+    ContextStream stream(model_, Random(query_.seed));
+    while (trace.length() < last && (query_.prevents || !holds_in(treated, query_.goal, state.result))) {
       budget_.check();
-      rs::Pool context = wrong_run_->context(trace.length());
+      Pool context = wrong_run_->context(trace.length());
       if (!query_.on_all_runs && !stream.next(state.result, context)) break;
       change_context(with_implied(levels_, changes), context);
-      rs::withhold(treated, context);
-      state = rs::textbook::next_state(treated, state, context);
+      withhold(treated, context);
+      state = textbook::next_state(treated, state, context);
       trace.append(context, state.result);
     }
-    std::vector<slice::Mark> marks = slice::deciding_marks(treated, trace, trace.length(), query_.goal);
-    for (slice::Mark& mark : marks) mark.where = slice::Where::Result;
-    return slice::chain_of_differences(treated, trace, slice::explain(treated, trace, marks, budget_),
-                                       *wrong_run_);
+    std::vector<Mark> marks = deciding_marks(treated, trace, trace.length(), query_.goal);
+    for (Mark& mark : marks) mark.where = Where::Result;
+    return chain_of_differences(treated, trace, explain(treated, trace, marks, budget_), *wrong_run_);
   }
 
-  const rs::Model& model_;
+  const Model& model_;
   const InterventionQuery& query_;
   const Budget& budget_;
-  rs::Levels levels_;
+  Levels levels_;
   TrialSetting setting_;
-  std::optional<rs::Trace> wrong_run_;
+  std::optional<Trace> wrong_run_;
 };
 
 }  // namespace
 
-Interventions intervene(const rs::Model& model, const InterventionQuery& query, const Budget& budget) {
+Interventions intervene(const Model& model, const InterventionQuery& query, const Budget& budget) {
   Interventions outcome;
   InterventionQuery sorted = query;
   const BitSet upstream = upstream_of(model, query.goal);
-  const rs::Levels levels(model);
+  const Levels levels(model);
   std::erase_if(sorted.candidates, [&](const Change& change) {
     return std::ranges::none_of(with_implied(levels, {change}),
                                 [&](const Change& one) { return upstream.contains(one.entity); });
@@ -181,4 +179,4 @@ Interventions intervene(const rs::Model& model, const InterventionQuery& query, 
   return outcome;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

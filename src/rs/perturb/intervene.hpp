@@ -1,9 +1,9 @@
 #pragma once
 
-#include "rs/perturb/trials.hpp"
 #include "rs/explain/fact.hpp"
+#include "rs/perturb/trials.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 struct InterventionQuery {
   /// An assertion on the result.
@@ -12,7 +12,7 @@ struct InterventionQuery {
   bool prevents = true;
   /// On every run of the environment, however long, or on the one that `steps` and `seed` give.
   bool on_all_runs = false;
-  rs::Step steps = 0;
+  Step steps = 0;
   std::uint64_t seed = 1;
   Changes candidates;
   std::size_t most_changes = 3;
@@ -25,7 +25,7 @@ struct InterventionQuery {
 struct Intervention {
   Changes changes;
   /// How it works, on a run that goes wrong without it.
-  std::vector<slice::Mark> chain;
+  std::vector<Mark> chain;
   /// On all runs: how that was proved.
   std::string proof;
 };
@@ -41,6 +41,6 @@ struct Interventions {
   std::string limit;
 };
 
-Interventions intervene(const rs::Model& model, const InterventionQuery& query, const Budget& budget);
+Interventions intervene(const Model& model, const InterventionQuery& query, const Budget& budget);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

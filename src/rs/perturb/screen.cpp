@@ -4,7 +4,7 @@
 #include <map>
 #include <numeric>
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
 constexpr std::uint64_t runs_per_piece = 4096;
@@ -125,7 +125,7 @@ void for_each_combination(const Changes& candidates, std::size_t size,
   extend_combination(candidates, size, chosen, visit);
 }
 
-std::vector<Tally> tally_pieces(const rs::Model& model, const Screen& screen, std::span<const std::size_t> pieces,
+std::vector<Tally> tally_pieces(const Model& model, const Screen& screen, std::span<const std::size_t> pieces,
                                 const Budget& budget) {
   // Enough trials at a time to pay for building the circuit, and few enough to take little memory.
   constexpr std::size_t trials_per_round = 1 << 20;
@@ -148,7 +148,7 @@ std::vector<Tally> tally_pieces(const rs::Model& model, const Screen& screen, st
   return tallies;
 }
 
-ScreenFindings findings_of(const rs::Model& model, const Screen& screen, const std::vector<Tally>& tallies,
+ScreenFindings findings_of(const Model& model, const Screen& screen, const std::vector<Tally>& tallies,
                            const Budget& budget) {
   ScreenFindings findings = RowComparison(screen, tallies).findings(budget);
   if (!screen.setting.random_starts) return findings;
@@ -161,4 +161,4 @@ ScreenFindings findings_of(const rs::Model& model, const Screen& screen, const s
   return findings;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -2,14 +2,14 @@
 
 #include "rs/perturb/trials.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 
 /// What the runs of one set of changes came to.
 struct Tally {
   std::uint64_t runs = 0;
   /// The runs that met the goal, the first step at which any did, and the sum of their first steps.
   std::uint64_t hits = 0;
-  std::optional<rs::Step> first;
+  std::optional<Step> first;
   std::uint64_t total_steps = 0;
 
   void add(const Tally& other);
@@ -35,7 +35,7 @@ inline constexpr std::size_t most_screen_rows = 20'000'000;
 void for_each_combination(const Changes& candidates, std::size_t size,
                           const std::function<void(const Changes&)>& visit);
 
-std::vector<Tally> tally_pieces(const rs::Model& model, const Screen& screen, std::span<const std::size_t> pieces,
+std::vector<Tally> tally_pieces(const Model& model, const Screen& screen, std::span<const std::size_t> pieces,
                                 const Budget& budget);
 
 /// What the rows of a screen come to.
@@ -55,7 +55,7 @@ struct ScreenFindings {
   std::uint64_t met_at_start = 0;
 };
 
-ScreenFindings findings_of(const rs::Model& model, const Screen& screen, const std::vector<Tally>& tallies,
+ScreenFindings findings_of(const Model& model, const Screen& screen, const std::vector<Tally>& tallies,
                            const Budget& budget);
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

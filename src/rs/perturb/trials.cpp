@@ -5,11 +5,11 @@
 #include "engine/circuit/goal.hpp"
 #include "engine/circuit/lanes.hpp"
 #include "rs/lowering/circuit.hpp"
-#include "rs/sim/run.hpp"
 #include "rs/model/step_view.hpp"
+#include "rs/sim/run.hpp"
 #include "support/sorted.hpp"
 
-namespace microtome::analysis {
+namespace microtome::rs {
 namespace {
 
 using engine::Lanes;
@@ -21,43 +21,43 @@ bool is_monitor(const logic::Formula& goal) {
 }
 
 /// Start states have streams of their own, so that they leave the contexts as they are.
-std::vector<rs::Amount> random_start(const rs::Model& model, const rs::Levels& levels, std::uint64_t seed,
-                                     std::uint64_t stream) {
+std::vector<Amount> random_start(const Model& model, const Levels& levels, std::uint64_t seed,
+                                 std::uint64_t stream) {
   Random random(seed, ~stream);
-  std::vector<rs::Amount> start;
+  std::vector<Amount> start;
   Word coins = 0;
-  for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity, coins >>= 1) {
+  for (EntityId entity = 0; entity < model.entity_count(); ++entity, coins >>= 1) {
     if (entity % word_bits == 0) coins = random.bits();
     if ((coins & 1) != 0) start.push_back({entity});
   }
   for (const auto& [higher, lower] : levels.steps()) {
-    if (std::ranges::count(start, rs::Amount{lower}) == 0) std::erase(start, rs::Amount{higher});
+    if (std::ranges::count(start, Amount{lower}) == 0) std::erase(start, Amount{higher});
   }
   return start;
 }
 
-bool suits_lanes(const rs::Model& model) {
-  constexpr rs::Step longest_shift_register = 64;
-  const rs::Contexts& contexts = model.contexts;
-  const auto branches = [&](rs::ProcessId id) {
-    return contexts[id].kind == rs::Process::Kind::Choice || contexts[id].kind == rs::Process::Kind::Guarded;
+bool suits_lanes(const Model& model) {
+  constexpr Step longest_shift_register = 64;
+  const Contexts& contexts = model.contexts;
+  const auto branches = [&](ProcessId id) {
+    return contexts[id].kind == Process::Kind::Choice || contexts[id].kind == Process::Kind::Guarded;
   };
-  return !rs::is_linear(model) && std::ranges::none_of(contexts.reachable({contexts.environment}), branches) &&
+  return !is_linear(model) && std::ranges::none_of(contexts.reachable({contexts.environment}), branches) &&
          std::ranges::all_of(model.reactions,
-                             [](const rs::Reaction& one) { return one.timing.last() <= longest_shift_register; });
+                             [](const Reaction& one) { return one.timing.last() <= longest_shift_register; });
 }
 
 /// The circuit that all batches share, with a switch for each change that some trial makes.
 struct Rig {
-  rs::ModelCircuit form;
-  rs::Levels levels;
+  ModelCircuit form;
+  Levels levels;
   /// By entity, for those that a context or a change can supply.
   std::vector<std::optional<Signal>> inputs;
-  std::vector<rs::EntityId> supplied;
+  std::vector<EntityId> supplied;
   Signal goal;
   bool violated_at_once = false;
 
-  Rig(const rs::Model& model, const TrialSetting& setting, std::span<const Trial> trials, const Budget& budget)
+  Rig(const Model& model, const TrialSetting& setting, std::span<const Trial> trials, const Budget& budget)
       : levels(model) {
     std::array<BitSet, 4> touched;
     touched.fill(BitSet(model.entity_count()));
@@ -65,10 +65,10 @@ struct Rig {
       for (const auto [kind, entity] : with_implied(levels, *trial.changes))
         touched[static_cast<std::size_t>(kind)].insert(entity);
     }
-    for (const rs::EntityId entity : model.knocked_out) touched[1].erase(entity);
-    for (const rs::EntityId entity : model.forced) touched[0].erase(entity);
-    supplied = (touched[3] |= rs::supplied_by(model, {model.contexts.environment})).members();
-    form = rs::to_circuit(
+    for (const EntityId entity : model.knocked_out) touched[1].erase(entity);
+    for (const EntityId entity : model.forced) touched[0].erase(entity);
+    supplied = (touched[3] |= supplied_by(model, {model.contexts.environment})).members();
+    form = to_circuit(
         model, budget,
         {.may_knock_out = touched[0].members(), .may_force = touched[1].members(), .free_context = supplied});
     inputs.resize(model.entity_count());
@@ -90,28 +90,28 @@ struct Rig {
 /// Up to 512 trials.
 class TrialBatch {
  public:
-  TrialBatch(const rs::Model& model, const TrialSetting& setting, const Rig& rig, const Lanes& lanes,
+  TrialBatch(const Model& model, const TrialSetting& setting, const Rig& rig, const Lanes& lanes,
              std::span<const Trial> trials)
       : model_(model),
         setting_(setting),
         rig_(rig),
         lanes_(lanes),
-        position_(rs::start_of(model.contexts, model.contexts.environment)) {
+        position_(start_of(model.contexts, model.contexts.environment)) {
     for (std::size_t lane = 0; lane < trials.size(); ++lane) {
       set_bit(waiting_.words, lane);
       streams_.emplace_back(setting.seed, trials[lane].stream);
       for (const Change& change : with_implied(rig.levels, *trials[lane].changes)) apply(change, lane);
       if (!setting.random_starts) continue;
       for (const Signal latch : rig.form.stored) set_bit(lanes_[latch].words, lane, false);
-      for (const rs::Amount amount : random_start(model, rig.levels, setting.seed, trials[lane].stream)) {
+      for (const Amount amount : random_start(model, rig.levels, setting.seed, trials[lane].stream)) {
         set_bit(lanes_[rig.form.stored[amount.entity]].words, lane);
       }
     }
   }
 
-  void run(std::span<std::optional<rs::Step>> firsts, const Budget& budget, const Progress& progress) {
+  void run(std::span<std::optional<Step>> firsts, const Budget& budget, const Progress& progress) {
     const bool needs_step = is_monitor(setting_.goal);
-    for (rs::Step step = 0; waiting_.words != Lanes::Block().words; ++step) {
+    for (Step step = 0; waiting_.words != Lanes::Block().words; ++step) {
       if (step % 256 == 0) budget.check(progress);
       const bool goes_on = step < setting_.steps && supply();
       if (needs_step && !goes_on) return;
@@ -136,10 +136,10 @@ class TrialBatch {
     }
   }
 
-  Lanes::Block& input(rs::EntityId entity) { return lanes_[rig_.inputs[entity].value_or(engine::low)]; }
+  Lanes::Block& input(EntityId entity) { return lanes_[rig_.inputs[entity].value_or(engine::low)]; }
 
   /// Tosses the same coins as rs::ContextStream: a word for each 64 optional entities.
-  void toss(std::span<const rs::EntityId> optional) {
+  void toss(std::span<const EntityId> optional) {
     for (std::size_t first = 0; first < optional.size(); first += word_bits) {
       const std::size_t count = std::min(word_bits, optional.size() - first);
       for (std::size_t word = 0; word * word_bits < streams_.size(); ++word) {
@@ -155,16 +155,16 @@ class TrialBatch {
 
   /// Sets the inputs to the next context, if there is one.
   bool supply() {
-    const rs::Contexts& contexts = model_.contexts;
-    std::vector<rs::Move> moves = rs::moves_of(contexts, position_, {});
+    const Contexts& contexts = model_.contexts;
+    std::vector<Move> moves = moves_of(contexts, position_, {});
     if (moves.empty()) return false;
     position_ = std::move(moves[0].next);
     if (moves[0].offers == offers_ && !tossed_) return true;
     offers_ = std::move(moves[0].offers);
     tossed_ = false;
-    for (const rs::EntityId entity : rig_.supplied) input(entity).fill(false);
-    for (const rs::OfferId id : offers_) {
-      for (const rs::Amount amount : contexts.offer(id).supplied) input(amount.entity).fill(true);
+    for (const EntityId entity : rig_.supplied) input(entity).fill(false);
+    for (const OfferId id : offers_) {
+      for (const Amount amount : contexts.offer(id).supplied) input(amount.entity).fill(true);
       toss(contexts.offer(id).optional);
       tossed_ = tossed_ || !contexts.offer(id).optional.empty();
     }
@@ -176,128 +176,128 @@ class TrialBatch {
   }
 
   Lanes::Block waiting_;
-  const rs::Model& model_;
+  const Model& model_;
   const TrialSetting& setting_;
   const Rig& rig_;
   Lanes lanes_;
   std::vector<Random> streams_;
-  std::map<rs::EntityId, Lanes::Block> withheld_;
-  std::map<rs::EntityId, Lanes::Block> added_;
-  rs::ProcessState position_;
+  std::map<EntityId, Lanes::Block> withheld_;
+  std::map<EntityId, Lanes::Block> added_;
+  ProcessState position_;
   /// What the inputs hold.
-  std::vector<rs::OfferId> offers_;
+  std::vector<OfferId> offers_;
   bool tossed_ = false;
 };
 
 /// Runs trials one by one. It keeps one copy of the model and one set of tables, and only swaps the holds.
 class SingleTrials {
  public:
-  SingleTrials(const rs::Model& model, const TrialSetting& setting)
+  SingleTrials(const Model& model, const TrialSetting& setting)
       : original_(model),
         setting_(setting),
         levels_(model),
         model_(model),
         simulator_(model_),
-        nothing_(rs::empty_pool(model)) {
+        nothing_(empty_pool(model)) {
     if (is_monitor(setting.goal)) monitor_.emplace(setting.goal);
   }
   SingleTrials(const SingleTrials&) = delete;
   SingleTrials& operator=(const SingleTrials&) = delete;
 
-  std::optional<rs::Step> run(const Trial& trial, const Budget& budget) {
-    rs::Model holds{.knocked_out = original_.knocked_out, .forced = original_.forced};
+  std::optional<Step> run(const Trial& trial, const Budget& budget) {
+    Model holds{.knocked_out = original_.knocked_out, .forced = original_.forced};
     const Changes changes = with_implied(levels_, *trial.changes);
     holds = changed(std::move(holds), changes);
     model_.knocked_out = holds.knocked_out;
     model_.forced = holds.forced;
-    rs::State start{nothing_};
-    for (const rs::Amount amount :
+    State start{nothing_};
+    for (const Amount amount :
          setting_.random_starts ? random_start(model_, levels_, setting_.seed, trial.stream) : model_.initial) {
       start.result.add(amount);
     }
-    rs::hold(model_, start.result);
+    hold(model_, start.result);
     simulator_.reset(start);
 
     if (monitor_ && monitor_->start().violated) return 0;
     logic::Monitor::State waiting = monitor_ ? monitor_->start().waiting : logic::Monitor::State();
-    rs::ContextStream stream(model_, Random(setting_.seed, trial.stream));
-    rs::Pool context = nothing_;
-    for (rs::Step step = 0;; ++step) {
+    ContextStream stream(model_, Random(setting_.seed, trial.stream));
+    Pool context = nothing_;
+    for (Step step = 0;; ++step) {
       budget.poll({"steps simulated", step, setting_.steps});
-      if (!monitor_ && rs::holds_in(model_, setting_.goal, simulator_.result())) return step;
+      if (!monitor_ && holds_in(model_, setting_.goal, simulator_.result())) return step;
       if (step == setting_.steps || !stream.next(simulator_.result(), context)) return std::nullopt;
       change_context(changes, context);
-      rs::withhold(model_, context);
+      withhold(model_, context);
       if (monitor_ &&
-          !monitor_->advance(waiting, rs::StepView(model_, simulator_.result(), context).valuation()).empty())
+          !monitor_->advance(waiting, StepView(model_, simulator_.result(), context).valuation()).empty())
         return step;
       simulator_.step(context);
     }
   }
 
  private:
-  const rs::Model& original_;
+  const Model& original_;
   const TrialSetting& setting_;
-  rs::Levels levels_;
-  rs::Model model_;
-  rs::Simulator simulator_;
-  rs::Pool nothing_;
+  Levels levels_;
+  Model model_;
+  Simulator simulator_;
+  Pool nothing_;
   std::optional<logic::Monitor> monitor_;
 };
 
 }  // namespace
 
-Changes with_implied(const rs::Levels& levels, const Changes& changes) {
+Changes with_implied(const Levels& levels, const Changes& changes) {
   if (levels.empty()) return changes;
   Changes all;
   for (const auto [kind, entity] : changes) {
     const bool adds = kind == ChangeKind::Force || kind == ChangeKind::Supply;
-    for (const rs::EntityId node : adds ? levels.up_to(entity) : levels.from(entity)) all.push_back({kind, node});
+    for (const EntityId node : adds ? levels.up_to(entity) : levels.from(entity)) all.push_back({kind, node});
   }
   sort_unique(all);
   return all;
 }
 
-bool is_coherent(const rs::Levels& levels, const Changes& changes) {
+bool is_coherent(const Levels& levels, const Changes& changes) {
   if (levels.empty()) return true;
   const Changes all = with_implied(levels, changes);
   return std::ranges::all_of(
       all, [&](const Change& change) { return std::ranges::count(all, change.entity, &Change::entity) == 1; });
 }
 
-void change_context(const Changes& changes, rs::Pool& context) {
+void change_context(const Changes& changes, Pool& context) {
   for (const auto [kind, entity] : changes) {
     if (kind == ChangeKind::Withhold) context.remove(entity);
-    if (kind == ChangeKind::Supply) context.add(rs::Amount{entity});
+    if (kind == ChangeKind::Supply) context.add(Amount{entity});
   }
 }
 
-rs::Model changed(rs::Model model, const Changes& changes) {
-  for (const Change& change : with_implied(rs::Levels(model), changes)) {
-    const rs::EntityId entity = change.entity;
+Model changed(Model model, const Changes& changes) {
+  for (const Change& change : with_implied(Levels(model), changes)) {
+    const EntityId entity = change.entity;
     if (change.kind == ChangeKind::KnockOut || change.kind == ChangeKind::Force) {
       if (model.is_held(entity)) continue;
       (change.kind == ChangeKind::KnockOut ? model.knocked_out : model.forced).push_back(entity);
       continue;
     }
-    model.contexts.change_offers([&](rs::Offer& offer) {
+    model.contexts.change_offers([&](Offer& offer) {
       std::erase(offer.optional, entity);
       if (change.kind == ChangeKind::Supply) offer.supplied.push_back({entity});
       if (change.kind == ChangeKind::Withhold)
-        std::erase_if(offer.supplied, [&](rs::Amount one) { return one.entity == entity; });
+        std::erase_if(offer.supplied, [&](Amount one) { return one.entity == entity; });
     });
   }
   return model;
 }
 
-std::optional<rs::Step> run_trial(const rs::Model& model, const TrialSetting& setting, const Trial& trial,
-                                  const Budget& budget) {
+std::optional<Step> run_trial(const Model& model, const TrialSetting& setting, const Trial& trial,
+                              const Budget& budget) {
   return SingleTrials(model, setting).run(trial, budget);
 }
 
-std::vector<std::optional<rs::Step>> run_trials(const rs::Model& model, const TrialSetting& setting,
-                                                std::span<const Trial> trials, const Budget& budget) {
-  std::vector<std::optional<rs::Step>> firsts(trials.size());
+std::vector<std::optional<Step>> run_trials(const Model& model, const TrialSetting& setting,
+                                            std::span<const Trial> trials, const Budget& budget) {
+  std::vector<std::optional<Step>> firsts(trials.size());
   std::optional<Rig> rig;
   std::optional<Lanes> lanes;
   if (suits_lanes(model)) {
@@ -321,4 +321,4 @@ std::vector<std::optional<rs::Step>> run_trials(const rs::Model& model, const Tr
   return firsts;
 }
 
-}  // namespace microtome::analysis
+}  // namespace microtome::rs

@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "support/sbml/errors.hpp"
-#include "support/xml_tags.hpp"
 #include "support/text.hpp"
+#include "support/xml_tags.hpp"
 
-namespace microtome::formats {
+namespace microtome {
 namespace {
 
 constexpr std::string_view implication_call = "logical-implication";
@@ -110,4 +110,4 @@ Diagnostic diagnose_element(const Source& source, const libsbml::SBase& element,
                          std::move(hint));
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome

@@ -12,7 +12,7 @@
 #define libsbml
 #endif
 
-namespace microtome::formats {
+namespace microtome {
 
 /// A document that has a model. Throws InputError, with the line, for broken XML and for any error that
 /// may have changed the model.
@@ -25,4 +25,4 @@ bool is_implication(const libsbml::ASTNode& math);
 Diagnostic diagnose_element(const Source& source, const libsbml::SBase& element, std::string message,
                             std::string hint = {});
 
-}  // namespace microtome::formats
+}  // namespace microtome

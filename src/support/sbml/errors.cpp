@@ -10,7 +10,7 @@
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats {
+namespace microtome {
 namespace {
 
 using Effect = SbmlFault::Effect;
@@ -104,4 +104,4 @@ SbmlFault judge_sbml_error(const libsbml::SBMLError& error) {
   return {Effect::Certain, "this is not valid SBML: " + detail};
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome

@@ -6,7 +6,7 @@
 
 #include "support/sbml/document.hpp"
 
-namespace microtome::formats {
+namespace microtome {
 
 /// What one of libSBML's complaints means for the model that it hands over.
 struct SbmlFault {
@@ -22,4 +22,4 @@ struct SbmlFault {
 
 SbmlFault judge_sbml_error(const libsbml::SBMLError& error);
 
-}  // namespace microtome::formats
+}  // namespace microtome

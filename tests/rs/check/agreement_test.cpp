@@ -4,20 +4,20 @@
 #include <gmock/gmock.h>
 
 #include "rs/check/check.hpp"
-#include "rs/check/states.hpp"
 #include "rs/check/plain_search.hpp"
 #include "rs/check/random_systems.hpp"
+#include "rs/check/reduction.hpp"
+#include "rs/check/states.hpp"
 #include "rs/formats/readers.hpp"
 #include "rs/formats/writers.hpp"
 #include "rs/model/notation.hpp"
-#include "rs/check/reduction.hpp"
 
 namespace microtome::testing {
 namespace {
 
-using analysis::Engine;
-using analysis::Verdict;
 using logic::Logic;
+using rs::Engine;
+using rs::Verdict;
 
 constexpr std::array all_engines{Engine::Explicit, Engine::Sat, Engine::Dd, Engine::Auto};
 constexpr std::array all_logics{Logic::Shml, Logic::Ltl, Logic::Ctl};
@@ -46,7 +46,7 @@ Verdict verdict_by(const rs::Model& model, const logic::Formula& formula) {
   return PlainSearch(model).holds(formula) ? Verdict::Holds : Verdict::Fails;
 }
 
-bool is_beyond(Engine engine, const analysis::CheckResult& result) {
+bool is_beyond(Engine engine, const rs::CheckResult& result) {
   return result.verdict == Verdict::Unknown && (engine == Engine::Sat || engine == Engine::Dd) &&
          (result.limit.find("has no circuit") != std::string::npos ||
           result.limit.starts_with("SAT decides only CTL"));
@@ -61,15 +61,15 @@ void expect_agreement(Logic logic, std::uint64_t seeds) {
     std::optional<std::size_t> shortest;
     if (logic == Logic::Shml) shortest = PlainSearch(model).first_violation(property.formula);
     for (const Engine engine : all_engines) {
-      const analysis::CheckOptions options{.engine = engine,
-                                           .reduces = engine == Engine::Auto || seed % 2 == 0,
-                                           .explains = engine == Engine::Auto};
-      const analysis::CheckResult result = analysis::check(model, property, options, Budget({.seconds = 60}));
+      const rs::CheckOptions options{.engine = engine,
+                                     .reduces = engine == Engine::Auto || seed % 2 == 0,
+                                     .explains = engine == Engine::Auto};
+      const rs::CheckResult result = rs::check(model, property, options, Budget({.seconds = 60}));
       if (is_beyond(engine, result)) continue;
       ASSERT_EQ(result.verdict, expected) << name_of(engine) << " " << result.limit;
       ++counts[{engine, expected}];
       if (!result.run || !result.run->witness.is_shortest ||
-          result.run->witness.ending != analysis::Witness::Ending::Open)
+          result.run->witness.ending != rs::Witness::Ending::Open)
         continue;
       if (logic == Logic::Shml) {
         ASSERT_EQ(result.run->trace.length(), shortest) << name_of(engine);
@@ -104,13 +104,12 @@ TEST(EnginesAgree, OnTheShortestWayToAStateSlow) {
     const auto distance = PlainSearch(model).distance_to(wanted);
     longest = std::max(longest, distance.value_or(0));
     for (const Engine engine : all_engines) {
-      const analysis::CheckResult result =
-          analysis::check(model, reachable, {.engine = engine, .explains = false}, Budget());
+      const rs::CheckResult result = rs::check(model, reachable, {.engine = engine, .explains = false}, Budget());
       ASSERT_EQ(result.run ? std::optional<std::size_t>(result.run->trace.length()) : std::nullopt, distance)
           << seed;
       if (distance.value_or(0) == 0) continue;
       const auto bounded = [&](rs::Step steps) {
-        return analysis::check(model, reachable, {engine, steps, true, false}, Budget()).verdict;
+        return rs::check(model, reachable, {engine, steps, true, false}, Budget()).verdict;
       };
       ASSERT_EQ(bounded(*distance), Verdict::Holds) << seed;
       ASSERT_EQ(bounded(*distance - 1), Verdict::Unknown) << seed;
@@ -125,7 +124,7 @@ TEST(EnginesAgree, OnTheNumberOfStates) {
     const rs::Model model = random_system(random, {.entities = 6, .reactions = 9, .timed = seed % 3 == 0});
     const PlainSearch plain(model);
     for (const Engine engine : {Engine::Explicit, Engine::Dd}) {
-      const analysis::StateCounts counts = analysis::count_reachable(model, engine, Budget());
+      const rs::StateCounts counts = rs::count_reachable(model, engine, Budget());
       ASSERT_EQ(counts.states, std::to_string(plain.states())) << seed;
       ASSERT_EQ(counts.deadlocks, std::to_string(plain.deadlocks())) << seed;
     }
@@ -137,14 +136,13 @@ TEST(Reduce, NeverChangesAVerdictSlow) {
   for (std::uint64_t seed = 0; seed < 3000; ++seed) {
     auto [model, property] = random_question(seed, all_logics[seed / 2 % 3], seed % 2 == 0);
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, rs::written_formula(model, property.formula)));
-    const slice::Reduction reduction = slice::reduce(model, slice::formulas_behind(model, property.formula));
-    rs::Model small = slice::compacted(reduction, {property});
+    const rs::Reduction reduction = rs::reduce(model, rs::formulas_behind(model, property.formula));
+    rs::Model small = rs::compacted(reduction, {property});
     removed += model.reactions.size() - small.reactions.size();
     // A file has no knock-outs, and what stands for them there has labels of its own.
     if (seed % 2 == 0 && small.knocked_out.empty() && small.forced.empty()) {
       Warnings warnings;
-      small = formats::read_rxs(Source("small.rxs", formats::convert(small, formats::Format::Rxs, Budget()).text),
-                                warnings);
+      small = rs::read_rxs(Source("small.rxs", rs::convert(small, command::Format::Rxs, Budget()).text), warnings);
     }
     ASSERT_EQ(verdict_by(small, small.properties[0].formula), verdict_by(model, property.formula));
   }
@@ -153,7 +151,7 @@ TEST(Reduce, NeverChangesAVerdictSlow) {
 
 /// Bit i of `there` says whether part i is there. An absent reaction is taken out, and `fired` atoms follow.
 rs::Model completion_of(rs::Model model, logic::Formula& formula, unsigned there) {
-  const std::vector<analysis::UncertainPart> parts = analysis::uncertain_parts(model);
+  const std::vector<rs::UncertainPart> parts = rs::uncertain_parts(model);
   const auto unfire = [&](const auto& self, logic::Formula& part, rs::ReactionId id) -> void {
     const bool fires = part.op == logic::Op::Atom &&
                        model.atoms[part.atom] == rs::Atom{.kind = rs::Atom::Kind::Fired, .reaction = id};
@@ -181,14 +179,14 @@ TEST(PartlyKnownModels, AnswersMatchEveryCompletionSlow) {
     Random random(seed);
     for (int i = 0; i < 3; ++i) model.reactions[random.below(model.reactions.size())].uncertain = true;
     model.uncertain_initial = {static_cast<rs::EntityId>(random.below(model.entity_count()))};
-    const std::vector<analysis::UncertainPart> parts = analysis::uncertain_parts(model);
+    const std::vector<rs::UncertainPart> parts = rs::uncertain_parts(model);
     std::vector<Verdict> verdicts;
     for (unsigned there = 0; there < 1U << parts.size(); ++there) {
       logic::Formula formula = property.formula;
       const rs::Model completion = completion_of(model, formula, there);
       verdicts.push_back(verdict_by(completion, formula));
     }
-    std::vector<analysis::UncertainPart> deciding;
+    std::vector<rs::UncertainPart> deciding;
     for (std::size_t i = 0; i < parts.size(); ++i) {
       bool decides = false;
       for (unsigned there = 0; there < verdicts.size(); ++there)
@@ -196,8 +194,7 @@ TEST(PartlyKnownModels, AnswersMatchEveryCompletionSlow) {
       if (decides) deciding.push_back(parts[i]);
     }
     const Engine engine = all_engines[seed % 4];
-    const analysis::CheckResult result =
-        analysis::check(model, property, {.engine = engine}, Budget({.seconds = 60}));
+    const rs::CheckResult result = rs::check(model, property, {.engine = engine}, Budget({.seconds = 60}));
     if (is_beyond(engine, result)) continue;
     ASSERT_EQ(result.verdict, deciding.empty() ? verdicts[0] : Verdict::Unknown) << result.limit;
     ASSERT_TRUE(result.depends_on == deciding);

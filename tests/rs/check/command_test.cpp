@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "rs/formats/phrases.hpp"
-#include "rs/formats/readers.hpp"
 #include "helpers/cases.hpp"
 #include "helpers/errors.hpp"
+#include "rs/formats/phrases.hpp"
+#include "rs/formats/readers.hpp"
 #include "rs/model/notation.hpp"
 #include "support/text.hpp"
 
@@ -156,7 +156,7 @@ TEST_F(CheckCommand, ExportsEachLogicToNusmv) {
 TEST_F(CheckCommand, DecidesErbbUnderFreeContextsSlow) {
   REQUIRE_CASES();
   const std::string file = case_path("reaction-systems/erbb-corrected.rsy");
-  const rs::Model erbb = formats::read_brsim(Source::read(file));
+  const rs::Model erbb = rs::read_brsim(Source::read(file));
   std::vector<rs::Amount> open;
   for (const rs::EntityId entity : rs::open_entities(erbb).members()) open.push_back({entity});
   ASSERT_EQ(open.size(), 47U);
@@ -189,8 +189,8 @@ TEST_F(CheckCommand, ProvesMutualExclusionOfTenProcessesSlow) {
 
 std::string formula_of_sentence(const std::string& sentence) {
   Warnings warnings;
-  rs::Model model = formats::read_rxs(Source("m", "a + b -> c + is + IL-6\n"), warnings);
-  return rs::written_formula(model, formats::read_property(model, Source("sentence", sentence)));
+  rs::Model model = rs::read_rxs(Source("m", "a + b -> c + is + IL-6\n"), warnings);
+  return rs::written_formula(model, rs::read_property(model, Source("sentence", sentence)));
 }
 
 TEST(English, SentencesBecomeCtl) {

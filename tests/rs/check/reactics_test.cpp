@@ -3,11 +3,11 @@
 
 #include <set>
 
+#include "helpers/cases.hpp"
+#include "helpers/errors.hpp"
 #include "rs/check/check.hpp"
 #include "rs/check/states.hpp"
 #include "rs/formats/reactics/reader.hpp"
-#include "helpers/cases.hpp"
-#include "helpers/errors.hpp"
 #include "support/random.hpp"
 #include "support/text.hpp"
 
@@ -18,14 +18,13 @@ using ::testing::HasSubstr;
 
 rs::Model reactics_model(const std::string& text) {
   Warnings warnings;
-  return formats::read_reactics(Source("model.rs", text), warnings, Budget());
+  return rs::read_reactics(Source("model.rs", text), warnings, Budget());
 }
 
-std::string_view verdict_in(rs::Model model, const std::string& formula,
-                            analysis::Engine engine = analysis::Engine::Auto) {
+std::string_view verdict_in(rs::Model model, const std::string& formula, rs::Engine engine = rs::Engine::Auto) {
   Warnings warnings;
-  const rs::Property property{"p", formats::read_reactics_property(model, Source("formula", formula), warnings)};
-  return name_of(analysis::check(model, property, {.engine = engine}, Budget()).verdict);
+  const rs::Property property{"p", rs::read_reactics_property(model, Source("formula", formula), warnings)};
+  return name_of(rs::check(model, property, {.engine = engine}, Budget()).verdict);
 }
 
 TEST(Reactics, EveryExpectedRowMatchesSlow) {
@@ -74,7 +73,7 @@ TEST(Reactics, AgreesWithTheProbes) {
     const std::string formula(line.substr(0, arrow));
     if (formula.find("U(") != std::string::npos || formula.find("C[") != std::string::npos) continue;
     const rs::Model model = reactics_model(read_whole(case_path("reactics/probes/" + probe + ".rs")));
-    for (const auto engine : {analysis::Engine::Auto, analysis::Engine::Explicit, analysis::Engine::Dd}) {
+    for (const auto engine : {rs::Engine::Auto, rs::Engine::Explicit, rs::Engine::Dd}) {
       EXPECT_EQ(verdict_in(model, formula, engine), line.ends_with("holds") ? "holds" : "fails")
           << probe << ": " << formula;
     }
@@ -200,8 +199,8 @@ TEST(Reactics, LoweringKeepsTheStatesOfRandomNetworksSlow) {
     const rs::Model model = reactics_model(network.text());
     const auto states = network.reachable();
     with_shared_entities += model.contexts.guards.empty() ? 0 : 1;
-    for (const auto engine : {analysis::Engine::Explicit, analysis::Engine::Dd}) {
-      ASSERT_EQ(analysis::count_reachable(model, engine, Budget()).states, std::to_string(states.size()))
+    for (const auto engine : {rs::Engine::Explicit, rs::Engine::Dd}) {
+      ASSERT_EQ(rs::count_reachable(model, engine, Budget()).states, std::to_string(states.size()))
           << network.text();
     }
     std::vector<std::string> literals;

@@ -5,20 +5,20 @@
 #include <numeric>
 #include <set>
 
-#include "rs/check/random_systems.hpp"
 #include "helpers/reaction_systems.hpp"
-#include "rs/model/textbook.hpp"
+#include "rs/check/random_systems.hpp"
 #include "rs/explain/backward.hpp"
 #include "rs/explain/forward.hpp"
 #include "rs/explain/minimal.hpp"
 #include "rs/explain/replay.hpp"
+#include "rs/model/textbook.hpp"
 
 namespace microtome::testing {
 namespace {
 
-using slice::Cause;
-using slice::Mark;
-using slice::Where;
+using rs::Cause;
+using rs::Mark;
+using rs::Where;
 
 struct SlicedCase {
   rs::Model model;
@@ -33,14 +33,14 @@ SlicedCase random_case(std::uint64_t seed, rs::Step steps, bool levels, std::siz
   rs::Trace trace = trace_of(model, steps, seed);
   const rs::Amount amount{static_cast<rs::EntityId>(random.below(entities)),
                           levels ? 1 + static_cast<rs::Level>(random.below(3)) : 1};
-  const Mark mark{trace.length(), slice::fact_in(trace.result(trace.length()), amount)};
+  const Mark mark{trace.length(), rs::fact_in(trace.result(trace.length()), amount)};
   return {std::move(model), std::move(trace), mark};
 }
 
-std::vector<Cause> causes_of(const SlicedCase& given, const slice::Explanation& why) {
+std::vector<Cause> causes_of(const SlicedCase& given, const rs::Explanation& why) {
   std::vector<Cause> causes;
-  slice::for_each_cause(given.model, given.trace, why, Budget(),
-                        [&](const Cause& cause) { causes.push_back(cause); });
+  rs::for_each_cause(given.model, given.trace, why, Budget(),
+                     [&](const Cause& cause) { causes.push_back(cause); });
   return causes;
 }
 
@@ -100,7 +100,7 @@ TEST(Why, KeepsItsPromiseOnEveryRunSlow) {
   for (std::uint64_t seed = 0; seed < 1200; ++seed) {
     const bool levels = seed % 8 == 1;
     const SlicedCase given = random_case(seed, 1 + seed % (levels ? 3 : 5), levels, levels ? 3 : 4);
-    const auto causes = causes_of(given, slice::explain(given.model, given.trace, {given.mark}, Budget()));
+    const auto causes = causes_of(given, rs::explain(given.model, given.trace, {given.mark}, Budget()));
     ASSERT_TRUE(force_mark(given, causes)) << "seed " << seed;
     needed_causes += seed % 4 == 0 && !force_mark(given, {}) ? 1 : 0;
   }
@@ -111,8 +111,8 @@ TEST(Why, MinimalCausesSufficeAndNoneCanGoSlow) {
   std::size_t dropped = 0;
   for (std::uint64_t seed = 0; seed < 500; ++seed) {
     const SlicedCase given = random_case(seed, 1 + seed % 4, false);
-    const slice::Explanation why = slice::explain(given.model, given.trace, {given.mark}, Budget());
-    const auto minimal = slice::minimal_causes(given.model, given.trace, why, Budget());
+    const rs::Explanation why = rs::explain(given.model, given.trace, {given.mark}, Budget());
+    const auto minimal = rs::minimal_causes(given.model, given.trace, why, Budget());
     ASSERT_TRUE(force_mark(given, minimal)) << "seed " << seed;
     for (std::size_t i = 0; i < minimal.size(); ++i) {
       auto fewer = minimal;
@@ -130,9 +130,9 @@ TEST(Slice, KeptReactionsOnKeptEntitiesGiveTheMarks) {
     const SlicedCase given = random_case(seed, 8, seed % 4 == 1, 6);
     if (!given.mark.fact.present) continue;
     ++sliced;
-    const slice::Explanation kept = slice::slice_back(given.model, given.trace, {given.mark}, Budget());
+    const rs::Explanation kept = rs::slice_back(given.model, given.trace, {given.mark}, Budget());
     rs::State state{rs::empty_pool(given.model)};
-    const auto replay_step = [&](const slice::KeptStep& step, std::span<const rs::ReactionId> fired,
+    const auto replay_step = [&](const rs::KeptStep& step, std::span<const rs::ReactionId> fired,
                                  auto /*pending*/) {
       rs::Pool context = rs::empty_pool(given.model);
       rs::Pool result = context;
@@ -146,7 +146,7 @@ TEST(Slice, KeptReactionsOnKeptEntitiesGiveTheMarks) {
       for (const rs::ReactionId id : fired) part.reactions.push_back(given.model.reactions[id]);
       state = rs::textbook::next_state(part, {result, state.pending}, context);
     };
-    slice::for_each_kept_step(given.model, given.trace, kept, Budget(), replay_step);
+    rs::for_each_kept_step(given.model, given.trace, kept, Budget(), replay_step);
   }
   EXPECT_GT(sliced, 300);
 }
@@ -155,8 +155,8 @@ TEST(Slice, IsAlgorithmOneOnPlainSystems) {
   for (std::uint64_t seed = 1; seed < 900; seed += 3) {
     const SlicedCase given = random_case(seed, 8, false, 6);
     if (!given.mark.fact.present || !given.model.forced.empty()) continue;
-    const slice::Explanation kept = slice::slice_back(given.model, given.trace, {given.mark}, Budget());
-    slice::StepReader reader(given.model, given.trace, kept);
+    const rs::Explanation kept = rs::slice_back(given.model, given.trace, {given.mark}, Budget());
+    rs::StepReader reader(given.model, given.trace, kept);
     std::set<rs::EntityId> marked{given.mark.fact.entity};
     for (rs::Step step = given.mark.step; step-- > 0;) {
       const rs::Pool result = given.trace.result(step);
@@ -184,14 +184,14 @@ TEST(ForwardSlice, HoldsAllThatChangesWithItsSource) {
     const SlicedCase given = random_case(seed, 7, seed % 4 == 1, 6);
     const rs::EntityId entity = given.mark.fact.entity;
     rs::State start{given.trace.result(0)};
-    const Mark source{0, slice::fact_in(start.result, {entity})};
-    const slice::Explanation forward =
-        slice::slice_forward(given.model, given.trace, {source}, given.trace.length(), Budget());
+    const Mark source{0, rs::fact_in(start.result, {entity})};
+    const rs::Explanation forward =
+        rs::slice_forward(given.model, given.trace, {source}, given.trace.length(), Budget());
     source.fact.present ? start.result.remove(entity) : start.result.add(rs::Amount{entity});
     std::vector<rs::Pool> contexts;
     for (rs::Step step = 0; step < given.trace.length(); ++step) contexts.push_back(given.trace.context(step));
     const rs::Trace other = rs::replay(given.model, start, contexts);
-    for (const Mark& fact : slice::all_facts(given.model, given.trace, 1, given.trace.length())) {
+    for (const Mark& fact : rs::all_facts(given.model, given.trace, 1, given.trace.length())) {
       if (other.result(fact.step).level(fact.fact.entity) == given.trace.result(fact.step).level(fact.fact.entity))
         continue;
       ++changes;
@@ -205,13 +205,13 @@ TEST(Replay, RefusesADamagedExplanation) {
   const rs::Model model = model_of("a -> b | stop\nb -> c\nz -> stop\ninit a");
   const rs::Trace trace = trace_of(model, 2);
   for (const Mark& mark : {Mark{2, {3, 1, true}}, Mark{2, {2, 1, false}}}) {
-    const slice::Explanation why = slice::explain(model, trace, {mark}, Budget());
-    slice::Explanation without_conditions = why;
-    for (slice::Reason& reason : without_conditions.reasons) reason.conditions.clear();
-    EXPECT_THROW(slice::replay(model, trace, without_conditions, Budget()), InternalError);
-    slice::Explanation without_reasons = why;
+    const rs::Explanation why = rs::explain(model, trace, {mark}, Budget());
+    rs::Explanation without_conditions = why;
+    for (rs::Reason& reason : without_conditions.reasons) reason.conditions.clear();
+    EXPECT_THROW(rs::replay(model, trace, without_conditions, Budget()), InternalError);
+    rs::Explanation without_reasons = why;
     without_reasons.layers = {};
-    EXPECT_THROW(slice::replay(model, trace, without_reasons, Budget()), InternalError);
+    EXPECT_THROW(rs::replay(model, trace, without_reasons, Budget()), InternalError);
   }
 }
 

@@ -4,17 +4,17 @@
 
 #include <set>
 
-#include "rs/check/random_systems.hpp"
-#include "support/sbml/document.hpp"
 #include "helpers/reaction_systems.hpp"
-#include "rs/model/names.hpp"
+#include "rs/check/random_systems.hpp"
 #include "rs/lowering/transition_system.hpp"
+#include "rs/model/names.hpp"
+#include "support/sbml/document.hpp"
 #include "support/text.hpp"
 
 namespace microtome::testing {
 namespace {
 
-using formats::Format;
+using command::Format;
 using ::testing::HasSubstr;
 
 /// Every run of up to three steps, in names.
@@ -22,7 +22,7 @@ std::set<std::string> runs_of(const rs::Model& model) {
   const Budget budget;
   rs::ModelSystem system(model, budget);
   std::set<std::pair<std::string, std::vector<std::uint32_t>>> reached;
-  const auto names = [&](const rs::Pool& pool) { return join(report::json_amounts(model, pool.amounts())) + ";"; };
+  const auto names = [&](const rs::Pool& pool) { return join(rs::json_amounts(model, pool.amounts())) + ";"; };
   system.initial_states(
       [&](engine::PackedState state) { reached.emplace("", std::vector(state.begin(), state.end())); });
   std::set<std::string> runs;
@@ -42,7 +42,7 @@ std::set<std::string> runs_of(const rs::Model& model) {
 
 /// Read back with no help from a file name.
 void expect_round_trip(const rs::Model& model, Format format) {
-  const formats::Conversion written = formats::convert(model, format, Budget());
+  const rs::Conversion written = rs::convert(model, format, Budget());
   ASSERT_THAT(written.losses, ::testing::IsEmpty());
   ASSERT_TRUE(runs_of(model_of(written.text, "written")) == runs_of(model)) << written.text;
 }
@@ -73,7 +73,7 @@ TEST(Writers, RxsKeepsNamesAndProperties) {
   const std::string text =
       "maybe \"a b\": \"x\\\"y\" -> \"init\" | F\ninit \"x\\\"y\"\nmaybe init F\nfair \"F\"\nproperty p = G "
       "!fired(\"a b\")\n";
-  EXPECT_EQ(formats::convert(model_of(text), Format::Rxs, Budget()).text, text);
+  EXPECT_EQ(rs::convert(model_of(text), Format::Rxs, Budget()).text, text);
 }
 
 TEST(Convert, RefusesALossUnlessToldAndKeepsTheOldFile) {
@@ -92,8 +92,8 @@ TEST(Convert, RefusesALossUnlessToldAndKeepsTheOldFile) {
 TEST(Writers, LibSbmlFindsNoErrorInOurFiles) {
   for (const char* text : {". -> a\n\"b <&>\" + a -> cell | \"1x\"\ncell -> cell + a\ninit a", "a -> b"}) {
     Warnings warnings;
-    const auto document = formats::read_sbml_document(
-        Source("m", formats::convert(model_of(text), Format::SbmlQual, Budget()).text), warnings);
+    const auto document =
+        read_sbml_document(Source("m", rs::convert(model_of(text), Format::SbmlQual, Budget()).text), warnings);
     document->checkConsistency();
     for (unsigned i = 0; i < document->getNumErrors(); ++i) {
       EXPECT_FALSE(document->getError(i)->isError() || document->getError(i)->isFatal())

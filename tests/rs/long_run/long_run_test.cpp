@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "rs/long_run/attractors.hpp"
-#include "rs/long_run/conserved.hpp"
-#include "rs/check/random_systems.hpp"
 #include "engine/explicit/bisimulation.hpp"
 #include "helpers/cases.hpp"
 #include "helpers/reaction_systems.hpp"
+#include "rs/check/random_systems.hpp"
+#include "rs/long_run/attractors.hpp"
+#include "rs/long_run/conserved.hpp"
 #include "rs/model/textbook.hpp"
 #include "support/csv.hpp"
 #include "support/text.hpp"
@@ -17,7 +17,7 @@ namespace microtome::testing {
 namespace {
 
 using ::testing::HasSubstr;
-using Method = analysis::AttractorOptions::Method;
+using Method = rs::AttractorOptions::Method;
 
 rs::Pool pool_numbered(const rs::Model& model, Word bits) {
   rs::Pool pool = rs::empty_pool(model);
@@ -26,9 +26,9 @@ rs::Pool pool_numbered(const rs::Model& model, Word bits) {
 }
 
 std::map<std::set<rs::State>, std::uint64_t> attractors_by(const rs::Model& model,
-                                                           const analysis::AttractorOptions& options) {
+                                                           const rs::AttractorOptions& options) {
   std::map<std::set<rs::State>, std::uint64_t> found;
-  analysis::find_attractors(model, options, Budget(), [&](const analysis::Attractor& one) {
+  rs::find_attractors(model, options, Budget(), [&](const rs::Attractor& one) {
     EXPECT_TRUE(found.emplace(std::set(one.states.begin(), one.states.end()), one.basin.value_or(0)).second);
   });
   return found;
@@ -77,11 +77,11 @@ TEST(Attractors, BothPublishedTablesMatchSlow) {
     EXPECT_GT(rows.size(), 50U);
     for (const CsvRow& row : std::span(rows).subspan(1)) {
       const rs::Model model = model_in(case_path("boolean/models/" + row[0].text + ".bnet"));
-      analysis::AttractorOptions options;
+      rs::AttractorOptions options;
       if (inputs_off && model.network) options.fixed = model.network->inputs;
       std::map<std::size_t, int> lengths;
-      analysis::find_attractors(model, options, Budget(),
-                                [&](const analysis::Attractor& one) { ++lengths[one.states.size()]; });
+      rs::find_attractors(model, options, Budget(),
+                          [&](const rs::Attractor& one) { ++lengths[one.states.size()]; });
       const auto histogram =
           texts_of(lengths, [](const auto& entry) { return fmt::format("{}:{}", entry.first, entry.second); });
       EXPECT_EQ(join(histogram, " "), row[4].text) << row[0].text;
@@ -115,7 +115,7 @@ TEST(Conserved, EqualsTheDefinition) {
     Random random(seed);
     rs::Model model = random_system(random, {4, 2 + seed % 5});
     model.knocked_out = model.forced = {};
-    const analysis::Conservation found = analysis::find_conservation(model, Budget());
+    const rs::Conservation found = rs::find_conservation(model, Budget());
     const auto entities = [&](Word set) {
       Word bits = 0;
       for_each_bit(std::span(&set, 1), [&](std::uint32_t i) { bits |= Word{1} << found.support[i]; });

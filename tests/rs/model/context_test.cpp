@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "rs/formats/readers.hpp"
 #include "helpers/errors.hpp"
 #include "helpers/reaction_systems.hpp"
-#include "rs/model/names.hpp"
+#include "rs/formats/readers.hpp"
 #include "rs/lowering/transition_system.hpp"
+#include "rs/model/names.hpp"
 #include "support/text.hpp"
 
 namespace microtome::testing {
@@ -21,7 +21,7 @@ std::string echoed(const std::string& process, rs::Step steps = 6) {
 
 std::string echoed_file(const std::string& text) {
   rs::Model model = model_of(echo);
-  formats::read_environment(model, Source("contexts", text), true);
+  rs::read_environment(model, Source("contexts", text), true);
   return results_of(model, 9);
 }
 
@@ -67,7 +67,7 @@ TEST(Context, ASeedFixesTheChoices) {
   const auto contexts = [&](std::uint64_t seed) {
     const rs::Trace trace = trace_of(model, 40, seed);
     std::string text;
-    for (rs::Step step = 0; step < 40; ++step) text += report::shown_pool(model, trace.context(step)) + ";";
+    for (rs::Step step = 0; step < 40; ++step) text += rs::shown_pool(model, trace.context(step)) + ";";
     return text;
   };
   EXPECT_EQ(contexts(7), contexts(7));

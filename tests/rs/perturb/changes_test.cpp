@@ -4,21 +4,21 @@
 #include <gmock/gmock.h>
 #include <hwy/targets.h>
 
-#include "rs/perturb/intervene.hpp"
-#include "rs/perturb/screen.hpp"
-#include "rs/check/random_systems.hpp"
 #include "helpers/cases.hpp"
 #include "helpers/reaction_systems.hpp"
-#include "rs/sim/run.hpp"
-#include "rs/model/step_view.hpp"
-#include "rs/lowering/transition_system.hpp"
+#include "rs/check/random_systems.hpp"
 #include "rs/explain/watch.hpp"
+#include "rs/lowering/transition_system.hpp"
+#include "rs/model/step_view.hpp"
+#include "rs/perturb/intervene.hpp"
+#include "rs/perturb/screen.hpp"
+#include "rs/sim/run.hpp"
 
 namespace microtome::testing {
 namespace {
 
-using analysis::Change;
-using analysis::Changes;
+using rs::Change;
+using rs::Changes;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -34,13 +34,13 @@ Changes every_change(const rs::Model& model) {
 std::vector<Changes> sets_up_to_two(const rs::Model& model) {
   std::vector<Changes> sets;
   for (const std::size_t size : {0, 1, 2})
-    analysis::for_each_combination(every_change(model), size, [&](const Changes& set) { sets.push_back(set); });
+    rs::for_each_combination(every_change(model), size, [&](const Changes& set) { sets.push_back(set); });
   return sets;
 }
 
-std::optional<rs::Step> first_by_textbook(const rs::Model& model, const analysis::TrialSetting& setting,
-                                          const analysis::Trial& trial) {
-  const rs::Model treated = analysis::changed(model, *trial.changes);
+std::optional<rs::Step> first_by_textbook(const rs::Model& model, const rs::TrialSetting& setting,
+                                          const rs::Trial& trial) {
+  const rs::Model treated = rs::changed(model, *trial.changes);
   rs::State state = rs::initial_state(treated);
   rs::Trace trace(state.result);
   rs::Model unheld = model;
@@ -56,7 +56,7 @@ std::optional<rs::Step> first_by_textbook(const rs::Model& model, const analysis
     trace.append(context, state.result);
   }
   if (logic::logic_of(setting.goal) == logic::Logic::Shml) {
-    const auto violation = slice::first_violation(treated, trace, logic::Monitor(setting.goal), Budget());
+    const auto violation = rs::first_violation(treated, trace, logic::Monitor(setting.goal), Budget());
     return violation ? std::optional(violation->step) : std::nullopt;
   }
   for (rs::Step step = 0; step <= trace.length(); ++step) {
@@ -77,13 +77,13 @@ TEST(Trials, EqualTextbookRunsOnEveryVectorTargetSlow) {
           contexts.prefix({{{0}}, {1, 2}}, seed % 4 == 1 ? rs::Contexts::stop : contexts.repeat({{{3}}}), 3);
     }
     if (seed % 11 == 0) add_levels(model, random);
-    const analysis::TrialSetting setting{seed % 2 == 0 ? random_assertion(model, random, true)
-                                                       : logic::never(random_assertion(model, random, false)),
-                                         6, seed};
+    const rs::TrialSetting setting{seed % 2 == 0 ? random_assertion(model, random, true)
+                                                 : logic::never(random_assertion(model, random, false)),
+                                   6, seed};
     const std::vector<Changes> sets = sets_up_to_two(model);
-    std::vector<analysis::Trial> trials;
+    std::vector<rs::Trial> trials;
     for (std::size_t i = 0; i < 600; ++i) trials.push_back({&sets[i % sets.size()], i % 7});
-    const auto firsts = analysis::run_trials(model, setting, trials, Budget());
+    const auto firsts = rs::run_trials(model, setting, trials, Budget());
     for (std::size_t i = seed % 3; i < trials.size(); i += 3)
       ASSERT_EQ(firsts[i], first_by_textbook(model, setting, trials[i])) << "seed " << seed << ", trial " << i;
   }
@@ -92,13 +92,13 @@ TEST(Trials, EqualTextbookRunsOnEveryVectorTargetSlow) {
 
 TEST(Trials, RandomStartsAreTheSameInLanesAndOneByOne) {
   rs::Model model = model_of("a + b -> c\nc -> d | a");
-  const analysis::TrialSetting setting{model.presence(3), 3, 5, true};
+  const rs::TrialSetting setting{model.presence(3), 3, 5, true};
   const Changes none;
-  std::vector<analysis::Trial> trials;
+  std::vector<rs::Trial> trials;
   for (std::uint64_t stream = 0; stream < 1000; ++stream) trials.push_back({&none, stream});
-  const auto firsts = analysis::run_trials(model, setting, trials, Budget());
+  const auto firsts = rs::run_trials(model, setting, trials, Budget());
   for (std::size_t i = 0; i < trials.size(); i += 9)
-    ASSERT_EQ(firsts[i], analysis::run_trial(model, setting, trials[i], Budget()));
+    ASSERT_EQ(firsts[i], rs::run_trial(model, setting, trials[i], Budget()));
   EXPECT_NEAR(static_cast<double>(std::ranges::count(firsts, 0U)), 500, 60);
 }
 
@@ -134,20 +134,20 @@ TEST(Intervene, FindsExactlyTheMinimalSetsSlow) {
     Random random(seed);
     const bool on_all_runs = seed % 4 == 0;
     rs::Model model = random_system(random, {on_all_runs ? 3U : 4U, 6});
-    analysis::InterventionQuery query{
+    rs::InterventionQuery query{
         random_assertion(model, random, true), seed % 8 < 4, on_all_runs, 5, seed, every_change(model), 2, true};
     std::vector<Changes> expected;
     for (const Changes& set : sets_up_to_two(model)) {
       if (std::ranges::any_of(expected, [&](const Changes& known) { return std::ranges::includes(set, known); }))
         continue;
       const bool works =
-          on_all_runs ? works_on_all_runs(analysis::changed(model, set), query.goal, query.prevents)
+          on_all_runs ? works_on_all_runs(rs::changed(model, set), query.goal, query.prevents)
                       : first_by_textbook(model, {query.goal, 5, seed}, {&set}).has_value() != query.prevents;
       if (works) expected.push_back(set);
     }
-    const analysis::Interventions outcome = analysis::intervene(model, query, Budget());
+    const rs::Interventions outcome = rs::intervene(model, query, Budget());
     std::vector<Changes> found(outcome.needless ? 1 : 0);
-    for (const analysis::Intervention& one : outcome.found) found.push_back(one.changes);
+    for (const rs::Intervention& one : outcome.found) found.push_back(one.changes);
     ASSERT_TRUE(found == expected) << "seed " << seed << " " << outcome.limit;
     found_in_all += outcome.found.size();
   }

@@ -5,10 +5,10 @@
 #include "support/csv.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::crn {
 namespace {
 
-void print_ensemble(Terminal& out, const crn::Ensemble& ensemble) {
+void print_ensemble(Terminal& out, const Ensemble& ensemble) {
   std::vector<std::vector<std::string>> rows{{out.paint(Tone::Strong, "time")}};
   for (const auto& series : ensemble.series) rows[0].push_back(out.paint(Tone::Strong, series.name));
   for (std::size_t point = 0; point < ensemble.times.size(); ++point) {
@@ -29,7 +29,7 @@ void print_ensemble(Terminal& out, const crn::Ensemble& ensemble) {
   }
 }
 
-void write_ensemble_csv(std::ostream& out, const crn::Ensemble& ensemble) {
+void write_ensemble_csv(std::ostream& out, const Ensemble& ensemble) {
   const bool spread = ensemble.runs > 1;
   std::vector<std::string> row{"time"};
   for (const auto& series : ensemble.series) {
@@ -56,7 +56,7 @@ std::string amount_text(double amount, int digits) {
                                           : fmt::format("{:.{}g}", amount, digits);
 }
 
-void write_trajectories(JsonWriter& json, const crn::Ensemble& ensemble) {
+void write_trajectories(JsonWriter& json, const Ensemble& ensemble) {
   json.key("time").values(ensemble.times);
   json.key("mean").object([&] {
     for (const auto& series : ensemble.series) json.key(series.name).values(series.mean);
@@ -66,7 +66,7 @@ void write_trajectories(JsonWriter& json, const crn::Ensemble& ensemble) {
   });
 }
 
-Report ensemble_report(const crn::Ensemble& ensemble) {
+Report ensemble_report(const Ensemble& ensemble) {
   return {.view = "ensemble",
           .text = [&](Terminal& out) { print_ensemble(out, ensemble); },
           .json =
@@ -79,4 +79,4 @@ Report ensemble_report(const crn::Ensemble& ensemble) {
           .csv = [&](std::ostream& out) { write_ensemble_csv(out, ensemble); }};
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::crn

@@ -6,18 +6,18 @@
 #include "crn/commands/reports/verdicts.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::crn {
 namespace {
 
-std::string source_text(const crn::Network& network, const crn::Flow& flow) {
-  return flow.reaction ? crn::equation_text(network, network.reactions[*flow.reaction]) : "events";
+std::string source_text(const Network& network, const Flow& flow) {
+  return flow.reaction ? equation_text(network, network.reactions[*flow.reaction]) : "events";
 }
 
-bool feeds(const crn::Flow& flow) {
+bool feeds(const Flow& flow) {
   return (flow.reaction ? flow.each : flow.amount) > 0;
 }
 
-void print_balance(Terminal& out, const crn::Network& network, const crn::Balance& balance) {
+void print_balance(Terminal& out, const Network& network, const Balance& balance) {
   constexpr std::size_t most_flows = 8;
   const std::string change =
       balance.initial == balance.last
@@ -26,7 +26,7 @@ void print_balance(Terminal& out, const crn::Network& network, const crn::Balanc
   out.line("  {} {}{}", out.paint(Tone::Strong, balance.species), change,
            balance.flows.empty() ? "; no reaction changes it" : "");
   std::vector<std::vector<std::string>> rows;
-  for (const crn::Flow& flow : std::span(balance.flows).first(std::min(balance.flows.size(), most_flows))) {
+  for (const Flow& flow : std::span(balance.flows).first(std::min(balance.flows.size(), most_flows))) {
     const bool idle = flow.amount == 0;
     rows.push_back(
         {idle ? "0" : (feeds(flow) ? "+" : "") + amount_text(flow.amount),
@@ -37,9 +37,9 @@ void print_balance(Terminal& out, const crn::Network& network, const crn::Balanc
   if (balance.flows.size() > most_flows) out.line("    ... and {} more", balance.flows.size() - most_flows);
 }
 
-void print_atoms(Terminal& out, std::string_view lead, double time, const std::vector<crn::AtomValue>& atoms) {
+void print_atoms(Terminal& out, std::string_view lead, double time, const std::vector<AtomValue>& atoms) {
   out.line("  {} at time {}:", lead, amount_text(time));
-  for (const crn::AtomValue& atom : atoms) {
+  for (const AtomValue& atom : atoms) {
     out.line("    {} is {}{}", atom.text, atom.holds,
              atom.sides
                  ? fmt::format(": {} against {}", amount_text(atom.sides->first), amount_text(atom.sides->second))
@@ -47,8 +47,8 @@ void print_atoms(Terminal& out, std::string_view lead, double time, const std::v
   }
 }
 
-void write_atoms(JsonWriter& json, const std::vector<crn::AtomValue>& atoms) {
-  json.key("atoms").objects(atoms, [&](const crn::AtomValue& atom) {
+void write_atoms(JsonWriter& json, const std::vector<AtomValue>& atoms) {
+  json.key("atoms").objects(atoms, [&](const AtomValue& atom) {
     json.key("text").value(atom.text);
     json.key("holds").value(atom.holds);
     if (atom.sides) json.key("sides").values(std::vector{atom.sides->first, atom.sides->second});
@@ -57,9 +57,8 @@ void write_atoms(JsonWriter& json, const std::vector<crn::AtomValue>& atoms) {
 
 }  // namespace
 
-void print_counterexample(Terminal& out, const crn::Suite& suite, const crn::Test& test,
-                          const Counterexample& example) {
-  const crn::Explanation& why = example.explanation;
+void print_counterexample(Terminal& out, const Suite& suite, const Test& test, const Counterexample& example) {
+  const Explanation& why = example.explanation;
   const auto& [concrete, outcome] = why.failed;
   out.line("{}{}: {}", out.paint(Tone::Bad, test.name + " fails"),
            suite.inputs.empty() ? "" : " with " + suite.case_text(concrete, ", "),
@@ -67,8 +66,8 @@ void print_counterexample(Terminal& out, const crn::Suite& suite, const crn::Tes
   if (why.shrunk_from) out.line("  shrunk from {}", suite.case_text(*why.shrunk_from, ", "));
   out.line("  {}", out.paint(Tone::Faint, test.text));
   std::string lead =
-      fmt::format("In {} {},", test.kind == crn::TestKind::Hyper ? "trial" : "run", outcome.first_failure + 1);
-  for (const crn::Moment& moment : why.earlier)
+      fmt::format("In {} {},", test.kind == TestKind::Hyper ? "trial" : "run", outcome.first_failure + 1);
+  for (const Moment& moment : why.earlier)
     print_atoms(out, std::exchange(lead, "Then"), moment.time, moment.atoms);
   print_atoms(out, lead, why.time, why.atoms);
   for (std::size_t i = 0; i < outcome.estimates.size(); ++i) {
@@ -76,22 +75,21 @@ void print_counterexample(Terminal& out, const crn::Suite& suite, const crn::Tes
              amount_text(outcome.estimates[i].error, 2));
   }
   if (why.runs > 1) out.line("  On average over {}:", counted(why.runs, "run"));
-  for (const crn::Balance& balance : why.balances) print_balance(out, suite.network, balance);
+  for (const Balance& balance : why.balances) print_balance(out, suite.network, balance);
   out.line("  Replay: {}", example.replay);
 }
 
-void write_estimates(JsonWriter& json, const crn::Test& test, const crn::Outcome& outcome) {
+void write_estimates(JsonWriter& json, const Test& test, const Outcome& outcome) {
   std::size_t probe = 0;
-  json.key("estimates").objects(outcome.estimates, [&](const crn::Estimate& estimate) {
+  json.key("estimates").objects(outcome.estimates, [&](const Estimate& estimate) {
     json.key("of").value(test.probes[probe++].text);
     json.key("value").value(estimate.value);
     json.key("error").value(estimate.error);
   });
 }
 
-void write_counterexample(JsonWriter& json, const crn::Suite& suite, const crn::Test& test,
-                          const Counterexample& example) {
-  const crn::Explanation& why = example.explanation;
+void write_counterexample(JsonWriter& json, const Suite& suite, const Test& test, const Counterexample& example) {
+  const Explanation& why = example.explanation;
   write_inputs(json, "inputs", suite, why.failed.concrete);
   if (why.shrunk_from) write_inputs(json, "shrunk_from", suite, *why.shrunk_from);
   json.key("runs").value(suite.attempts(test));
@@ -101,16 +99,16 @@ void write_counterexample(JsonWriter& json, const crn::Suite& suite, const crn::
   json.key("averaged").value(why.runs);
   json.key("at").value(why.time);
   write_atoms(json, why.atoms);
-  json.key("earlier").objects(why.earlier, [&](const crn::Moment& moment) {
+  json.key("earlier").objects(why.earlier, [&](const Moment& moment) {
     json.key("at").value(moment.time);
     write_atoms(json, moment.atoms);
   });
   write_estimates(json, test, why.failed.outcome);
-  json.key("balances").objects(why.balances, [&](const crn::Balance& balance) {
+  json.key("balances").objects(why.balances, [&](const Balance& balance) {
     json.key("species").value(balance.species);
     json.key("initial").value(balance.initial);
     json.key("last").value(balance.last);
-    json.key("flows").objects(balance.flows, [&](const crn::Flow& flow) {
+    json.key("flows").objects(balance.flows, [&](const Flow& flow) {
       json.key("reaction").value(flow.reaction ? std::optional(*flow.reaction + 1) : std::nullopt);
       json.key("text").value(source_text(suite.network, flow));
       json.key("feeds").value(feeds(flow));
@@ -121,4 +119,4 @@ void write_counterexample(JsonWriter& json, const crn::Suite& suite, const crn::
   json.key("trajectory").object([&] { write_trajectories(json, why.trajectory); });
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::crn

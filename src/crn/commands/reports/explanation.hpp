@@ -3,21 +3,19 @@
 #include "crn/suite/explain.hpp"
 #include "output/report.hpp"
 
-namespace microtome::report {
+namespace microtome::crn {
 
 struct Counterexample {
-  crn::Explanation explanation;
+  Explanation explanation;
   /// The shell command that fails in the same way.
   std::string replay;
 };
 
-void print_counterexample(Terminal& out, const crn::Suite& suite, const crn::Test& test,
-                          const Counterexample& example);
+void print_counterexample(Terminal& out, const Suite& suite, const Test& test, const Counterexample& example);
 /// Writes members.
-void write_counterexample(JsonWriter& json, const crn::Suite& suite, const crn::Test& test,
-                          const Counterexample& example);
+void write_counterexample(JsonWriter& json, const Suite& suite, const Test& test, const Counterexample& example);
 
 /// The member "estimates" of a hyper test's case.
-void write_estimates(JsonWriter& json, const crn::Test& test, const crn::Outcome& outcome);
+void write_estimates(JsonWriter& json, const Test& test, const Outcome& outcome);
 
-}  // namespace microtome::report
+}  // namespace microtome::crn

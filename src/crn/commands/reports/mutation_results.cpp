@@ -2,43 +2,43 @@
 
 #include <algorithm>
 
-#include "crn/suite/statistics.hpp"
 #include "crn/commands/reports/verdicts.hpp"
+#include "crn/suite/statistics.hpp"
 #include "output/junit.hpp"
 #include "support/csv.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::crn {
 namespace {
 
-using MatrixRow = crn::KillMatrix::Row;
+using MatrixRow = KillMatrix::Row;
 
 /// The paper's letters. A failure that does not kill is in lower case.
-std::string cell_mark(const crn::Score& score, bool kills) {
+std::string cell_mark(const Score& score, bool kills) {
   return {(kills ? ".?FDM" : ".?fdm")[static_cast<std::size_t>(score.verdict)]};
 }
 
 /// The test with the case that fails most surely, among those that kill the mutant if any does.
-std::size_t strongest_test(const crn::Suite& suite, const MatrixRow& row) {
-  const auto strength = [&](const crn::KillMatrix::Cell& cell) {
-    const crn::Test& test = suite.tests[&cell - row.cells.data()];
-    return std::pair(cell.kills, crn::failure_interval(suite, test, cell.score.most_failures).least);
+std::size_t strongest_test(const Suite& suite, const MatrixRow& row) {
+  const auto strength = [&](const KillMatrix::Cell& cell) {
+    const Test& test = suite.tests[&cell - row.cells.data()];
+    return std::pair(cell.kills, failure_interval(suite, test, cell.score.most_failures).least);
   };
   return std::ranges::max_element(row.cells, {}, strength) - row.cells.begin();
 }
 
-crn::Range score_interval(const MutationResults& mutated) {
-  return crn::confidence_interval(mutated.matrix.caught(), mutated.matrix.scored(), mutated.suite.confidence);
+Range score_interval(const MutationResults& mutated) {
+  return confidence_interval(mutated.matrix.caught(), mutated.matrix.scored(), mutated.suite.confidence);
 }
 
 std::uint64_t all_firings(const MutationResults& mutated) {
   std::uint64_t firings = 0;
-  for (const crn::Results& results : mutated.results) firings += results.firings;
+  for (const Results& results : mutated.results) firings += results.firings;
   return firings;
 }
 
 void print_matrix(Terminal& out, const MutationResults& mutated) {
-  const crn::Suite& suite = mutated.suite;
+  const Suite& suite = mutated.suite;
   std::vector<std::vector<std::string>> rows{{"test"}, {"original"}};
   std::vector<std::string> legend;
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
@@ -52,11 +52,11 @@ void print_matrix(Terminal& out, const MutationResults& mutated) {
     auto& cells = rows.emplace_back(1, row.mutant.name);
     for (const auto& cell : row.cells) cells.push_back(cell_mark(cell.score, cell.kills));
     const std::size_t t = strongest_test(suite, row);
-    const std::string fate(crn::name_of(row.fate));
-    cells.push_back(row.fate == crn::Fate::Killed
-                        ? out.paint(Tone::Good, fmt::format("{}, {}", fate, crn::name_of(row.verdict)))
-                        : out.paint(row.fate == crn::Fate::Survived ? Tone::Bad : Tone::Notice, fate));
-    if (row.fate != crn::Fate::Aborted)
+    const std::string fate(name_of(row.fate));
+    cells.push_back(row.fate == Fate::Killed
+                        ? out.paint(Tone::Good, fmt::format("{}, {}", fate, name_of(row.verdict)))
+                        : out.paint(row.fate == Fate::Survived ? Tone::Bad : Tone::Notice, fate));
+    if (row.fate != Fate::Aborted)
       cells.push_back(failures_text(suite, suite.tests[t], row.cells[t].score.most_failures));
   }
   out.table(rows, "");
@@ -67,10 +67,10 @@ void print_matrix(Terminal& out, const MutationResults& mutated) {
               "lower case where the original fails about as often");
 }
 
-void print_mutants(Terminal& out, const MutationResults& mutated, crn::Fate fate, const std::string& heading) {
+void print_mutants(Terminal& out, const MutationResults& mutated, Fate fate, const std::string& heading) {
   std::vector<std::vector<std::string>> rows;
   for (const MatrixRow& row : mutated.matrix.rows) {
-    if (row.fate == fate) rows.push_back({row.mutant.name, crn::mutant_text(mutated.suite.network, row.mutant)});
+    if (row.fate == fate) rows.push_back({row.mutant.name, mutant_text(mutated.suite.network, row.mutant)});
   }
   if (rows.empty()) return;
   out.line();
@@ -79,8 +79,8 @@ void print_mutants(Terminal& out, const MutationResults& mutated, crn::Fate fate
 }
 
 void print_mutation_results(Terminal& out, const MutationResults& mutated) {
-  const crn::Suite& suite = mutated.suite;
-  const crn::KillMatrix& matrix = mutated.matrix;
+  const Suite& suite = mutated.suite;
+  const KillMatrix& matrix = mutated.matrix;
   out.line("{}: {}, {}", suite.network.file, counted(matrix.rows.size(), "mutant"), settings_text(suite));
   out.line();
   print_matrix(out, mutated);
@@ -91,12 +91,12 @@ void print_mutation_results(Terminal& out, const MutationResults& mutated) {
                          failing_by_time(suite, mutated.results[i]));
   }
   print_failing_by_time(out, suite, by_time);
-  print_mutants(out, mutated, crn::Fate::Killed, "Killed:");
+  print_mutants(out, mutated, Fate::Killed, "Killed:");
   print_mutants(
-      out, mutated, crn::Fate::Aborted,
+      out, mutated, Fate::Aborted,
       fmt::format("Aborted, since a run passed {} or broke a law:", counted(mutated.firing_limit, "firing")));
-  print_mutants(out, mutated, crn::Fate::Equivalent, "Equivalent to the original, and not scored:");
-  print_mutants(out, mutated, crn::Fate::Survived, "Survived; no test tells these from the original:");
+  print_mutants(out, mutated, Fate::Equivalent, "Equivalent to the original, and not scored:");
+  print_mutants(out, mutated, Fate::Survived, "Survived; no test tells these from the original:");
   out.line();
   out.line("The suite caught {} of {} ({}), with {} in all.", grouped(matrix.caught()),
            counted(matrix.scored(), "mutant"), percent_text(score_interval(mutated)),
@@ -104,8 +104,8 @@ void print_mutation_results(Terminal& out, const MutationResults& mutated) {
 }
 
 void write_mutation_results(JsonWriter& json, const MutationResults& mutated) {
-  const crn::Suite& suite = mutated.suite;
-  const crn::KillMatrix& matrix = mutated.matrix;
+  const Suite& suite = mutated.suite;
+  const KillMatrix& matrix = mutated.matrix;
   write_settings(json, suite);
   json.key("firings").value(all_firings(mutated));
   json.key("firing_limit").value(mutated.firing_limit);
@@ -113,10 +113,10 @@ void write_mutation_results(JsonWriter& json, const MutationResults& mutated) {
   json.key("scored").value(matrix.scored());
   write_interval(json, score_interval(mutated));
   json.key("failing_by_time").values(failing_by_time(suite, mutated.results[0]));
-  json.key("tests").objects(suite.tests, [&](const crn::Test& test) {
+  json.key("tests").objects(suite.tests, [&](const Test& test) {
     const std::size_t t = &test - suite.tests.data();
     json.key("name").value(test.name);
-    json.key("kind").value(crn::name_of(test.kind));
+    json.key("kind").value(name_of(test.kind));
     json.key("text").value(test.text);
     json.key("case_count").value(mutated.plan.cases[t].size());
     write_score(json, suite, test, matrix.original[t]);
@@ -124,16 +124,14 @@ void write_mutation_results(JsonWriter& json, const MutationResults& mutated) {
   json.key("mutants").objects(matrix.rows, [&](const MatrixRow& row) {
     const std::size_t strongest = strongest_test(suite, row);
     json.key("name").value(row.mutant.name);
-    json.key("change").value(crn::mutant_text(suite.network, row.mutant));
-    json.key("fate").value(crn::name_of(row.fate));
-    json.key("verdict").value(
-        crn::name_of(row.fate == crn::Fate::Aborted ? crn::Verdict::Undecided : row.verdict));
-    write_interval(json, row.fate == crn::Fate::Aborted
-                             ? crn::Range{0, 1}
-                             : crn::failure_interval(suite, suite.tests[strongest],
-                                                     row.cells[strongest].score.most_failures));
+    json.key("change").value(mutant_text(suite.network, row.mutant));
+    json.key("fate").value(name_of(row.fate));
+    json.key("verdict").value(name_of(row.fate == Fate::Aborted ? Verdict::Undecided : row.verdict));
+    write_interval(json, row.fate == Fate::Aborted ? Range{0, 1}
+                                                   : failure_interval(suite, suite.tests[strongest],
+                                                                      row.cells[strongest].score.most_failures));
     json.key("failing_by_time").values(failing_by_time(suite, mutated.results[&row - matrix.rows.data() + 1]));
-    json.key("tests").objects(row.cells, [&](const crn::KillMatrix::Cell& cell) {
+    json.key("tests").objects(row.cells, [&](const KillMatrix::Cell& cell) {
       const std::size_t t = &cell - row.cells.data();
       json.key("kills").value(cell.kills);
       write_score(json, suite, suite.tests[t], cell.score);
@@ -144,13 +142,13 @@ void write_mutation_results(JsonWriter& json, const MutationResults& mutated) {
 }
 
 void write_mutation_csv(std::ostream& out, const MutationResults& mutated) {
-  const crn::Suite& suite = mutated.suite;
+  const Suite& suite = mutated.suite;
   write_csv_row(out, std::vector<std::string>{"mutant", "test", "cases", "always", "flaky", "verdict", "kills"});
-  const auto write = [&](const std::string& name, std::size_t t, const crn::Score& score, bool kills) {
+  const auto write = [&](const std::string& name, std::size_t t, const Score& score, bool kills) {
     write_csv_row(out, std::vector<std::string>{csv_text(name), csv_text(suite.tests[t].name),
                                                 std::to_string(mutated.plan.cases[t].size()),
                                                 std::to_string(score.always), std::to_string(score.flaky),
-                                                std::string(crn::name_of(score.verdict)), kills ? "1" : "0"});
+                                                std::string(name_of(score.verdict)), kills ? "1" : "0"});
   };
   for (std::size_t t = 0; t < suite.tests.size(); ++t) write("original", t, mutated.matrix.original[t], false);
   for (const MatrixRow& row : mutated.matrix.rows) {
@@ -163,11 +161,11 @@ void write_mutation_junit(std::ostream& out, const MutationResults& mutated) {
   JunitSuite mutants{"mutants"};
   for (const MatrixRow& row : mutated.matrix.rows) {
     mutants.cases.push_back({.name = row.mutant.name,
-                             .state = row.fate == crn::Fate::Survived     ? JunitCase::State::Failed
-                                      : row.fate == crn::Fate::Equivalent ? JunitCase::State::Skipped
-                                                                          : JunitCase::State::Passed,
-                             .message = std::string(crn::name_of(row.fate)),
-                             .details = crn::mutant_text(mutated.suite.network, row.mutant)});
+                             .state = row.fate == Fate::Survived     ? JunitCase::State::Failed
+                                      : row.fate == Fate::Equivalent ? JunitCase::State::Skipped
+                                                                     : JunitCase::State::Passed,
+                             .message = std::string(name_of(row.fate)),
+                             .details = mutant_text(mutated.suite.network, row.mutant)});
   }
   write_junit(out, mutated.suite.network.file, {&mutants, 1});
 }
@@ -182,4 +180,4 @@ Report mutation_report(const MutationResults& mutated) {
           .junit = [&](std::ostream& out) { write_mutation_junit(out, mutated); }};
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::crn

@@ -3,19 +3,19 @@
 #include "crn/suite/kill_matrix.hpp"
 #include "output/report.hpp"
 
-namespace microtome::report {
+namespace microtome::crn {
 
 /// The result of `mutate`.
 struct MutationResults {
-  const crn::Suite& suite;
-  const crn::Plan& plan;
+  const Suite& suite;
+  const Plan& plan;
   /// The original's, and then each mutant's.
-  std::vector<crn::Results> results;
-  crn::KillMatrix matrix;
+  std::vector<Results> results;
+  KillMatrix matrix;
   std::uint64_t firing_limit = 0;
 };
 
 /// `mutated` must outlive the report.
 Report mutation_report(const MutationResults& mutated);
 
-}  // namespace microtome::report
+}  // namespace microtome::crn

@@ -3,38 +3,38 @@
 #include <algorithm>
 #include <sstream>
 
-#include "crn/suite/statistics.hpp"
 #include "crn/commands/reports/verdicts.hpp"
+#include "crn/suite/statistics.hpp"
 #include "output/junit.hpp"
 #include "support/csv.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::crn {
 namespace {
 
 /// The worst case, and what the test asks for beyond its formula.
-std::string evidence_text(const crn::Suite& suite, const crn::Test& test, const crn::Score& score,
-                          std::span<const crn::Outcome> outcomes) {
+std::string evidence_text(const Suite& suite, const Test& test, const Score& score,
+                          std::span<const Outcome> outcomes) {
   std::string worst = failures_text(suite, test, score.most_failures);
   if (test.probability) return fmt::format("{}; needs probability {}", worst, *test.probability);
-  if (test.kind != crn::TestKind::Hyper) return worst;
+  if (test.kind != TestKind::Hyper) return worst;
   std::uint64_t ties = 0;
-  for (const crn::Outcome& outcome : outcomes) ties += outcome.ties;
+  for (const Outcome& outcome : outcomes) ties += outcome.ties;
   return fmt::format("{}; {} within noise {} {}", worst, counted(ties, "tie"), test.noise,
                      test.ties_pass ? "passed" : "failed");
 }
 
 void print_verdict_table(Terminal& out, const TestResults& tested) {
-  const crn::Suite& suite = tested.suite;
+  const Suite& suite = tested.suite;
   std::vector<std::vector<std::string>> rows{
       {"test", "kind", "verdict", "cases", "unmet", "always", "flaky",
        fmt::format("worst case fails ({:g}% interval)", 100 * suite.confidence)}};
   for (std::string& heading : rows[0]) heading = out.paint(Tone::Strong, heading);
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
-    const crn::Test& test = suite.tests[t];
-    const crn::Score& score = tested.scores[t];
-    rows.push_back({test.name, std::string(crn::name_of(test.kind)),
-                    out.paint(tone_of(score.verdict), crn::name_of(score.verdict)),
+    const Test& test = suite.tests[t];
+    const Score& score = tested.scores[t];
+    rows.push_back({test.name, std::string(name_of(test.kind)),
+                    out.paint(tone_of(score.verdict), name_of(score.verdict)),
                     grouped(tested.plan.cases[t].size()), grouped(tested.plan.unmet[t]), grouped(score.always),
                     grouped(score.flaky), evidence_text(suite, test, score, tested.results.outcomes[t])});
   }
@@ -42,7 +42,7 @@ void print_verdict_table(Terminal& out, const TestResults& tested) {
 }
 
 void print_test_results(Terminal& out, const TestResults& tested) {
-  const crn::Suite& suite = tested.suite;
+  const Suite& suite = tested.suite;
   out.line("{}: {}", suite.network.file, settings_text(suite));
   out.line();
   print_verdict_table(out, tested);
@@ -55,14 +55,14 @@ void print_test_results(Terminal& out, const TestResults& tested) {
   std::size_t failing = 0;
   std::size_t undecided = 0;
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
-    const crn::Test& test = suite.tests[t];
+    const Test& test = suite.tests[t];
     if (tested.counterexamples[t]) {
       ++failing;
       out.line();
       print_counterexample(out, suite, test, *tested.counterexamples[t]);
-    } else if (tested.scores[t].verdict == crn::Verdict::Undecided) {
+    } else if (tested.scores[t].verdict == Verdict::Undecided) {
       ++undecided;
-      const double needed = crn::runs_to_show(*test.probability, suite.confidence);
+      const double needed = runs_to_show(*test.probability, suite.confidence);
       out.line();
       out.wrapped(
           "",
@@ -79,42 +79,42 @@ void print_test_results(Terminal& out, const TestResults& tested) {
            counted(tested.results.firings, "firing"));
 }
 
-void write_test_case(JsonWriter& json, const crn::Suite& suite, const crn::Test& test, const crn::Case& concrete,
-                     const crn::Outcome& outcome) {
+void write_test_case(JsonWriter& json, const Suite& suite, const Test& test, const Case& concrete,
+                     const Outcome& outcome) {
   write_inputs(json, "inputs", suite, concrete);
   if (!concrete.frame.empty()) json.key("frame").value(concrete.frame);
   json.key("runs").value(suite.attempts(test));
   json.key("failures").value(outcome.failures.back());
-  json.key("verdict").value(crn::name_of(crn::verdict_of(suite, test, outcome)));
-  write_interval(json, crn::failure_interval(suite, test, outcome.failures.back()));
+  json.key("verdict").value(name_of(verdict_of(suite, test, outcome)));
+  write_interval(json, failure_interval(suite, test, outcome.failures.back()));
   json.key("failures_by_time").values(outcome.failures);
   json.key("unsettled_by_time").values(outcome.unsettled);
-  if (test.kind != crn::TestKind::Hyper) return;
+  if (test.kind != TestKind::Hyper) return;
   json.key("ties").value(outcome.ties);
   write_estimates(json, test, outcome);
 }
 
 void write_test_results(JsonWriter& json, const TestResults& tested) {
-  const crn::Suite& suite = tested.suite;
+  const Suite& suite = tested.suite;
   write_settings(json, suite);
   json.key("firings").value(tested.results.firings);
-  json.key("verdict").value(crn::name_of(tested.verdict));
-  json.key("tests").objects(suite.tests, [&](const crn::Test& test) {
+  json.key("verdict").value(name_of(tested.verdict));
+  json.key("tests").objects(suite.tests, [&](const Test& test) {
     const std::size_t t = &test - suite.tests.data();
     json.key("name").value(test.name);
     json.key("line").value(test.place.line());
-    json.key("kind").value(crn::name_of(test.kind));
+    json.key("kind").value(name_of(test.kind));
     json.key("text").value(test.text);
     if (test.probability) json.key("probability").value(*test.probability);
-    if (test.kind == crn::TestKind::Hyper) {
+    if (test.kind == TestKind::Hyper) {
       json.key("noise").value(test.noise);
       json.key("ties").value(test.ties_pass ? "pass" : "fail");
     }
     write_score(json, suite, test, tested.scores[t]);
     json.key("unmet").value(tested.plan.unmet[t]);
     json.key("failing_by_time").values(failing_by_time(suite, tested.results, t));
-    const std::vector<crn::Case>& cases = tested.plan.cases[t];
-    json.key("cases").objects(cases, [&](const crn::Case& concrete) {
+    const std::vector<Case>& cases = tested.plan.cases[t];
+    json.key("cases").objects(cases, [&](const Case& concrete) {
       write_test_case(json, suite, test, concrete, tested.results.outcomes[t][&concrete - cases.data()]);
     });
     if (const auto& example = tested.counterexamples[t]) {
@@ -124,37 +124,37 @@ void write_test_results(JsonWriter& json, const TestResults& tested) {
 }
 
 void write_test_csv(std::ostream& out, const TestResults& tested) {
-  const crn::Suite& suite = tested.suite;
+  const Suite& suite = tested.suite;
   std::vector<std::string> row{"test"};
   for (const std::string_view prime : {"", "'"}) {
-    for (const crn::SpeciesId input : suite.inputs)
+    for (const SpeciesId input : suite.inputs)
       row.push_back(csv_text(suite.network.species[input].name + std::string(prime)));
   }
   row.insert(row.end(), {"frame", "runs", "failures", "low", "high", "verdict"});
   write_csv_row(out, row);
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
-    const crn::Test& test = suite.tests[t];
+    const Test& test = suite.tests[t];
     for (std::size_t c = 0; c < tested.plan.cases[t].size(); ++c) {
-      const crn::Outcome& outcome = tested.results.outcomes[t][c];
-      const crn::Range interval = crn::failure_interval(suite, test, outcome.failures.back());
+      const Outcome& outcome = tested.results.outcomes[t][c];
+      const Range interval = failure_interval(suite, test, outcome.failures.back());
       row = {csv_text(test.name)};
       for (const auto& [name, count] : suite.named_inputs(tested.plan.cases[t][c]))
         row.push_back(fmt::format("{}", count));
       row.resize(1 + 2 * suite.inputs.size());
-      row.insert(row.end(), {csv_text(tested.plan.cases[t][c].frame), std::to_string(suite.attempts(test)),
-                             std::to_string(outcome.failures.back()), fmt::format("{:.6g}", interval.least),
-                             fmt::format("{:.6g}", interval.most),
-                             std::string(crn::name_of(crn::verdict_of(suite, test, outcome)))});
+      row.insert(row.end(),
+                 {csv_text(tested.plan.cases[t][c].frame), std::to_string(suite.attempts(test)),
+                  std::to_string(outcome.failures.back()), fmt::format("{:.6g}", interval.least),
+                  fmt::format("{:.6g}", interval.most), std::string(name_of(verdict_of(suite, test, outcome)))});
       write_csv_row(out, row);
     }
   }
 }
 
 void write_test_junit(std::ostream& out, const TestResults& tested) {
-  const crn::Suite& suite = tested.suite;
+  const Suite& suite = tested.suite;
   std::vector<JunitSuite> suites;
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
-    const crn::Test& test = suite.tests[t];
+    const Test& test = suite.tests[t];
     std::ostringstream explanation;
     Terminal plain(explanation);
     if (tested.counterexamples[t]) print_counterexample(plain, suite, test, *tested.counterexamples[t]);
@@ -162,14 +162,14 @@ void write_test_junit(std::ostream& out, const TestResults& tested) {
     std::string details = explanation.str();
     suites.push_back({test.name});
     for (std::size_t c = 0; c < tested.plan.cases[t].size(); ++c) {
-      const crn::Outcome& outcome = tested.results.outcomes[t][c];
-      const crn::Verdict verdict = crn::verdict_of(suite, test, outcome);
+      const Outcome& outcome = tested.results.outcomes[t][c];
+      const Verdict verdict = verdict_of(suite, test, outcome);
       JunitCase one{.name = fmt::format("case {}{}{}", c + 1, suite.inputs.empty() ? "" : ": ",
                                         suite.case_text(tested.plan.cases[t][c], ", ")),
-                    .message = fmt::format("{}: fails {}", crn::name_of(verdict),
+                    .message = fmt::format("{}: fails {}", name_of(verdict),
                                            failures_text(suite, test, outcome.failures.back()))};
-      if (verdict == crn::Verdict::Undecided) one.state = JunitCase::State::Skipped;
-      if (crn::is_failure(verdict)) {
+      if (verdict == Verdict::Undecided) one.state = JunitCase::State::Skipped;
+      if (is_failure(verdict)) {
         one.state = JunitCase::State::Failed;
         one.details.swap(details);
       }
@@ -189,4 +189,4 @@ Report test_report(const TestResults& tested) {
           .junit = [&](std::ostream& out) { write_test_junit(out, tested); }};
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::crn

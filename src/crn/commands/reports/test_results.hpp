@@ -1,23 +1,23 @@
 #pragma once
 
+#include "crn/commands/reports/explanation.hpp"
 #include "crn/suite/study.hpp"
 #include "crn/suite/verdict.hpp"
-#include "crn/commands/reports/explanation.hpp"
 
-namespace microtome::report {
+namespace microtome::crn {
 
 /// The result of `test`.
 struct TestResults {
-  const crn::Suite& suite;
-  const crn::Plan& plan;
-  crn::Results results;
+  const Suite& suite;
+  const Plan& plan;
+  Results results;
   /// By test; only one that fails has a counterexample.
-  std::vector<crn::Score> scores;
+  std::vector<Score> scores;
   std::vector<std::optional<Counterexample>> counterexamples;
-  crn::Verdict verdict = crn::Verdict::Pass;
+  Verdict verdict = Verdict::Pass;
 };
 
 /// `tested` must outlive the report.
 Report test_report(const TestResults& tested);
 
-}  // namespace microtome::report
+}  // namespace microtome::crn

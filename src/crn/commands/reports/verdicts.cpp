@@ -6,13 +6,13 @@
 #include "crn/commands/reports/ensemble.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::crn {
 
-Tone tone_of(crn::Verdict verdict) {
-  return crn::is_failure(verdict) ? Tone::Bad : verdict == crn::Verdict::Pass ? Tone::Good : Tone::Notice;
+Tone tone_of(Verdict verdict) {
+  return is_failure(verdict) ? Tone::Bad : verdict == Verdict::Pass ? Tone::Good : Tone::Notice;
 }
 
-std::string percent_text(crn::Range range) {
+std::string percent_text(Range range) {
   // Enough decimals to show the width of the interval.
   const double width = std::max(100 * (range.most - range.least), 1e-9);
   const int decimals = std::max(0, 1 - static_cast<int>(std::floor(std::log10(width))));
@@ -22,31 +22,31 @@ std::string percent_text(crn::Range range) {
   return fmt::format("{}-{}%", percent(range.least), percent(range.most));
 }
 
-std::string failures_text(const crn::Suite& suite, const crn::Test& test, std::uint64_t failures) {
+std::string failures_text(const Suite& suite, const Test& test, std::uint64_t failures) {
   // One trial gives no interval worth reading; its own test of noise is what stands behind it.
-  if (test.kind == crn::TestKind::Hyper && suite.trials == 1) return fmt::format("{} of 1 trial", failures);
+  if (test.kind == TestKind::Hyper && suite.trials == 1) return fmt::format("{} of 1 trial", failures);
   return fmt::format("{} of {} ({})", grouped(failures),
-                     counted(suite.attempts(test), test.kind == crn::TestKind::Hyper ? "trial" : "run"),
-                     percent_text(crn::failure_interval(suite, test, failures)));
+                     counted(suite.attempts(test), test.kind == TestKind::Hyper ? "trial" : "run"),
+                     percent_text(failure_interval(suite, test, failures)));
 }
 
-std::string settings_text(const crn::Suite& suite) {
+std::string settings_text(const Suite& suite) {
   return fmt::format("{} a case, judged at time {}", counted(suite.runs, "run"),
                      amount_text(suite.times.back(), 8));
 }
 
-std::vector<std::size_t> failing_by_time(const crn::Suite& suite, const crn::Results& results,
+std::vector<std::size_t> failing_by_time(const Suite& suite, const Results& results,
                                          std::optional<std::size_t> only_test) {
   std::vector<std::size_t> failing(suite.times.size());
   for (std::size_t test = 0; test < suite.tests.size(); ++test) {
     for (std::size_t time = 0; time < failing.size() && only_test.value_or(test) == test; ++time) {
-      failing[time] += crn::score_of(suite, suite.tests[test], results.outcomes[test], time).failing();
+      failing[time] += score_of(suite, suite.tests[test], results.outcomes[test], time).failing();
     }
   }
   return failing;
 }
 
-void print_failing_by_time(Terminal& out, const crn::Suite& suite,
+void print_failing_by_time(Terminal& out, const Suite& suite,
                            const std::vector<std::pair<std::string, std::vector<std::size_t>>>& rows) {
   if (suite.times.size() == 1) return;
   std::vector<std::vector<std::string>> cells{{out.paint(Tone::Strong, "failing cases at time")}};
@@ -59,7 +59,7 @@ void print_failing_by_time(Terminal& out, const crn::Suite& suite,
   out.table(cells, "");
 }
 
-void write_settings(JsonWriter& json, const crn::Suite& suite) {
+void write_settings(JsonWriter& json, const Suite& suite) {
   json.key("network").value(suite.network.file);
   json.key("runs").value(suite.runs);
   json.key("trials").value(suite.trials);
@@ -68,25 +68,25 @@ void write_settings(JsonWriter& json, const crn::Suite& suite) {
   json.key("times").values(suite.times);
 }
 
-void write_interval(JsonWriter& json, crn::Range range) {
+void write_interval(JsonWriter& json, Range range) {
   json.key("interval").values(std::vector{range.least, range.most});
 }
 
-void write_score(JsonWriter& json, const crn::Suite& suite, const crn::Test& test, const crn::Score& score) {
-  json.key("verdict").value(crn::name_of(score.verdict));
+void write_score(JsonWriter& json, const Suite& suite, const Test& test, const Score& score) {
+  json.key("verdict").value(name_of(score.verdict));
   json.key("always").value(score.always);
   json.key("flaky").value(score.flaky);
   json.key("undecided").value(score.undecided);
   json.key("most_failures").value(score.most_failures);
   write_interval(json, score.aborted > 0 && score.most_failures == 0
-                           ? crn::Range{0, 1}
-                           : crn::failure_interval(suite, test, score.most_failures));
+                           ? Range{0, 1}
+                           : failure_interval(suite, test, score.most_failures));
 }
 
-void write_inputs(JsonWriter& json, std::string_view key, const crn::Suite& suite, const crn::Case& concrete) {
+void write_inputs(JsonWriter& json, std::string_view key, const Suite& suite, const Case& concrete) {
   json.key(key).object([&] {
     for (const auto& [name, count] : suite.named_inputs(concrete)) json.key(name).value(count);
   });
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::crn

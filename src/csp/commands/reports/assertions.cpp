@@ -6,16 +6,15 @@
 #include "output/state_graph.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::csp {
 namespace {
 
-using csp::Witness;
 using Rows = std::vector<std::vector<std::string>>;
 
 constexpr std::size_t most_names_listed = 8;
 
-std::string_view verdict_word(csp::Verdict verdict) {
-  return verdict == csp::Verdict::Holds ? "holds" : verdict == csp::Verdict::Fails ? "fails" : "unknown";
+std::string_view verdict_word(Verdict verdict) {
+  return verdict == Verdict::Holds ? "holds" : verdict == Verdict::Fails ? "fails" : "unknown";
 }
 
 std::string_view kind_word(Witness::Kind kind) {
@@ -61,10 +60,9 @@ std::string witness_summary(const Witness& witness) {
               "event"));
 }
 
-std::string search_summary(const csp::Result& result) {
-  return result.engine
-             ? fmt::format("{}, {}", csp::name_of(*result.engine), counted_decimal(result.states, "state"))
-             : "";
+std::string search_summary(const Result& result) {
+  return result.engine ? fmt::format("{}, {}", name_of(*result.engine), counted_decimal(result.states, "state"))
+                       : "";
 }
 
 /// Whether a state is shown as a name with its arguments, as in "Flag(1, true)", and not as a piece of a process.
@@ -178,32 +176,32 @@ void write_witness_json(JsonWriter& json, const Witness& witness) {
   });
 }
 
-std::string verdict_tally(const std::vector<csp::Result>& results) {
+std::string verdict_tally(const std::vector<Result>& results) {
   std::vector<std::string> counts;
-  const auto add = [&](csp::Verdict verdict, std::string_view one, std::string_view many) {
-    const auto count = std::ranges::count(results, verdict, &csp::Result::verdict);
+  const auto add = [&](Verdict verdict, std::string_view one, std::string_view many) {
+    const auto count = std::ranges::count(results, verdict, &Result::verdict);
     if (count > 0) counts.push_back(fmt::format("{} {}", count, count == 1 ? one : many));
   };
-  add(csp::Verdict::Holds, "holds", "hold");
-  add(csp::Verdict::Fails, "fails", "fail");
-  add(csp::Verdict::Unknown, "is undecided", "are undecided");
+  add(Verdict::Holds, "holds", "hold");
+  add(Verdict::Fails, "fails", "fail");
+  add(Verdict::Unknown, "is undecided", "are undecided");
   return fmt::format("{}: {}", counted(results.size(), "assertion"), join(counts));
 }
 
 }  // namespace
 
-Report assertions_report(std::vector<csp::Result> results, WitnessDetail detail, std::string preface,
+Report assertions_report(std::vector<Result> results, WitnessDetail detail, std::string preface,
                          std::string conclusion) {
   const bool concludes = results.size() > 1;
   if (conclusion.empty()) conclusion = verdict_tally(results);
-  const auto shared = std::make_shared<const std::vector<csp::Result>>(std::move(results));
+  const auto shared = std::make_shared<const std::vector<Result>>(std::move(results));
   Report report{.view = "assertions"};
   report.text = [=](Terminal& out) {
     if (!preface.empty()) out.wrapped("", preface);
-    for (const csp::Result& result : *shared) {
-      const Tone tone = result.verdict == csp::Verdict::Holds   ? Tone::Good
-                        : result.verdict == csp::Verdict::Fails ? Tone::Bad
-                                                                : Tone::Notice;
+    for (const Result& result : *shared) {
+      const Tone tone = result.verdict == Verdict::Holds   ? Tone::Good
+                        : result.verdict == Verdict::Fails ? Tone::Bad
+                                                           : Tone::Notice;
       std::vector<std::string> notes;
       if (result.line > 0) notes.push_back(fmt::format("line {}", result.line));
       if (result.engine) notes.push_back(search_summary(result));
@@ -217,13 +215,13 @@ Report assertions_report(std::vector<csp::Result> results, WitnessDetail detail,
   report.json = [=](JsonWriter& json) {
     json.key("summary").value(conclusion);
     if (!preface.empty()) json.key("preface").value(preface);
-    json.key("results").objects(*shared, [&](const csp::Result& result) {
+    json.key("results").objects(*shared, [&](const Result& result) {
       json.key("name").value(result.name);
       json.key("line").value(result.line > 0 ? std::optional(result.line) : std::nullopt);
       json.key("verdict").value(verdict_word(result.verdict));
       if (!result.reason.empty()) json.key("reason").value(result.reason);
       if (result.engine) {
-        json.key("engine").value(csp::name_of(*result.engine));
+        json.key("engine").value(name_of(*result.engine));
         json.key("states").value(result.states);
         json.key("search").value(search_summary(result));
       }
@@ -252,4 +250,4 @@ Report scenarios_report(std::vector<std::vector<std::string>> traces, std::size_
   return report;
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::csp

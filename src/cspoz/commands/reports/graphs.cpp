@@ -7,7 +7,7 @@
 
 #include "output/dot.hpp"
 
-namespace microtome::report {
+namespace microtome::cspoz {
 namespace {
 
 struct EdgeLook {
@@ -25,12 +25,12 @@ constexpr auto edge_looks = std::to_array<EdgeLook>({{"control", colour::vermili
 
 }  // namespace
 
-ClassGraph flow_picture(const csp::oz::Class& spec, const slice::ClassSlice& slice) {
-  const slice::FlowGraph flow = slice::flow_graph(spec);
+ClassGraph flow_picture(const Class& spec, const ClassSlice& slice) {
+  const FlowGraph flow = flow_graph(spec);
   ClassGraph graph;
   for (const auto& vertex : flow.vertices) {
-    const csp::oz::Node* node = vertex.node ? &spec.nodes[*vertex.node] : nullptr;
-    const bool is_event = node != nullptr && node->kind == csp::oz::Node::Kind::Prefix;
+    const Node* node = vertex.node ? &spec.nodes[*vertex.node] : nullptr;
+    const bool is_event = node != nullptr && node->kind == Node::Kind::Prefix;
     graph.vertices.push_back({vertex.label, node != nullptr ? node->place.line() : 0, vertex.depth, is_event,
                               !is_event || !slice.removed[node->channels[0]]});
   }
@@ -38,19 +38,19 @@ ClassGraph flow_picture(const csp::oz::Class& spec, const slice::ClassSlice& sli
   return graph;
 }
 
-ClassGraph dependence_picture(const slice::ClassSlicer& slicer, const slice::ClassSlice& slice) {
-  const csp::oz::Class& spec = slicer.spec();
+ClassGraph dependence_picture(const ClassSlicer& slicer, const ClassSlice& slice) {
+  const Class& spec = slicer.spec();
   ClassGraph graph;
-  for (csp::oz::OccurrenceId id = 0; id < spec.control.occurrences.size(); ++id) {
+  for (OccurrenceId id = 0; id < spec.control.occurrences.size(); ++id) {
     const auto [node, channel] = spec.control.occurrences[id];
     graph.vertices.push_back(
-        {csp::oz::occurrence_name(spec, id), spec.nodes[node].place.line(), 0, true, !slice.removed[channel]});
+        {occurrence_name(spec, id), spec.nodes[node].place.line(), 0, true, !slice.removed[channel]});
   }
-  for (const csp::oz::NodeId node : slicer.graph().choices) {
+  for (const NodeId node : slicer.graph().choices) {
     const std::size_t line = spec.nodes[node].place.line();
     graph.vertices.push_back({fmt::format("{} line {}", spec.nodes[node].label, line), line, 0, false, false});
   }
-  for (const slice::Dependence& edge : slicer.graph().edges) {
+  for (const Dependence& edge : slicer.graph().edges) {
     if (!graph.vertices[edge.from].is_event && graph.vertices[edge.to].in_slice)
       graph.vertices[edge.from].in_slice = true;
     const std::string kind(edge_looks[static_cast<std::size_t>(edge.kind)].kind);
@@ -108,4 +108,4 @@ void write_class_dot(std::ostream& out, const ClassGraph& graph) {
   out << "  label=" << dot_text(legend) << ";\n}\n";
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::cspoz

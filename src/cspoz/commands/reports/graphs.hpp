@@ -1,9 +1,9 @@
 #pragma once
 
-#include "output/json_writer.hpp"
 #include "cspoz/slice/class_slicer.hpp"
+#include "output/json_writer.hpp"
 
-namespace microtome::report {
+namespace microtome::cspoz {
 
 /// A class's control-flow graph or dependence graph, with its slice marked.
 struct ClassGraph {
@@ -26,10 +26,10 @@ struct ClassGraph {
   std::vector<Edge> edges;
 };
 
-ClassGraph flow_picture(const csp::oz::Class& spec, const slice::ClassSlice& slice);
-ClassGraph dependence_picture(const slice::ClassSlicer& slicer, const slice::ClassSlice& slice);
+ClassGraph flow_picture(const Class& spec, const ClassSlice& slice);
+ClassGraph dependence_picture(const ClassSlicer& slicer, const ClassSlice& slice);
 
 void write_class_graph(JsonWriter& json, const ClassGraph& graph);
 void write_class_dot(std::ostream& out, const ClassGraph& graph);
 
-}  // namespace microtome::report
+}  // namespace microtome::cspoz

@@ -7,18 +7,17 @@
 #include "cspoz/commands/reports/runs.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::cspoz {
 namespace {
 
-namespace oz = csp::oz;
-using FindingKind = oz::Finding::Kind;
+using FindingKind = Finding::Kind;
 
 constexpr std::size_t most_printed_invariants = 8;
 
 /// The control points that share an invariant, by the names of those that have one.
-std::string places_text(const oz::Control& control, const std::vector<oz::PointId>& points) {
+std::string places_text(const Control& control, const std::vector<PointId>& points) {
   std::vector<std::string> names;
-  for (const oz::PointId point : points) {
+  for (const PointId point : points) {
     if (!control.points[point].names.empty()) names.push_back(control.points[point].text);
   }
   if (names.empty()) names.push_back(control.points[points[0]].text);
@@ -27,23 +26,23 @@ std::string places_text(const oz::Control& control, const std::vector<oz::PointI
 }
 
 /// Invariants at named processes, as in the paper. Where those do not tell the story, the ones between them too.
-std::vector<std::string> invariant_lines(const oz::Class& spec, const oz::Finding& finding) {
-  std::vector<oz::PointId> points;
-  for (oz::PointId point = 0; point < finding.invariants.size(); ++point) {
-    if (finding.invariants[point] != oz::truth(true)) points.push_back(point);
+std::vector<std::string> invariant_lines(const Class& spec, const Finding& finding) {
+  std::vector<PointId> points;
+  for (PointId point = 0; point < finding.invariants.size(); ++point) {
+    if (finding.invariants[point] != truth(true)) points.push_back(point);
   }
-  const auto is_unnamed = [&](oz::PointId point) { return spec.control.points[point].names.empty(); };
-  const auto is_parallel = [](const oz::Node& node) { return node.kind == oz::Node::Kind::Parallel; };
+  const auto is_unnamed = [&](PointId point) { return spec.control.points[point].names.empty(); };
+  const auto is_parallel = [](const Node& node) { return node.kind == Node::Kind::Parallel; };
   if (!std::ranges::all_of(points, is_unnamed) && std::ranges::none_of(spec.nodes, is_parallel)) {
     std::erase_if(points, is_unnamed);
   }
   std::vector<std::string> lines;
   while (!points.empty() && lines.size() < most_printed_invariants) {
-    const oz::Term& invariant = finding.invariants[points[0]];
+    const Term& invariant = finding.invariants[points[0]];
     const auto rest = std::ranges::stable_partition(
-        points, [&](oz::PointId point) { return finding.invariants[point] == invariant; });
+        points, [&](PointId point) { return finding.invariants[point] == invariant; });
     lines.push_back(fmt::format("at {}: {}", places_text(spec.control, {points.begin(), rest.begin()}),
-                                oz::term_text(spec, invariant)));
+                                term_text(spec, invariant)));
     points.erase(points.begin(), rest.begin());
   }
   if (!points.empty())
@@ -51,7 +50,7 @@ std::vector<std::string> invariant_lines(const oz::Class& spec, const oz::Findin
   return lines;
 }
 
-std::string finding_text(const oz::Class& spec, const oz::Finding& finding) {
+std::string finding_text(const Class& spec, const Finding& finding) {
   switch (finding.kind) {
     case FindingKind::Total: return "never blocks: its precondition is true";
     case FindingKind::NeverBlocks:
@@ -67,15 +66,15 @@ std::string finding_text(const oz::Class& spec, const oz::Finding& finding) {
     events.erase(events.begin() + 5, events.end() - 6);
     events[5] = fmt::format("({} more)", length - 10);
   }
-  const oz::Action& refused = finding.witness->refused;
-  return fmt::format("blocks{} {}", refused.arguments.empty() ? "" : " as " + oz::action_text(spec, refused),
+  const Action& refused = finding.witness->refused;
+  return fmt::format("blocks{} {}", refused.arguments.empty() ? "" : " as " + action_text(spec, refused),
                      length == 0 ? "at the start" : "after " + join(events));
 }
 
-std::string fate_text(const slice::ClassSlicer& slicer, const slice::ClassSlice& slice, oz::ChannelId channel) {
+std::string fate_text(const ClassSlicer& slicer, const ClassSlice& slice, ChannelId channel) {
   if (slice.kept.needs(channel)) return slice.kept.reasons[channel];
   if (!slice.removed[channel]) return "it shapes the CSP part, so it stays there without its data";
-  if (std::ranges::count(slicer.spec().control.occurrences, channel, &oz::Occurrence::channel) == 0)
+  if (std::ranges::count(slicer.spec().control.occurrences, channel, &Occurrence::channel) == 0)
     return "it never happens";
   if (std::ranges::count(slicer.blocking().may_block[channel], true) > 0)
     return "nothing that is needed can follow it";
@@ -84,24 +83,24 @@ std::string fate_text(const slice::ClassSlicer& slicer, const slice::ClassSlice&
 
 constexpr const char* variable_fate = "the property does not depend on its value";
 
-void print_class_reduction(Terminal& out, const slice::ClassSlicer& slicer, const slice::ClassSlice& slice,
+void print_class_reduction(Terminal& out, const ClassSlicer& slicer, const ClassSlice& slice,
                            const std::optional<std::string>& path) {
-  const oz::Class& spec = slicer.spec();
+  const Class& spec = slicer.spec();
   std::vector<std::vector<std::string>> rows;
-  for (oz::OccurrenceId id = 0; id < spec.control.occurrences.size(); ++id) {
-    const oz::Finding& finding = slicer.blocking().findings[id];
-    rows.push_back({oz::occurrence_name(spec, id), finding_text(spec, finding)});
+  for (OccurrenceId id = 0; id < spec.control.occurrences.size(); ++id) {
+    const Finding& finding = slicer.blocking().findings[id];
+    rows.push_back({occurrence_name(spec, id), finding_text(spec, finding)});
     for (const std::string& line : invariant_lines(spec, finding)) rows.push_back({"", "  " + line});
   }
   out.line("{}", out.paint(Tone::Strong, "Blocking"));
   out.table(rows);
   for (const bool removed : {false, true}) {
     rows.clear();
-    for (oz::ChannelId channel = 0; channel < spec.operations.size(); ++channel) {
+    for (ChannelId channel = 0; channel < spec.operations.size(); ++channel) {
       if (slice.removed[channel] == removed)
         rows.push_back({spec.operations[channel].name, fate_text(slicer, slice, channel)});
     }
-    for (const std::string& name : removed ? slice::removed_variables(spec, slice) : std::vector<std::string>())
+    for (const std::string& name : removed ? removed_variables(spec, slice) : std::vector<std::string>())
       rows.push_back({name, variable_fate});
     out.line("{}", out.paint(Tone::Strong, removed ? "Removed" : "Kept"));
     rows.empty() ? out.line("  nothing") : out.table(rows);
@@ -109,40 +108,40 @@ void print_class_reduction(Terminal& out, const slice::ClassSlicer& slicer, cons
   out.line("{}", path ? "Wrote " + *path + "." : "\n" + std::string(trim(slice.text)));
 }
 
-void write_finding(JsonWriter& json, const oz::Class& spec, oz::OccurrenceId id, const oz::Finding& finding) {
+void write_finding(JsonWriter& json, const Class& spec, OccurrenceId id, const Finding& finding) {
   constexpr std::array answers{"never", "never", "sometimes", "unknown", "unknown"};
-  json.key("name").value(oz::occurrence_name(spec, id));
+  json.key("name").value(occurrence_name(spec, id));
   json.key("line").value(spec.nodes[spec.control.occurrences[id].node].place.line());
   json.key("blocks").value(answers[static_cast<std::size_t>(finding.kind)]);
   json.key("summary").value(finding_text(spec, finding));
   json.key("supplied").value(finding.supplied);
   json.key("invariants").array([&] {
-    for (oz::PointId point = 0; point < finding.invariants.size(); ++point) {
-      if (finding.invariants[point] == oz::truth(true)) continue;
+    for (PointId point = 0; point < finding.invariants.size(); ++point) {
+      if (finding.invariants[point] == truth(true)) continue;
       json.object([&] {
         json.key("at").value(spec.control.points[point].text);
-        json.key("predicate").value(oz::term_text(spec, finding.invariants[point]));
+        json.key("predicate").value(term_text(spec, finding.invariants[point]));
       });
     }
   });
   if (finding.witness) write_class_run(json, spec, finding.witness->run);
 }
 
-void write_class_reduction(JsonWriter& json, const slice::ClassSlicer& slicer, const slice::ClassSlice& slice) {
-  const oz::Class& spec = slicer.spec();
+void write_class_reduction(JsonWriter& json, const ClassSlicer& slicer, const ClassSlice& slice) {
+  const Class& spec = slicer.spec();
   json.key("removed").object([&] {
-    json.key("events").values(slice::removed_events(spec, slice));
-    json.key("variables").values(slice::removed_variables(spec, slice));
+    json.key("events").values(removed_events(spec, slice));
+    json.key("variables").values(removed_variables(spec, slice));
   });
-  json.key("never_block").values(texts_of(oz::never_blocking(spec, slicer.blocking()), [&](oz::ChannelId channel) {
+  json.key("never_block").values(texts_of(never_blocking(spec, slicer.blocking()), [&](ChannelId channel) {
     return spec.operations[channel].name;
   }));
   json.key("occurrences").array([&] {
-    for (oz::OccurrenceId id = 0; id < spec.control.occurrences.size(); ++id)
+    for (OccurrenceId id = 0; id < spec.control.occurrences.size(); ++id)
       json.object([&] { write_finding(json, spec, id, slicer.blocking().findings[id]); });
   });
-  json.key("events").objects(spec.operations, [&](const oz::Operation& operation) {
-    const auto channel = static_cast<oz::ChannelId>(&operation - spec.operations.data());
+  json.key("events").objects(spec.operations, [&](const Operation& operation) {
+    const auto channel = static_cast<ChannelId>(&operation - spec.operations.data());
     json.key("name").value(operation.name);
     json.key("kept").value(!slice.removed[channel]);
     json.key("reason").value(fate_text(slicer, slice, channel));
@@ -154,7 +153,7 @@ void write_class_reduction(JsonWriter& json, const slice::ClassSlicer& slicer, c
 
 }  // namespace
 
-Report class_reduction_report(const slice::ClassSlicer& slicer, const slice::ClassSlice& slice,
+Report class_reduction_report(const ClassSlicer& slicer, const ClassSlice& slice,
                               const std::optional<std::string>& path, ClassGraphKind drawn) {
   return {
       .view = "class_slice",
@@ -168,4 +167,4 @@ Report class_reduction_report(const slice::ClassSlicer& slicer, const slice::Cla
   };
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::cspoz

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "output/report.hpp"
 #include "cspoz/slice/class_slicer.hpp"
+#include "output/report.hpp"
 
-namespace microtome::report {
+namespace microtome::cspoz {
 
 enum class ClassGraphKind { Dependence, Flow };
 
 /// What went and why. Without a `path` that the slice was written to, the text shows it.
-Report class_reduction_report(const slice::ClassSlicer& slicer, const slice::ClassSlice& slice,
+Report class_reduction_report(const ClassSlicer& slicer, const ClassSlice& slice,
                               const std::optional<std::string>& path, ClassGraphKind drawn);
 
-}  // namespace microtome::report
+}  // namespace microtome::cspoz

@@ -3,26 +3,25 @@
 #include "rs/model/names.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
 
-void write_attractor(Terminal& out, const rs::Model& model, std::uint64_t number,
-                     const analysis::Attractor& attractor) {
+void write_attractor(Terminal& out, const Model& model, std::uint64_t number, const Attractor& attractor) {
   constexpr std::size_t most_states = 32;
-  const std::vector<rs::State>& states = attractor.states;
+  const std::vector<State>& states = attractor.states;
   const std::string kind =
       states.size() == 1 ? "a fixed point" : fmt::format("a cycle of {}", counted(states.size(), "state"));
   out.line("{}: {}{}", out.paint(Tone::Strong, fmt::format("Attractor {}", number)), kind,
            attractor.basin ? ", reached from " + counted(*attractor.basin, "start state") : "");
-  std::vector<rs::Amount> always = states[0].result.amounts();
-  std::erase_if(always, [&](rs::Amount amount) {
-    return std::ranges::any_of(states, [&](const rs::State& state) { return !state.result.has(amount); });
+  std::vector<Amount> always = states[0].result.amounts();
+  std::erase_if(always, [&](Amount amount) {
+    return std::ranges::any_of(states, [&](const State& state) { return !state.result.has(amount); });
   });
   if (states.size() == 1) return out.wrapped("  ", shown_pool(model, states[0].result));
   if (!always.empty()) out.wrapped("  always: ", join(shown_amounts(model, always)));
   for (std::size_t i = 0; i < std::min(states.size(), most_states); ++i) {
-    rs::Pool changing = states[i].result;
-    for (const rs::Amount amount : always) changing.remove(amount.entity);
+    Pool changing = states[i].result;
+    for (const Amount amount : always) changing.remove(amount.entity);
     out.wrapped(fmt::format("  {:>6}: ", i),
                 changing.empty() && !always.empty() ? "nothing else" : shown_pool(model, changing));
   }
@@ -30,7 +29,7 @@ void write_attractor(Terminal& out, const rs::Model& model, std::uint64_t number
 }
 
 void write_attractors_text(Terminal& out, AttractorFeed& feed, std::size_t top) {
-  const rs::Model& model = feed.model();
+  const Model& model = feed.model();
   write_setting(out, model);
   if (!model.network || !feed.options().context.empty()) {
     const auto supplied = shown_amounts(model, feed.options().context);
@@ -40,7 +39,7 @@ void write_attractors_text(Terminal& out, AttractorFeed& feed, std::size_t top) 
   }
   std::map<std::size_t, std::uint64_t> by_length;
   std::uint64_t count = 0;
-  feed.for_each([&](const analysis::Attractor& attractor) {
+  feed.for_each([&](const Attractor& attractor) {
     ++by_length[attractor.states.size()];
     if (++count <= top) write_attractor(out, model, count, attractor);
   });
@@ -64,7 +63,7 @@ void AttractorFeed::for_each(const Visit& visit) {
   }
   searched_ = true;
   try {
-    analysis::find_attractors(model_, options_, budget_, [&](const analysis::Attractor& attractor) {
+    find_attractors(model_, options_, budget_, [&](const Attractor& attractor) {
       visit(attractor);
       if (keeps_) kept_.push_back(attractor);
     });
@@ -79,11 +78,11 @@ Report attractors_report(AttractorFeed& feed, std::size_t top) {
   report.json = [&](JsonWriter& json) {
     json.key("context").values(json_amounts(feed.model(), feed.options().context));
     json.key("attractors").array([&] {
-      feed.for_each([&](const analysis::Attractor& attractor) {
+      feed.for_each([&](const Attractor& attractor) {
         json.object([&] {
           json.key("length").value(attractor.states.size());
           json.key("states").array([&] {
-            for (const rs::State& state : attractor.states)
+            for (const State& state : attractor.states)
               json.values(json_amounts(feed.model(), state.result.amounts(), state.pending));
           });
           json.key("basin").value(attractor.basin);
@@ -95,4 +94,4 @@ Report attractors_report(AttractorFeed& feed, std::size_t top) {
   return report;
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

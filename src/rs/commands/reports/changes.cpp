@@ -9,32 +9,28 @@
 #include "support/csv.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
-
-using analysis::Change;
-using analysis::Changes;
-using analysis::Tally;
 
 constexpr std::array<std::string_view, 4> change_keys{"knockout", "force", "withhold", "supply"};
 constexpr std::array<std::string_view, 4> change_verbs{"knock out", "force", "withhold", "supply"};
 
-std::vector<rs::EntityId> changed_so(const Changes& changes, std::size_t kind) {
-  std::vector<rs::EntityId> entities;
+std::vector<EntityId> changed_so(const Changes& changes, std::size_t kind) {
+  std::vector<EntityId> entities;
   for (const Change& change : changes) {
     if (static_cast<std::size_t>(change.kind) == kind) entities.push_back(change.entity);
   }
   return entities;
 }
 
-std::vector<std::string> names_changed_so(const rs::Model& model, const Changes& changes, std::size_t kind) {
-  auto names = texts_of(changed_so(changes, kind), [&](rs::EntityId entity) { return model.entities[entity]; });
+std::vector<std::string> names_changed_so(const Model& model, const Changes& changes, std::size_t kind) {
+  auto names = texts_of(changed_so(changes, kind), [&](EntityId entity) { return model.entities[entity]; });
   std::ranges::sort(names);
   return names;
 }
 
 /// "knock out a and b, force c".
-std::string changes_text(const rs::Model& model, const Changes& changes) {
+std::string changes_text(const Model& model, const Changes& changes) {
   std::vector<std::string> parts;
   for (std::size_t kind = 0; kind < change_verbs.size(); ++kind) {
     const auto names = shown_names(model, changed_so(changes, kind));
@@ -43,7 +39,7 @@ std::string changes_text(const rs::Model& model, const Changes& changes) {
   return parts.empty() ? "no change" : join(parts);
 }
 
-void write_changes(JsonWriter& json, const rs::Model& model, const Changes& changes) {
+void write_changes(JsonWriter& json, const Model& model, const Changes& changes) {
   for (std::size_t kind = 0; kind < change_keys.size(); ++kind) {
     const auto names = names_changed_so(model, changes, kind);
     if (kind == 0 || !names.empty()) json.key(change_keys[kind]).values(names);
@@ -68,7 +64,7 @@ std::string tally_text(const Tally& tally, const Tally& baseline) {
              : fmt::format("step {} ({} earlier)", *tally.first, *baseline.first - *tally.first);
 }
 
-std::string screen_question(const analysis::Screen& screen, const std::string& goal) {
+std::string screen_question(const Screen& screen, const std::string& goal) {
   const bool is_monitor = logic::logic_of(screen.setting.goal) == logic::Logic::Shml;
   const std::string event = fmt::format("'{}' {}", goal, is_monitor ? "is violated" : "holds");
   const std::string bound =
@@ -79,7 +75,7 @@ std::string screen_question(const analysis::Screen& screen, const std::string& g
 }
 
 /// How many sets prevent the goal or bring it about, and which single changes account for them.
-std::string screen_summary(const rs::Model& model, const ScreenResult& result, const std::string& goal) {
+std::string screen_summary(const Model& model, const ScreenResult& result, const std::string& goal) {
   constexpr std::size_t most_singles = 12;
   const auto& [screen, tallies, findings] = result;
   if (screen.rows.size() == 1) return {};
@@ -113,8 +109,7 @@ std::string screen_summary(const rs::Model& model, const ScreenResult& result, c
                                           others == 1 ? "needs" : "need");
 }
 
-void write_screen_text(Terminal& out, const rs::Model& model, const ScreenResult& result,
-                       const ScreenStyle& style) {
+void write_screen_text(Terminal& out, const Model& model, const ScreenResult& result, const ScreenStyle& style) {
   const auto& [screen, tallies, findings] = result;
   const auto row_cells = [&](std::size_t row) {
     return std::vector{tally_text(result.tallies[row], result.tallies[0]),
@@ -157,7 +152,7 @@ void write_screen_text(Terminal& out, const rs::Model& model, const ScreenResult
                       has_larger_sets ? "did nothing, or nothing more than a part of them does" : "did nothing"));
 }
 
-void write_screen_csv(std::ostream& out, const rs::Model& model, const analysis::Screen& screen,
+void write_screen_csv(std::ostream& out, const Model& model, const Screen& screen,
                       const std::vector<Tally>& tallies) {
   std::vector<std::string> cells(change_keys.begin(), change_keys.end());
   cells.emplace_back("first");
@@ -177,10 +172,10 @@ void write_screen_csv(std::ostream& out, const rs::Model& model, const analysis:
   }
 }
 
-std::string chain_text(const rs::Model& model, const std::vector<slice::Mark>& chain) {
+std::string chain_text(const Model& model, const std::vector<Mark>& chain) {
   std::vector<std::string> links;
   for (std::size_t i = 0; i < chain.size(); ++i) {
-    const slice::Mark& link = chain[i];
+    const Mark& link = chain[i];
     while (i + 1 < chain.size() && chain[i + 1].fact == link.fact) ++i;
     const std::string steps =
         chain[i].step == link.step ? std::to_string(link.step) : fmt::format("{} to {}", link.step, chain[i].step);
@@ -190,7 +185,7 @@ std::string chain_text(const rs::Model& model, const std::vector<slice::Mark>& c
   return join(links, " -> ");
 }
 
-std::string intervention_summary(const analysis::InterventionQuery& query, const analysis::Interventions& outcome,
+std::string intervention_summary(const InterventionQuery& query, const Interventions& outcome,
                                  const std::string& goal) {
   const std::string scope = query.on_all_runs ? "on every run"
                             : query.steps == UINT64_MAX
@@ -217,8 +212,8 @@ std::string random_start_note(const ScreenResult& result) {
       100.0 * static_cast<double>(result.findings.met_at_start) / static_cast<double>(result.screen.runs));
 }
 
-Report screen_report(const rs::Model& model, const ScreenResult& result, const ScreenStyle& style) {
-  const analysis::Screen& screen = result.screen;
+Report screen_report(const Model& model, const ScreenResult& result, const ScreenStyle& style) {
+  const Screen& screen = result.screen;
   const std::vector<Tally>& tallies = result.tallies;
   Report report{.view = "screen"};
   report.text = [&, style](Terminal& out) { write_screen_text(out, model, result, style); };
@@ -253,8 +248,8 @@ Report screen_report(const rs::Model& model, const ScreenResult& result, const S
   return report;
 }
 
-Report intervention_report(const rs::Model& model, const analysis::InterventionQuery& query,
-                           const analysis::Interventions& outcome, const std::string& goal) {
+Report intervention_report(const Model& model, const InterventionQuery& query, const Interventions& outcome,
+                           const std::string& goal) {
   const std::string summary = intervention_summary(query, outcome, goal);
   Report report{.view = "intervene"};
   report.text = [&, summary](Terminal& out) {
@@ -272,7 +267,7 @@ Report intervention_report(const rs::Model& model, const analysis::InterventionQ
     json.key("summary").value(summary);
     json.key("complete").value(outcome.limit.empty());
     json.key("needless").value(outcome.needless);
-    json.key("interventions").objects(outcome.found, [&](const analysis::Intervention& found) {
+    json.key("interventions").objects(outcome.found, [&](const Intervention& found) {
       write_changes(json, model, found.changes);
       write_marks(json.key("reason"), model, found.chain);
       if (query.on_all_runs) json.key("proof").value(found.proof);
@@ -281,4 +276,4 @@ Report intervention_report(const rs::Model& model, const analysis::InterventionQ
   return report;
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -1,17 +1,17 @@
 // The results of screen and intervene. Each report refers to its arguments, which must outlive it.
 #pragma once
 
+#include "output/report.hpp"
 #include "rs/perturb/intervene.hpp"
 #include "rs/perturb/screen.hpp"
-#include "output/report.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
 struct ScreenResult {
-  analysis::Screen screen;
+  Screen screen;
   /// One for each row.
-  std::vector<analysis::Tally> tallies;
-  analysis::ScreenFindings findings;
+  std::vector<Tally> tallies;
+  ScreenFindings findings;
 };
 
 struct ScreenStyle {
@@ -21,12 +21,12 @@ struct ScreenStyle {
   std::size_t top = 20;
 };
 
-Report screen_report(const rs::Model& model, const ScreenResult& result, const ScreenStyle& style);
+Report screen_report(const Model& model, const ScreenResult& result, const ScreenStyle& style);
 
 /// That the random start states count too, and how many of them meet the goal. Empty for a screen without them.
 std::string random_start_note(const ScreenResult& result);
 
-Report intervention_report(const rs::Model& model, const analysis::InterventionQuery& query,
-                           const analysis::Interventions& outcome, const std::string& goal);
+Report intervention_report(const Model& model, const InterventionQuery& query, const Interventions& outcome,
+                           const std::string& goal);
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -2,35 +2,31 @@
 
 #include "rs/commands/reports/check_words.hpp"
 #include "rs/commands/reports/explanation.hpp"
-#include "rs/model/names.hpp"
 #include "rs/commands/reports/run.hpp"
+#include "rs/model/names.hpp"
 #include "support/shell.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
 
-using analysis::CheckResult;
-using analysis::Verdict;
-using Ending = analysis::Witness::Ending;
 
 constexpr std::size_t longest_replay_command = 1000;
 constexpr std::size_t most_listed_contexts = 40;
 
-const rs::Model& model_of(const rs::Model& model, const analysis::WitnessRun& run) {
+const Model& model_of(const Model& model, const WitnessRun& run) {
   return run.completion ? *run.completion : model;
 }
 
 /// Nothing where the command would be too long, or `run` would settle the uncertain parts otherwise.
-std::optional<std::string> replay_command(const rs::Model& model, const analysis::WitnessRun& run,
-                                          const CheckStyle& style) {
+std::optional<std::string> replay_command(const Model& model, const WitnessRun& run, const CheckStyle& style) {
   const std::string process = witness_process(model, run.witness);
   if (run.completion || process.size() > longest_replay_command) return std::nullopt;
   return fmt::format("{} --context {}{}", style.run_command, shell_argument(process),
-                     run.witness.ending == Ending::Loops ? fmt::format(" --steps {}", run.trace.length()) : "");
+                     run.witness.ending == Witness::Ending::Loops ? fmt::format(" --steps {}", run.trace.length()) : "");
 }
 
-void write_contexts(Terminal& out, const rs::Model& model, const analysis::Witness& witness) {
+void write_contexts(Terminal& out, const Model& model, const Witness& witness) {
   const auto& contexts = witness.contexts;
   std::size_t listed = 0;
   for (std::size_t first = 0, end = 0; first < contexts.size(); first = end) {
@@ -42,15 +38,14 @@ void write_contexts(Terminal& out, const rs::Model& model, const analysis::Witne
   }
 }
 
-void write_result_text(Terminal& out, const rs::Model& model, const CheckResult& result, const CheckStyle& style,
+void write_result_text(Terminal& out, const Model& model, const CheckResult& result, const CheckStyle& style,
                        const Budget& budget) {
   const Tone tone = result.verdict == Verdict::Holds   ? Tone::Good
                     : result.verdict == Verdict::Fails ? Tone::Bad
                                                        : Tone::Notice;
-  out.line("{}: {}{}", out.paint(Tone::Strong, result.property.name), out.paint(tone, name_of(result.verdict)),
-           result.engine == analysis::Engine::Auto
-               ? ""
-               : out.paint(Tone::Faint, fmt::format(" ({})", name_of(result.engine))));
+  out.line(
+      "{}: {}{}", out.paint(Tone::Strong, result.property.name), out.paint(tone, name_of(result.verdict)),
+      result.engine == Engine::Auto ? "" : out.paint(Tone::Faint, fmt::format(" ({})", name_of(result.engine))));
   const std::string formula = property_text(model, result.property.formula);
   if (formula != result.property.name) out.wrapped("  formula: ", formula);
   std::vector<std::string> sentences = verdict_sentences(model, result);
@@ -58,7 +53,7 @@ void write_result_text(Terminal& out, const rs::Model& model, const CheckResult&
   out.wrapped("  ", join(sentences, " "));
   if (!result.run || style.brief) return;
 
-  const analysis::WitnessRun& run = *result.run;
+  const WitnessRun& run = *result.run;
   write_contexts(out, model, run.witness);
   if (const auto command = replay_command(model, run, style)) {
     out.line("  replay: {}", *command);
@@ -71,26 +66,26 @@ void write_result_text(Terminal& out, const rs::Model& model, const CheckResult&
                          {.depth = style.depth, .tells_setting = false});
 }
 
-void write_part_json(JsonWriter& json, const rs::Model& model, analysis::UncertainPart part) {
+void write_part_json(JsonWriter& json, const Model& model, UncertainPart part) {
   part.is_reaction ? json.key("reaction").value(part.id + 1) : json.key("entity").value(model.entities[part.id]);
 }
 
-void write_witness_json(JsonWriter& json, const rs::Model& model, const CheckResult& result,
-                        const CheckStyle& style, bool for_page, const Budget& budget) {
-  const analysis::WitnessRun& run = *result.run;
-  const rs::Model& shown = model_of(model, run);
-  const bool loops = run.witness.ending == Ending::Loops;
+void write_witness_json(JsonWriter& json, const Model& model, const CheckResult& result, const CheckStyle& style,
+                        bool for_page, const Budget& budget) {
+  const WitnessRun& run = *result.run;
+  const Model& shown = model_of(model, run);
+  const bool loops = run.witness.ending == Witness::Ending::Loops;
   json.key("shows").value(property_text(model, run.witness.shows));
   json.key("shortest").value(run.witness.is_shortest);
-  json.key("stopped").value(run.witness.ending == Ending::Stops);
+  json.key("stopped").value(run.witness.ending == Witness::Ending::Stops);
   json.key("loop_start").value(loops ? std::optional(run.witness.loop_start) : std::nullopt);
   json.key("context").value(witness_process(model, run.witness));
   json.key("replay").value(replay_command(model, run, style));
-  json.key("needs").objects(run.needs, [&](const analysis::Assumption& need) {
+  json.key("needs").objects(run.needs, [&](const Assumption& need) {
     write_part_json(json, model, need.part);
     json.key("present").value(need.is_there);
   });
-  const rs::Step depth = for_page ? page_depth(shown) : UINT64_MAX;
+  const Step depth = for_page ? page_depth(shown) : UINT64_MAX;
   write_trace_json(json.key("steps"), shown, run.trace, std::min(depth, run.trace.length()), budget);
   if (!run.why) return;
   json.key("why").object([&] {
@@ -100,7 +95,7 @@ void write_witness_json(JsonWriter& json, const rs::Model& model, const CheckRes
   });
 }
 
-void write_results_json(JsonWriter& json, const rs::Model& model, std::span<const CheckResult> results,
+void write_results_json(JsonWriter& json, const Model& model, std::span<const CheckResult> results,
                         const CheckStyle& style, bool for_page, const Budget& budget) {
   json.key("results").objects(results, [&](const CheckResult& result) {
     const std::size_t line = model.source && result.property.place.source ? result.property.place.line() : 0;
@@ -112,7 +107,7 @@ void write_results_json(JsonWriter& json, const rs::Model& model, std::span<cons
     std::vector<std::string> sentences = verdict_sentences(model, result);
     if (result.run) std::ranges::copy(witness_sentences(model, result), std::back_inserter(sentences));
     json.key("summary").value(join(sentences, " "));
-    json.key("warnings").values(texts_of(result.caveats, [&](const analysis::Caveat& caveat) {
+    json.key("warnings").values(texts_of(result.caveats, [&](const Caveat& caveat) {
       return caveat_warning(model, result.property, caveat).message;
     }));
     json.key("checked").object([&] {
@@ -120,7 +115,7 @@ void write_results_json(JsonWriter& json, const rs::Model& model, std::span<cons
       json.key("reactions").value(result.reactions);
     });
     if (result.verdict == Verdict::Unknown) {
-      json.key("depends_on").objects(result.depends_on, [&](analysis::UncertainPart part) {
+      json.key("depends_on").objects(result.depends_on, [&](UncertainPart part) {
         write_part_json(json, model, part);
       });
       json.key("cleared_steps").value(result.witness_verdict ? result.established.steps : std::nullopt);
@@ -137,7 +132,7 @@ std::string tally(std::span<const CheckResult> results) {
 
 }  // namespace
 
-Report check_report(const rs::Model& model, std::span<const CheckResult> results, const CheckStyle& style,
+Report check_report(const Model& model, std::span<const CheckResult> results, const CheckStyle& style,
                     const Budget& budget) {
   const auto text = [&, results, style](Terminal& out) {
     write_setting(out, model);
@@ -157,23 +152,23 @@ Report check_report(const rs::Model& model, std::span<const CheckResult> results
                            JsonWriter& json) { write_results_json(json, model, results, style, true, budget); }};
 }
 
-Diagnostic caveat_warning(const rs::Model& model, const rs::Property& property, const analysis::Caveat& caveat) {
+Diagnostic caveat_warning(const Model& model, const Property& property, const Caveat& caveat) {
   const std::string formula = abbreviate(property_text(model, caveat.formula), 200);
   const std::string name = abbreviate(property.name);
   switch (caveat.kind) {
-    case analysis::Caveat::Kind::NoFairRun:
+    case Caveat::Kind::NoFairRun:
       return property.place.diagnose(
           fmt::format("'{}' holds vacuously: no run meets the fairness assumptions", name),
           "each 'fair' assertion has to hold again and again on one run");
-    case analysis::Caveat::Kind::EndingRun:
+    case Caveat::Kind::EndingRun:
       return property.place.diagnose(
           fmt::format("'{}' holds, but it asks nothing of runs that end, and this model has one", name),
           "in a ReactICS file, LTL, AF and AU speak only of runs that go on; AG sees every state");
-    case analysis::Caveat::Kind::FrozenLastState:
+    case Caveat::Kind::FrozenLastState:
       return property.place.diagnose(
           fmt::format("'{}' holds, but the context stops, and the last state is taken to last for ever", name),
           "to let the model run on without supplies, end the context with 'rec X. {}.X' in place of 0");
-    case analysis::Caveat::Kind::UnseenLastState:
+    case Caveat::Kind::UnseenLastState:
       return property.place.diagnose(
           fmt::format("'{}' holds, but a run stops in a state where {} is true", name, formula),
           "sHML sees only steps, and the last state has none; G and AG see it too");
@@ -184,4 +179,4 @@ Diagnostic caveat_warning(const rs::Model& model, const rs::Property& property, 
   }
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

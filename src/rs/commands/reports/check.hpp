@@ -3,24 +3,24 @@
 
 #include <span>
 
-#include "rs/check/check.hpp"
 #include "output/report.hpp"
+#include "rs/check/check.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
 struct CheckStyle {
   /// "microtome run FILE" and the options that make the same model.
   std::string run_command;
   /// How many steps of each explanation to show.
-  rs::Step depth = UINT64_MAX;
+  Step depth = UINT64_MAX;
   /// Whether to leave out witnesses and explanations.
   bool brief = false;
 };
 
-Report check_report(const rs::Model& model, std::span<const analysis::CheckResult> results,
-                    const CheckStyle& style, const Budget& budget);
+Report check_report(const Model& model, std::span<const CheckResult> results, const CheckStyle& style,
+                    const Budget& budget);
 
 /// Why a property that holds may not mean what was intended.
-Diagnostic caveat_warning(const rs::Model& model, const rs::Property& property, const analysis::Caveat& caveat);
+Diagnostic caveat_warning(const Model& model, const Property& property, const Caveat& caveat);
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -4,13 +4,11 @@
 #include "rs/model/notation.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
 
-using analysis::Verdict;
-using Ending = analysis::Witness::Ending;
 
-std::string established_sentence(const analysis::CheckResult& result) {
+std::string established_sentence(const CheckResult& result) {
   if (!result.witness_verdict) return {};
   const std::string_view run = result.witness_verdict == Verdict::Fails ? "counterexample" : "witness";
   const auto& [steps, states] = result.established;
@@ -22,16 +20,16 @@ std::string established_sentence(const analysis::CheckResult& result) {
                      : fmt::format("No {} ends in the {} nearest to the start.", run, counted(states, "state"));
 }
 
-std::string contexts_process(const rs::Model& model, std::span<const std::vector<rs::Amount>> contexts) {
+std::string contexts_process(const Model& model, std::span<const std::vector<Amount>> contexts) {
   std::string text;
   for (std::size_t first = 0, end = 0; first < contexts.size(); first = end) {
     while (end < contexts.size() && contexts[end] == contexts[first]) ++end;
-    text += rs::written_set(model, contexts[first]) + (end - first == 1 ? "." : fmt::format("^{}.", end - first));
+    text += written_set(model, contexts[first]) + (end - first == 1 ? "." : fmt::format("^{}.", end - first));
   }
   return text;
 }
 
-std::string needs_sentence(const rs::Model& model, const analysis::WitnessRun& run) {
+std::string needs_sentence(const Model& model, const WitnessRun& run) {
   std::vector<std::string> with;
   std::vector<std::string> without;
   for (const auto& [part, is_there] : run.needs) (is_there ? with : without).push_back(part_text(model, part));
@@ -43,24 +41,23 @@ std::string needs_sentence(const rs::Model& model, const analysis::WitnessRun& r
 
 }  // namespace
 
-std::string property_text(const rs::Model& model, const logic::Formula& formula) {
+std::string property_text(const Model& model, const logic::Formula& formula) {
   // E[false U f] is how a formula without a quantifier is made CTL.
   const bool is_wrapped = formula.op == logic::Op::Exists && formula.operands[0].op == logic::Op::Until &&
                           formula.operands[0].operands[0].op == logic::Op::False;
-  return rs::written_formula(model, is_wrapped ? formula.operands[0].operands[1] : formula);
+  return written_formula(model, is_wrapped ? formula.operands[0].operands[1] : formula);
 }
 
-std::string part_text(const rs::Model& model, analysis::UncertainPart part) {
+std::string part_text(const Model& model, UncertainPart part) {
   if (!part.is_reaction) return shown_name(model, part.id) + " at the start";
   const std::size_t line = model.reactions[part.id].line;
   return "reaction " + reaction_label(model, part.id) + (line == 0 ? "" : fmt::format(" (line {})", line));
 }
 
-std::vector<std::string> verdict_sentences(const rs::Model& model, const analysis::CheckResult& result) {
+std::vector<std::string> verdict_sentences(const Model& model, const CheckResult& result) {
   std::vector<std::string> sentences;
   if (!result.depends_on.empty()) {
-    const auto parts =
-        texts_of(result.depends_on, [&](analysis::UncertainPart part) { return part_text(model, part); });
+    const auto parts = texts_of(result.depends_on, [&](UncertainPart part) { return part_text(model, part); });
     sentences.push_back(
         fmt::format("{} depends on {}: {}{}.",
                     result.within ? fmt::format("Within {}, it", counted(*result.within, "step")) : "It",
@@ -82,9 +79,9 @@ std::vector<std::string> verdict_sentences(const rs::Model& model, const analysi
   return sentences;
 }
 
-std::vector<std::string> witness_sentences(const rs::Model& model, const analysis::CheckResult& result) {
-  const analysis::WitnessRun& run = *result.run;
-  const analysis::Witness& witness = run.witness;
+std::vector<std::string> witness_sentences(const Model& model, const CheckResult& result) {
+  const WitnessRun& run = *result.run;
+  const Witness& witness = run.witness;
   const std::string steps = counted(witness.contexts.size(), "step");
   std::vector<std::string> sentences;
   if (witness.shows == result.property.formula) {
@@ -94,11 +91,11 @@ std::vector<std::string> witness_sentences(const rs::Model& model, const analysi
     sentences.push_back(fmt::format("A run of {} shows that {} {}.", steps, property_text(model, witness.shows),
                                     witness.value ? "holds" : "fails"));
   }
-  if (witness.ending == Ending::Stops) {
+  if (witness.ending == Witness::Ending::Stops) {
     sentences.emplace_back(model.stays_when_stopped
                                ? "Then the context has stopped, and the last state stays for ever."
                                : "Then the context has stopped.");
-  } else if (witness.ending == Ending::Loops) {
+  } else if (witness.ending == Witness::Ending::Loops) {
     sentences.push_back(fmt::format("It repeats {} for ever{}.",
                                     step_range(witness.loop_start, witness.contexts.size() - 1),
                                     run.closes ? "" : ", as far as the property can see"));
@@ -112,16 +109,16 @@ std::vector<std::string> witness_sentences(const rs::Model& model, const analysi
         knowledge.op == logic::Op::Common
             ? fmt::runtime("States that {} cannot tell apart link its last state to {{{}}}, where {} fails.")
             : fmt::runtime("At its end {} cannot rule out the state {{{}}}, where {} fails."),
-        prose_list(agents, "or", 4), state, rs::written_formula(model, knowledge.operands[0])));
+        prose_list(agents, "or", 4), state, written_formula(model, knowledge.operands[0])));
   }
   return sentences;
 }
 
-std::string witness_process(const rs::Model& model, const analysis::Witness& witness) {
+std::string witness_process(const Model& model, const Witness& witness) {
   const std::span contexts(witness.contexts);
-  if (witness.ending != Ending::Loops) return contexts_process(model, contexts) + "0";
+  if (witness.ending != Witness::Ending::Loops) return contexts_process(model, contexts) + "0";
   return fmt::format("{}rec Loop. {}Loop", contexts_process(model, contexts.first(witness.loop_start)),
                      contexts_process(model, contexts.subspan(witness.loop_start)));
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

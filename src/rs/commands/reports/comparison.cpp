@@ -1,21 +1,20 @@
 #include "rs/commands/reports/comparison.hpp"
 
 #include "rs/commands/reports/explanation.hpp"
-#include "rs/model/names.hpp"
 #include "rs/commands/reports/run.hpp"
+#include "rs/model/names.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
 
-std::string level_text(rs::Level level) {
+std::string level_text(Level level) {
   return level == 0 ? "absent" : level == 1 ? "present" : fmt::format("level {}", level);
 }
 
-std::string divergence_summary(const std::array<ComparedRun, 2>& runs,
-                               const std::vector<analysis::Divergence>& found,
+std::string divergence_summary(const std::array<ComparedRun, 2>& runs, const std::vector<Divergence>& found,
                                const std::vector<std::string>& treated) {
-  const rs::Step common = std::min(runs[0].trace.length(), runs[1].trace.length());
+  const Step common = std::min(runs[0].trace.length(), runs[1].trace.length());
   if (!found.empty()) return fmt::format("The runs first differ at step {}.", found[0].first);
   const std::string opening =
       treated.empty() ? "The results are"
@@ -26,15 +25,15 @@ std::string divergence_summary(const std::array<ComparedRun, 2>& runs,
 }
 
 void write_divergence_text(Terminal& out, const std::array<ComparedRun, 2>& runs,
-                           const std::vector<analysis::Divergence>& found, const std::string& summary,
+                           const std::vector<Divergence>& found, const std::string& summary,
                            const Budget& budget) {
   constexpr std::size_t most_rows = 15;
-  constexpr rs::Step shown_depth = 3;
+  constexpr Step shown_depth = 3;
   out.wrapped("", out.paint(Tone::Strong, summary));
   if (found.empty()) return;
   std::vector<std::vector<std::string>> rows{
       {"entity", "from step", runs[0].title, runs[1].title, "steps that differ"}};
-  for (const analysis::Divergence& one : std::span(found).first(std::min(found.size(), most_rows))) {
+  for (const Divergence& one : std::span(found).first(std::min(found.size(), most_rows))) {
     rows.push_back({one.name, std::to_string(one.first), level_text(one.levels[0]), level_text(one.levels[1]),
                     grouped(one.steps)});
   }
@@ -68,7 +67,7 @@ std::optional<std::string> modal_text(const engine::ModalFormula& formula,
 
 }  // namespace
 
-Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vector<analysis::Divergence>& found,
+Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vector<Divergence>& found,
                          const std::vector<std::string>& treated, const Budget& budget) {
   const std::string summary = divergence_summary(runs, found, treated);
   const auto json_of = [&](bool whole) {
@@ -76,7 +75,7 @@ Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vect
       json.key("summary").value(summary);
       json.key("same").value(found.empty());
       json.key("at").value(found.empty() ? std::nullopt : std::optional(found[0].first));
-      json.key("differences").objects(found, [&](const analysis::Divergence& one) {
+      json.key("differences").objects(found, [&](const Divergence& one) {
         json.key("entity").value(one.name);
         json.key("first").value(one.first);
         json.key("levels").values(one.levels);
@@ -97,9 +96,8 @@ Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vect
           .page_json = json_of(true)};
 }
 
-Report bisimilarity_report(analysis::ModelPair models, const std::array<std::string, 2>& titles,
-                           const analysis::Bisimilarity& outcome, const std::string& observed,
-                           const Budget& budget) {
+Report bisimilarity_report(ModelPair models, const std::array<std::string, 2>& titles, const Bisimilarity& outcome,
+                           const std::string& observed, const Budget& budget) {
   const std::string summary =
       fmt::format("{} ({}) and {} ({}) are {}bisimilar up to {}.", titles[0], counted(outcome.states[0], "state"),
                   titles[1], counted(outcome.states[1], "state"), outcome.formula ? "not " : "", observed);
@@ -132,4 +130,4 @@ Report bisimilarity_report(analysis::ModelPair models, const std::array<std::str
   return report;
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -1,27 +1,26 @@
 // The results of compare. Each report refers to its arguments, which must outlive it.
 #pragma once
 
-#include "rs/perturb/compare.hpp"
 #include "output/report.hpp"
+#include "rs/perturb/compare.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
 /// One of the two things compared.
 struct ComparedRun {
   std::string title;
-  const rs::Model& model;
-  rs::Trace trace;
+  const Model& model;
+  Trace trace;
   /// Of the entities that differ first.
-  std::optional<slice::Explanation> why;
+  std::optional<Explanation> why;
 };
 
 /// `treated` names the knocked-out and forced entities that differ, which by itself is no effect.
-Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vector<analysis::Divergence>& found,
+Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vector<Divergence>& found,
                          const std::vector<std::string>& treated, const Budget& budget);
 
 /// `observed` says what can be seen of a step.
-Report bisimilarity_report(analysis::ModelPair models, const std::array<std::string, 2>& titles,
-                           const analysis::Bisimilarity& outcome, const std::string& observed,
-                           const Budget& budget);
+Report bisimilarity_report(ModelPair models, const std::array<std::string, 2>& titles, const Bisimilarity& outcome,
+                           const std::string& observed, const Budget& budget);
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

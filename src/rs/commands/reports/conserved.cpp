@@ -6,12 +6,12 @@
 #include "output/dot.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
 
 struct ConservationView {
-  const rs::Model& model;
-  const analysis::Conservation& found;
+  const Model& model;
+  const Conservation& found;
   ConservationPart part;
   const Budget& budget;
 
@@ -71,10 +71,10 @@ struct ConservationView {
 
 }  // namespace
 
-Report conservation_report(const rs::Model& model, const analysis::Conservation& found, ConservationPart part,
+Report conservation_report(const Model& model, const Conservation& found, ConservationPart part,
                            const Budget& budget) {
   const ConservationView view{model, found, part, budget};
   return {.view = "conserved", .text = view, .json = view, .dot = view};
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

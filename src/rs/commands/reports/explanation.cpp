@@ -5,28 +5,28 @@
 #include "rs/model/names.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
-std::pair<rs::Step, rs::Step> shown_steps(const slice::Explanation& explanation, const ExplanationStyle& style) {
-  const rs::Step start = explanation.sources.empty() ? 0 : std::ranges::min(explanation.sources).step;
-  const rs::Step first = std::min(start, explanation.at);
-  const rs::Step depth = std::min(style.depth, explanation.at - first);
+std::pair<Step, Step> shown_steps(const Explanation& explanation, const ExplanationStyle& style) {
+  const Step start = explanation.sources.empty() ? 0 : std::ranges::min(explanation.sources).step;
+  const Step first = std::min(start, explanation.at);
+  const Step depth = std::min(style.depth, explanation.at - first);
   return explanation.sources.empty() ? std::pair(explanation.at - depth, explanation.at)
                                      : std::pair(first, first + depth);
 }
 
-rs::Step page_depth(const rs::Model& model) {
+Step page_depth(const Model& model) {
   constexpr std::size_t most_cells = 1'000'000;
-  return std::clamp<rs::Step>(most_cells / (model.entity_count() + 1), 20, 20'000);
+  return std::clamp<Step>(most_cells / (model.entity_count() + 1), 20, 20'000);
 }
 
-std::string marks_sentence(const rs::Model& model, std::span<const slice::Mark> marks) {
-  std::map<std::pair<rs::Step, std::string>, std::vector<std::string>> groups;
+std::string marks_sentence(const Model& model, std::span<const Mark> marks) {
+  std::map<std::pair<Step, std::string>, std::vector<std::string>> groups;
   for (const auto& [step, fact, where] : marks) {
     std::string state = fact.present ? "present" : "absent";
     if (model.network) state = fact.present ? "on" : "off";
     if (!fact.present && fact.level > 1) state = "not reached";
-    if (where == slice::Where::Context) state = fact.present ? "supplied" : "not supplied";
+    if (where == Where::Context) state = fact.present ? "supplied" : "not supplied";
     groups[{step, state}].push_back(shown_amount(model, fact.amount()));
   }
   return join(texts_of(groups,
@@ -38,12 +38,12 @@ std::string marks_sentence(const rs::Model& model, std::span<const slice::Mark> 
               ", and ");
 }
 
-std::string headline_of(const rs::Model& model, const slice::Explanation& explanation) {
+std::string headline_of(const Model& model, const Explanation& explanation) {
   if (!explanation.loop) return marks_sentence(model, explanation.marks);
   const auto [start, end] = std::pair(explanation.loop->start, explanation.loop->end);
-  std::vector<slice::Mark> before;
-  std::vector<slice::Mark> recurring;
-  for (const slice::Mark& mark : explanation.loop->marks) (mark.step > start ? recurring : before).push_back(mark);
+  std::vector<Mark> before;
+  std::vector<Mark> recurring;
+  for (const Mark& mark : explanation.loop->marks) (mark.step > start ? recurring : before).push_back(mark);
   return fmt::format(
       "{}{}, and again {}", before.empty() ? "" : marks_sentence(model, before) + "; ",
       marks_sentence(model, recurring),
@@ -61,4 +61,4 @@ Report explanation_report(const Explained& explained, const ExplanationStyle& st
           .dot = [=](std::ostream& out) { write_explanation_dot(out, explained, style); }};
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

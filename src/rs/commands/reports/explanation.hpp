@@ -4,13 +4,13 @@
 #include "output/report.hpp"
 #include "rs/explain/explanation.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
 /// An explanation with what it explains. It refers to its parts, which must outlive it and any report of it.
 struct Explained {
-  const rs::Model& model;
-  const rs::Trace& trace;
-  const slice::Explanation& explanation;
+  const Model& model;
+  const Trace& trace;
+  const Explanation& explanation;
   const Budget& budget;
 };
 
@@ -20,11 +20,11 @@ struct ExplanationStyle {
   /// Whether to show the whole run around what is kept.
   bool whole = false;
   /// How many steps to show, counted from the marks, or from the sources of a forward slice.
-  rs::Step depth = UINT64_MAX;
+  Step depth = UINT64_MAX;
   /// False inside a report that has already told of knock-outs and the like.
   bool tells_setting = true;
   /// The whole run is shown up to this step at least, even if the marks come earlier.
-  rs::Step whole_until = 0;
+  Step whole_until = 0;
 };
 
 Report explanation_report(const Explained& explained, const ExplanationStyle& style);
@@ -35,22 +35,22 @@ void write_explanation_json(JsonWriter& json, const Explained& explained, const 
 void write_explanation_dot(std::ostream& out, const Explained& explained, const ExplanationStyle& style);
 
 /// The member "run": steps `first` to `last` in full, with a reason for each entity's presence or absence.
-void write_whole_run_json(JsonWriter& json, const rs::Model& model, const rs::Trace& trace, rs::Step first,
-                          rs::Step last, const Budget& budget);
+void write_whole_run_json(JsonWriter& json, const Model& model, const Trace& trace, Step first, Step last,
+                          const Budget& budget);
 
 /// An array of {step, entity, present}.
-void write_marks(JsonWriter& json, const rs::Model& model, std::span<const slice::Mark> marks);
+void write_marks(JsonWriter& json, const Model& model, std::span<const Mark> marks);
 
 /// The first and last step that `style` shows.
-std::pair<rs::Step, rs::Step> shown_steps(const slice::Explanation& explanation, const ExplanationStyle& style);
+std::pair<Step, Step> shown_steps(const Explanation& explanation, const ExplanationStyle& style);
 /// The most steps that a page holds, so that a browser still opens it at once.
-rs::Step page_depth(const rs::Model& model);
+Step page_depth(const Model& model);
 
 /// "lacZ is present at step 6", for all the marks.
-std::string marks_sentence(const rs::Model& model, std::span<const slice::Mark> marks);
+std::string marks_sentence(const Model& model, std::span<const Mark> marks);
 /// The same for what an explanation was asked about, which on a loop holds in every round.
-std::string headline_of(const rs::Model& model, const slice::Explanation& explanation);
+std::string headline_of(const Model& model, const Explanation& explanation);
 /// The root causes of an explanation, and the likely mistakes behind it.
 void write_leads(Terminal& out, const Explained& explained);
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -4,7 +4,7 @@
 #include "rs/commands/reports/explanation.hpp"
 #include "rs/model/names.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
 
 /// Entities are boxes in a column for each step, and reasons are small nodes between the columns.
@@ -13,11 +13,11 @@ class CausalGraph {
   CausalGraph(std::ostream& out, const Explained& explained)
       : out_(out), model_(explained.model), explanation_(explained.explanation) {}
 
-  void add(const slice::KeptStep& kept, bool is_first, bool is_last) {
+  void add(const KeptStep& kept, bool is_first, bool is_last) {
     out_ << fmt::format("  {{ rank=same; s{} [shape=plaintext, style=\"\", label=\"step {}\"];\n", kept.step,
                         kept.step);
-    kept.result.for_each([&](const slice::Fact& fact) { add_fact(kept.step, fact, false); });
-    kept.context.for_each([&](const slice::Fact& fact) {
+    kept.result.for_each([&](const Fact& fact) { add_fact(kept.step, fact, false); });
+    kept.context.for_each([&](const Fact& fact) {
       if (fact.present || !kept.result.implies(fact)) add_fact(kept.step, fact, true);
     });
     out_ << "  }\n";
@@ -28,23 +28,23 @@ class CausalGraph {
     });
     for (const auto& [sent, id] : under_way_) add_effect(sent, id, kept);
     if (is_last) return;
-    for (const slice::ReasonId id : kept.reasons) {
+    for (const ReasonId id : kept.reasons) {
       add_reason(kept, id);
       under_way_.emplace_back(kept.step, id);
     }
   }
 
  private:
-  static std::string fact_node(rs::Step step, const slice::Fact& fact, bool supplied) {
+  static std::string fact_node(Step step, const Fact& fact, bool supplied) {
     return fmt::format("{}{}_{}", !fact.present ? "a" : supplied ? "c" : "e", step, fact.entity);
   }
   /// The products of one reaction share its node.
-  std::string reason_node(rs::Step step, slice::ReasonId id) const {
+  std::string reason_node(Step step, ReasonId id) const {
     const auto reaction = explanation_.reasons[id].reaction;
     return reaction ? fmt::format("r{}_{}", step, *reaction) : fmt::format("b{}_{}", step, id);
   }
 
-  void add_fact(rs::Step step, const slice::Fact& fact, bool supplied) {
+  void add_fact(Step step, const Fact& fact, bool supplied) {
     const std::string name = shown_amount(model_, fact.amount());
     const std::string look = !fact.present ? fmt::format("style=\"rounded,dashed\", color=\"{}\"", colour::grey)
                              : supplied    ? fmt::format("style=filled, fillcolor=\"{}\"", colour::orange)
@@ -53,8 +53,8 @@ class CausalGraph {
                         dot_text(fact.present ? name : "no " + name));
   }
 
-  void add_reason(const slice::KeptStep& kept, slice::ReasonId id) {
-    const slice::Reason& reason = explanation_.reasons[id];
+  void add_reason(const KeptStep& kept, ReasonId id) {
+    const Reason& reason = explanation_.reasons[id];
     const std::string node = reason_node(kept.step, id);
     const std::string label = model_.network    ? "rule"
                               : reason.reaction ? reaction_label(model_, *reason.reaction)
@@ -62,18 +62,17 @@ class CausalGraph {
     out_ << fmt::format(
         "  {} [shape=ellipse, height=0.25, width=0.3, margin=0.02, fontsize=9, style={}, label={}];\n", node,
         reason.reaction ? "solid" : "dashed", dot_text(label));
-    for (const slice::Fact& fact : reason.conditions) {
+    for (const Fact& fact : reason.conditions) {
       const bool inhibits = fact.present != reason.effect.present;
       const bool supplied = fact.present && !kept.result.implies(fact);
       edge(fact_node(kept.step, fact, supplied), node, fact.present, inhibits);
     }
   }
 
-  void add_effect(rs::Step sent, slice::ReasonId id, const slice::KeptStep& kept) {
-    const slice::Reason& reason = explanation_.reasons[id];
+  void add_effect(Step sent, ReasonId id, const KeptStep& kept) {
+    const Reason& reason = explanation_.reasons[id];
     if (sent + reason.timing.first() > kept.step) return;
-    const slice::Fact weakest{reason.effect.entity, reason.effect.present ? 1 : rs::highest_level,
-                              reason.effect.present};
+    const Fact weakest{reason.effect.entity, reason.effect.present ? 1 : highest_level, reason.effect.present};
     if (kept.result.implies(weakest)) {
       edge(reason_node(sent, id), fact_node(kept.step, weakest, false), weakest.present, false);
     }
@@ -85,9 +84,9 @@ class CausalGraph {
   }
 
   std::ostream& out_;
-  const rs::Model& model_;
-  const slice::Explanation& explanation_;
-  std::vector<std::pair<rs::Step, slice::ReasonId>> under_way_;
+  const Model& model_;
+  const Explanation& explanation_;
+  std::vector<std::pair<Step, ReasonId>> under_way_;
 };
 
 }  // namespace
@@ -95,14 +94,14 @@ class CausalGraph {
 void write_explanation_dot(std::ostream& out, const Explained& explained, const ExplanationStyle& style) {
   out << "strict ";
   begin_digraph(out, "rankdir=LR, ranksep=0.3, nodesep=0.15");
-  slice::StepReader reader(explained.model, explained.trace, explained.explanation);
+  StepReader reader(explained.model, explained.trace, explained.explanation);
   CausalGraph graph(out, explained);
   const auto [first, last] = shown_steps(explained.explanation, style);
-  for (rs::Step step = first; step <= last; ++step) {
+  for (Step step = first; step <= last; ++step) {
     explained.budget.check({"steps drawn", step - first, last - first});
     graph.add(reader.read(step), step == first, step == last);
   }
   out << "}\n";
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -1,29 +1,29 @@
 #include <array>
 
 #include "rs/commands/reports/explanation.hpp"
-#include "rs/model/names.hpp"
 #include "rs/commands/reports/reason_words.hpp"
 #include "rs/commands/reports/run.hpp"
-#include "rs/model/notation.hpp"
 #include "rs/explain/backward.hpp"
+#include "rs/model/names.hpp"
+#include "rs/model/notation.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
 
-void write_fact(JsonWriter& json, const rs::Model& model, const slice::Fact& fact) {
-  json.key("entity").value(rs::amount_text(model, fact.amount()));
+void write_fact(JsonWriter& json, const Model& model, const Fact& fact) {
+  json.key("entity").value(amount_text(model, fact.amount()));
   json.key("present").value(fact.present);
 }
 
 /// Numbers the reasons that the written steps use, and then writes those.
 class ReasonTable {
  public:
-  explicit ReasonTable(const slice::Explanation& explanation)
+  explicit ReasonTable(const Explanation& explanation)
       : explanation_(explanation), places_(explanation.reasons.size()) {}
 
-  void cite(JsonWriter& json, std::span<const slice::ReasonId> reasons) {
+  void cite(JsonWriter& json, std::span<const ReasonId> reasons) {
     json.key("reasons").array([&] {
-      for (const slice::ReasonId id : reasons) {
+      for (const ReasonId id : reasons) {
         if (places_[id] == 0) cited_.push_back(id);
         if (places_[id] == 0) places_[id] = cited_.size();
         json.value(places_[id] - 1);
@@ -31,19 +31,17 @@ class ReasonTable {
     });
   }
 
-  void write(JsonWriter& json, const rs::Model& model) const {
+  void write(JsonWriter& json, const Model& model) const {
     ReasonWords words(model, explanation_);
-    json.key("reasons").objects(cited_, [&](slice::ReasonId id) {
-      const slice::Reason& reason = explanation_.reasons[id];
+    json.key("reasons").objects(cited_, [&](ReasonId id) {
+      const Reason& reason = explanation_.reasons[id];
       write_fact(json, model, reason.effect);
       json.key("reaction").value(reason.reaction ? std::optional(*reason.reaction + 1) : std::nullopt);
       json.key("delay").value(reason.timing.delay);
       json.key("duration").value(reason.timing.duration);
-      json.key("conditions").objects(reason.conditions, [&](const slice::Fact& fact) {
-        write_fact(json, model, fact);
-      });
-      if (const std::vector<slice::Fact> named = words.named_conditions(id); named != reason.conditions)
-        json.key("decisive").objects(named, [&](const slice::Fact& fact) { write_fact(json, model, fact); });
+      json.key("conditions").objects(reason.conditions, [&](const Fact& fact) { write_fact(json, model, fact); });
+      if (const std::vector<Fact> named = words.named_conditions(id); named != reason.conditions)
+        json.key("decisive").objects(named, [&](const Fact& fact) { write_fact(json, model, fact); });
       json.key("text").value(words.outcome(std::span(&id, 1)) + words.grounds(id));
       json.key("citation").value(words.citation(id));
       json.key("source").value(words.source_text(id));
@@ -51,31 +49,30 @@ class ReasonTable {
   }
 
  private:
-  const slice::Explanation& explanation_;
-  std::vector<slice::ReasonId> cited_;
+  const Explanation& explanation_;
+  std::vector<ReasonId> cited_;
   /// One more than each reason's place among the cited.
   std::vector<std::size_t> places_;
 };
 
 }  // namespace
 
-void write_marks(JsonWriter& json, const rs::Model& model, std::span<const slice::Mark> marks) {
-  json.objects(marks, [&](const slice::Mark& mark) {
+void write_marks(JsonWriter& json, const Model& model, std::span<const Mark> marks) {
+  json.objects(marks, [&](const Mark& mark) {
     json.key("step").value(mark.step);
     write_fact(json, model, mark.fact);
   });
 }
 
-void write_whole_run_json(JsonWriter& json, const rs::Model& model, const rs::Trace& trace, rs::Step first,
-                          rs::Step last, const Budget& budget) {
-  const slice::Explanation whole =
-      slice::explain(model, trace, slice::all_facts(model, trace, first, last), budget);
+void write_whole_run_json(JsonWriter& json, const Model& model, const Trace& trace, Step first, Step last,
+                          const Budget& budget) {
+  const Explanation whole = explain(model, trace, all_facts(model, trace, first, last), budget);
   ReasonTable table(whole);
-  std::vector<slice::ReasonId> reasons;
+  std::vector<ReasonId> reasons;
   json.key("run").object([&] {
     json.key("length").value(trace.length());
     json.key("entities").array([&] {
-      for (rs::EntityId entity = 0; entity < model.entity_count(); ++entity) {
+      for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
         json.object([&] {
           json.key("name").value(model.entities[entity]);
           if (model.network) json.key("shown").value(shown_name(model, entity));
@@ -85,7 +82,7 @@ void write_whole_run_json(JsonWriter& json, const rs::Model& model, const rs::Tr
       }
     });
     json.key("steps").array([&] {
-      rs::for_each_step(model, trace, last, budget, [&](const rs::StepRecord& record) {
+      for_each_step(model, trace, last, budget, [&](const StepRecord& record) {
         if (record.step < first) return;
         whole.layers.load(record.step, reasons);
         json.object([&] {
@@ -99,9 +96,9 @@ void write_whole_run_json(JsonWriter& json, const rs::Model& model, const rs::Tr
 }
 
 void write_explanation_json(JsonWriter& json, const Explained& explained, const ExplanationStyle& style) {
-  const rs::Model& model = explained.model;
-  const slice::Explanation& explanation = explained.explanation;
-  const bool is_forward = explanation.kind == slice::Explanation::Kind::Forward;
+  const Model& model = explained.model;
+  const Explanation& explanation = explained.explanation;
+  const bool is_forward = explanation.kind == Explanation::Kind::Forward;
   const std::pair shown = shown_steps(explanation, style);
   json.key("kind").value(std::array{"slice", "why", "forward"}[static_cast<std::size_t>(explanation.kind)]);
   json.key("at").value(explanation.at);
@@ -112,7 +109,7 @@ void write_explanation_json(JsonWriter& json, const Explained& explained, const 
               : explanation.loop ? explanation.loop->marks
                                  : explanation.marks);
   if (explanation.loop) {
-    json.key("sustained").objects(explanation.loop->sustained, [&](const slice::Fact& fact) {
+    json.key("sustained").objects(explanation.loop->sustained, [&](const Fact& fact) {
       write_fact(json, model, fact);
     });
   }
@@ -120,41 +117,40 @@ void write_explanation_json(JsonWriter& json, const Explained& explained, const 
   json.key("kept_firings").value(explanation.kept_firings);
 
   ReasonTable table(explanation);
-  const auto write_step = [&](const slice::KeptStep& kept, std::span<const rs::ReactionId> fired,
-                              std::span<const rs::Pending> pending) {
+  const auto write_step = [&](const KeptStep& kept, std::span<const ReactionId> fired,
+                              std::span<const Pending> pending) {
     if (style.depth != UINT64_MAX && (kept.step < shown.first || kept.step > shown.second)) return;
     json.object([&] {
       json.key("step").value(kept.step);
       json.key("result").values(json_amounts(model, kept.result.amounts(true), pending));
       json.key("context").values(json_amounts(model, kept.context.amounts(true)));
       json.key("fired").array([&] {
-        for (const rs::ReactionId reaction : fired) json.value(reaction + 1);
+        for (const ReactionId reaction : fired) json.value(reaction + 1);
       });
       json.key("absent").values(json_amounts(model, kept.result.amounts(false)));
       table.cite(json, kept.reasons);
     });
   };
   json.key("steps").array(
-      [&] { slice::for_each_kept_step(model, explained.trace, explanation, explained.budget, write_step); });
+      [&] { for_each_kept_step(model, explained.trace, explanation, explained.budget, write_step); });
   table.write(json, model);
 
-  if (explanation.kind == slice::Explanation::Kind::Why) {
+  if (explanation.kind == Explanation::Kind::Why) {
     json.key("minimal").value(explanation.minimal_causes.has_value());
     json.key("causes").array([&] {
-      slice::for_each_cause(model, explained.trace, explanation, explained.budget, [&](const slice::Cause& cause) {
+      for_each_cause(model, explained.trace, explanation, explained.budget, [&](const Cause& cause) {
         json.object([&] {
           json.key("step").value(cause.step);
-          json.key("in").value(cause.where == slice::Where::Context ? "context" : "initial");
-          if (cause.where == slice::Where::Held)
-            json.key("held").value(cause.fact.present ? "forced" : "knocked out");
+          json.key("in").value(cause.where == Where::Context ? "context" : "initial");
+          if (cause.where == Where::Held) json.key("held").value(cause.fact.present ? "forced" : "knocked out");
           write_fact(json, model, cause.fact);
         });
       });
     });
   }
   if (!style.whole) return;
-  const rs::Step last = std::max(shown.second, std::min(style.whole_until, shown.first + page_depth(model)));
+  const Step last = std::max(shown.second, std::min(style.whole_until, shown.first + page_depth(model)));
   write_whole_run_json(json, model, explained.trace, shown.first, last, explained.budget);
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -1,14 +1,14 @@
 #include "rs/commands/reports/explanation.hpp"
+#include "rs/commands/reports/reason_words.hpp"
 #include "rs/commands/reports/repeated_steps.hpp"
 #include "rs/model/names.hpp"
-#include "rs/commands/reports/reason_words.hpp"
 #include "rs/sim/firing_index.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
 
-using Kind = slice::Explanation::Kind;
+using Kind = Explanation::Kind;
 
 class StepAccount {
  public:
@@ -22,8 +22,8 @@ class StepAccount {
     if (whole) index_.emplace(model_);
   }
 
-  void write(rs::Step step) {
-    const slice::KeptStep& kept = reader_.read(step);
+  void write(Step step) {
+    const KeptStep& kept = reader_.read(step);
     const bool is_edge = step == 0 || step == explanation_.at;
     const bool is_empty =
         kept.reasons.empty() && kept.context.empty() && (kept.result.empty() || !shows_result(step));
@@ -41,9 +41,9 @@ class StepAccount {
 
  private:
   /// In an explanation the reasons already name every fact.
-  bool shows_result(rs::Step step) const { return explanation_.kind != Kind::Why || step == 0; }
+  bool shows_result(Step step) const { return explanation_.kind != Kind::Why || step == 0; }
 
-  std::string signature(const slice::KeptStep& kept) const {
+  std::string signature(const KeptStep& kept) const {
     std::string text;
     sign(text, kept.reasons);
     for (const bool present : {true, false}) {
@@ -57,12 +57,12 @@ class StepAccount {
     return text;
   }
 
-  void write_facts(std::string_view lead, const slice::FactSet& facts, const rs::Pool& whole) {
+  void write_facts(std::string_view lead, const FactSet& facts, const Pool& whole) {
     std::vector<std::string> present = shown_amounts(model_, facts.amounts(true));
     if (index_) {
       for (std::string& name : present) name = out_.paint(Tone::Notice, "*" + name);
-      std::vector<rs::Amount> others = whole.amounts();
-      std::erase_if(others, [&](rs::Amount amount) { return facts.implies({amount.entity, amount.level, true}); });
+      std::vector<Amount> others = whole.amounts();
+      std::erase_if(others, [&](Amount amount) { return facts.implies({amount.entity, amount.level, true}); });
       for (const std::string& name : shown_amounts(model_, others))
         present.push_back(out_.paint(Tone::Faint, name));
     }
@@ -72,12 +72,11 @@ class StepAccount {
     if (!text.empty()) out_.wrapped(lead, text);
   }
 
-  void write_reasons(const std::vector<slice::ReasonId>& reasons) {
+  void write_reasons(const std::vector<ReasonId>& reasons) {
     // The products of one reaction share a line.
-    std::map<std::tuple<std::vector<rs::ReactionId>, bool, std::string, std::string>, std::vector<slice::ReasonId>>
-        lines;
-    for (const slice::ReasonId id : reasons) {
-      std::vector<rs::ReactionId> reactions = words_.reactions(id);
+    std::map<std::tuple<std::vector<ReactionId>, bool, std::string, std::string>, std::vector<ReasonId>> lines;
+    for (const ReasonId id : reasons) {
+      std::vector<ReactionId> reactions = words_.reactions(id);
       reactions.resize(std::min<std::size_t>(reactions.size(), 1));
       lines[{reactions, explanation_.reasons[id].effect.present, words_.grounds(id), words_.citation(id)}]
           .push_back(id);
@@ -88,27 +87,27 @@ class StepAccount {
     }
   }
 
-  void write_other_firings(const slice::KeptStep& kept) {
-    std::vector<rs::ReactionId> fired;
+  void write_other_firings(const KeptStep& kept) {
+    std::vector<ReactionId> fired;
     index_->find(united(kept.run_result, kept.run_context), fired);
-    const std::vector<rs::ReactionId> shown = reader_.fired();
-    std::erase_if(fired, [&](rs::ReactionId id) { return std::ranges::binary_search(shown, id); });
+    const std::vector<ReactionId> shown = reader_.fired();
+    std::erase_if(fired, [&](ReactionId id) { return std::ranges::binary_search(shown, id); });
     if (fired.empty()) return;
-    const auto labels = texts_of(fired, [&](rs::ReactionId id) { return reaction_label(model_, id); });
+    const auto labels = texts_of(fired, [&](ReactionId id) { return reaction_label(model_, id); });
     out_.wrapped("  not kept: ", out_.paint(Tone::Faint, join(labels)));
   }
 
   Terminal& out_;
-  const rs::Model& model_;
-  const slice::Explanation& explanation_;
-  slice::StepReader reader_;
+  const Model& model_;
+  const Explanation& explanation_;
+  StepReader reader_;
   ReasonWords words_;
   Folder folder_;
   /// Only when the whole run is shown.
-  std::optional<rs::FiringIndex> index_;
+  std::optional<FiringIndex> index_;
 };
 
-std::string opening(const rs::Model& model, const slice::Explanation& explanation) {
+std::string opening(const Model& model, const Explanation& explanation) {
   if (explanation.kind == Kind::Forward) {
     const std::string sources = marks_sentence(model, explanation.sources);
     return sources +
@@ -121,7 +120,7 @@ std::string opening(const rs::Model& model, const slice::Explanation& explanatio
 }  // namespace
 
 void write_explanation_text(Terminal& out, const Explained& explained, const ExplanationStyle& style) {
-  const slice::Explanation& explanation = explained.explanation;
+  const Explanation& explanation = explained.explanation;
   const bool is_why = explanation.kind == Kind::Why;
   if (style.tells_setting) write_setting(out, explained.model);
   if (!style.occasion.empty()) out.wrapped("", style.occasion);
@@ -133,13 +132,13 @@ void write_explanation_text(Terminal& out, const Explained& explained, const Exp
   if (style.whole) out.line("What is kept has a *.");
 
   const auto [first, last] = shown_steps(explanation, style);
-  const auto note_cut = [&](rs::Step from, rs::Step to) {
+  const auto note_cut = [&](Step from, Step to) {
     out.line("{}", out.paint(Tone::Faint, fmt::format("({}: cut by --depth)", step_range(from, to))));
   };
   const bool cuts_start = first > 0 && explanation.kind != Kind::Forward;
   if (cuts_start && !is_why) note_cut(0, first - 1);
   StepAccount account(out, explained, style.whole);
-  for (rs::Step i = 0; i <= last - first; ++i) {
+  for (Step i = 0; i <= last - first; ++i) {
     explained.budget.check({"steps written", i, last - first});
     account.write(is_why ? last - i : first + i);
   }
@@ -152,4 +151,4 @@ void write_explanation_text(Terminal& out, const Explained& explained, const Exp
   out.line("Kept {} of {}.", grouped(explanation.kept_firings), counted(explanation.firings, "reaction firing"));
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

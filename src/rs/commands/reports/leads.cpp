@@ -7,13 +7,13 @@
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
 
 /// "not supplied at steps 0 to 3 and 7".
-std::string circumstance(const rs::Model& model, const slice::RootCause& cause) {
-  if (cause.where == slice::Where::Held) return cause.fact.present ? "forced" : "knocked out";
-  if (cause.where == slice::Where::Result) {
+std::string circumstance(const Model& model, const RootCause& cause) {
+  if (cause.where == Where::Held) return cause.fact.present ? "forced" : "knocked out";
+  if (cause.where == Where::Result) {
     if (model.network) return cause.fact.present ? "on at first" : "off at first";
     return cause.fact.present ? "present at first" : "absent at first";
   }
@@ -29,17 +29,17 @@ std::string circumstance(const rs::Model& model, const slice::RootCause& cause) 
 
 /// Entities in the same circumstance share a line. Mutations come first, and what was there
 /// comes before what was not.
-void write_causes(Terminal& out, const rs::Model& model, std::vector<slice::RootCause> causes,
-                  std::string_view title, std::size_t most_lines, std::size_t most_names) {
+void write_causes(Terminal& out, const Model& model, std::vector<RootCause> causes, std::string_view title,
+                  std::size_t most_lines, std::size_t most_names) {
   if (causes.empty()) return;
-  std::ranges::stable_sort(causes, {}, [](const slice::RootCause& cause) {
-    return std::tuple(cause.where != slice::Where::Held, !cause.fact.present, cause.where != slice::Where::Context,
+  std::ranges::stable_sort(causes, {}, [](const RootCause& cause) {
+    return std::tuple(cause.where != Where::Held, !cause.fact.present, cause.where != Where::Context,
                       ~cause.steps.back().second);
   });
-  std::vector<std::pair<std::string, std::vector<rs::Amount>>> lines;
+  std::vector<std::pair<std::string, std::vector<Amount>>> lines;
   std::map<std::string, std::size_t> places;
-  std::vector<rs::Amount> left_out;
-  for (const slice::RootCause& cause : causes) {
+  std::vector<Amount> left_out;
+  for (const RootCause& cause : causes) {
     const auto [place, is_new] = places.try_emplace(circumstance(model, cause), lines.size());
     if (is_new) lines.push_back({place->first, {}});
     lines[place->second].second.push_back(cause.fact.amount());
@@ -60,7 +60,7 @@ void write_causes(Terminal& out, const rs::Model& model, std::vector<slice::Root
                                   prose_list(shown_amounts(model, left_out), "and", most_further_names)));
 }
 
-void write_loop(Terminal& out, const rs::Model& model, const slice::Loop& loop) {
+void write_loop(Terminal& out, const Model& model, const Loop& loop) {
   constexpr std::size_t most_names = 20;
   if (loop.sustained.empty()) return;
   out.line();
@@ -71,8 +71,8 @@ void write_loop(Terminal& out, const rs::Model& model, const slice::Loop& loop) 
           fmt::format("What keeps the loop going: each round, from step {} to step {}, needs this and restores it",
                       loop.start, loop.end)));
   for (const bool present : {true, false}) {
-    std::vector<rs::Amount> amounts;
-    for (const slice::Fact& fact : loop.sustained) {
+    std::vector<Amount> amounts;
+    for (const Fact& fact : loop.sustained) {
       if (fact.present == present) amounts.push_back(fact.amount());
     }
     if (amounts.empty()) continue;
@@ -82,15 +82,15 @@ void write_loop(Terminal& out, const rs::Model& model, const slice::Loop& loop) 
   }
 }
 
-bool is_initial_absence(const slice::RootCause& cause) {
-  return cause.where == slice::Where::Result && !cause.fact.present;
+bool is_initial_absence(const RootCause& cause) {
+  return cause.where == Where::Result && !cause.fact.present;
 }
 
 }  // namespace
 
 void write_leads(Terminal& out, const Explained& explained) {
   const auto& [model, trace, why, budget] = explained;
-  const slice::Leads leads = slice::find_leads(model, trace, why, budget);
+  const Leads leads = find_leads(model, trace, why, budget);
   if (!leads.mends.empty()) {
     out.line();
     out.line("{}", out.paint(Tone::Notice, leads.mends.size() == 1 ? "Likely mistake" : "Likely mistakes"));
@@ -106,13 +106,12 @@ void write_leads(Terminal& out, const Explained& explained) {
 
   if (why.loop) write_loop(out, model, *why.loop);
   // What was done to the model is what a reader looks for, so it comes before any absence in the first state.
-  const bool has_lesser_input = std::ranges::any_of(leads.causes, [](const slice::RootCause& cause) {
-    return !cause.decisive && cause.where != slice::Where::Result;
-  });
-  std::vector<slice::RootCause> decisive;
-  std::vector<slice::RootCause> others;
-  std::vector<slice::RootCause> decisive_absences;
-  for (const slice::RootCause& cause : leads.causes) {
+  const bool has_lesser_input = std::ranges::any_of(
+      leads.causes, [](const RootCause& cause) { return !cause.decisive && cause.where != Where::Result; });
+  std::vector<RootCause> decisive;
+  std::vector<RootCause> others;
+  std::vector<RootCause> decisive_absences;
+  for (const RootCause& cause : leads.causes) {
     if (!cause.decisive) {
       others.push_back(cause);
     } else {
@@ -136,4 +135,4 @@ void write_leads(Terminal& out, const Explained& explained) {
   }
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

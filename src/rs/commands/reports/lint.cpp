@@ -4,19 +4,17 @@
 
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
 
-using analysis::Finding;
-
 /// The entities that the findings are about, the most frequent first.
-std::string summary_of(const rs::Model& model, std::span<const Finding> findings) {
-  std::map<rs::EntityId, std::size_t> counts;
+std::string summary_of(const Model& model, std::span<const Finding> findings) {
+  std::map<EntityId, std::size_t> counts;
   for (const Finding& finding : findings) {
     if (finding.entity) ++counts[*finding.entity];
   }
-  std::vector<std::pair<rs::EntityId, std::size_t>> ranked(counts.begin(), counts.end());
-  std::ranges::stable_sort(ranked, std::greater(), &std::pair<rs::EntityId, std::size_t>::second);
+  std::vector<std::pair<EntityId, std::size_t>> ranked(counts.begin(), counts.end());
+  std::ranges::stable_sort(ranked, std::greater(), &std::pair<EntityId, std::size_t>::second);
   const auto names = texts_of(ranked, [&](const auto& entry) {
     return model.entities[entry.first] +
            (entry.second > 1 ? Terminal::unbroken(fmt::format(" ({})", grouped(entry.second))) : "");
@@ -25,7 +23,7 @@ std::string summary_of(const rs::Model& model, std::span<const Finding> findings
   return names.empty() ? "" : ", about " + prose_list(names, "and", most_names);
 }
 
-void write_group(Terminal& out, const rs::Model& model, std::span<const Finding> group, bool lists_all) {
+void write_group(Terminal& out, const Model& model, std::span<const Finding> group, bool lists_all) {
   constexpr std::size_t most_in_full = 8;
   constexpr std::size_t samples = 2;
   const std::size_t shown = lists_all || group.size() <= most_in_full ? group.size() : samples;
@@ -43,7 +41,7 @@ void write_group(Terminal& out, const rs::Model& model, std::span<const Finding>
 
 }  // namespace
 
-Report lint_report(const rs::Model& model, const std::vector<Finding>& findings, bool lists_all) {
+Report lint_report(const Model& model, const std::vector<Finding>& findings, bool lists_all) {
   Report report{.view = "lint"};
   report.text = [&, lists_all](Terminal& out) {
     for (std::span<const Finding> rest = findings; !rest.empty();) {
@@ -67,4 +65,4 @@ Report lint_report(const rs::Model& model, const std::vector<Finding>& findings,
   return report;
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

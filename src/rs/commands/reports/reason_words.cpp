@@ -4,13 +4,12 @@
 #include "rs/model/notation.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 namespace {
 
-std::vector<std::string> names_on_side(const rs::Model& model, const std::vector<slice::Fact>& facts,
-                                       bool present) {
-  std::vector<rs::Amount> amounts;
-  for (const slice::Fact& fact : facts) {
+std::vector<std::string> names_on_side(const Model& model, const std::vector<Fact>& facts, bool present) {
+  std::vector<Amount> amounts;
+  for (const Fact& fact : facts) {
     if (fact.present == present) amounts.push_back(fact.amount());
   }
   return shown_amounts(model, amounts);
@@ -30,11 +29,11 @@ std::string because(const std::vector<std::string>& present, std::string_view ye
 
 }  // namespace
 
-std::string ReasonWords::outcome(std::span<const slice::ReasonId> reasons) const {
-  const slice::Reason& first = explanation_.reasons[reasons[0]];
+std::string ReasonWords::outcome(std::span<const ReasonId> reasons) const {
+  const Reason& first = explanation_.reasons[reasons[0]];
   const std::string products = prose_list(
       texts_of(reasons,
-               [&](slice::ReasonId id) { return shown_amount(model_, explanation_.reasons[id].effect.amount()); }),
+               [&](ReasonId id) { return shown_amount(model_, explanation_.reasons[id].effect.amount()); }),
       first.effect.present ? "and" : "or");
   if (model_.network) return fmt::format("sets {} {}", products, first.effect.present ? "on" : "off");
   std::string text = (first.effect.present ? "makes " : "makes no ") + products;
@@ -43,19 +42,18 @@ std::string ReasonWords::outcome(std::span<const slice::ReasonId> reasons) const
   return text;
 }
 
-std::vector<slice::Fact> ReasonWords::named_conditions(slice::ReasonId id) {
-  const slice::Reason& reason = explanation_.reasons[id];
-  const bool is_row = explanation_.kind == slice::Explanation::Kind::Slice && reason.reaction;
-  return is_row ? slice::what_mattered(deciders_, model_, *reason.reaction, reason.effect.amount())
-                : reason.conditions;
+std::vector<Fact> ReasonWords::named_conditions(ReasonId id) {
+  const Reason& reason = explanation_.reasons[id];
+  const bool is_row = explanation_.kind == Explanation::Kind::Slice && reason.reaction;
+  return is_row ? what_mattered(deciders_, model_, *reason.reaction, reason.effect.amount()) : reason.conditions;
 }
 
-const std::string& ReasonWords::grounds(slice::ReasonId id) {
+const std::string& ReasonWords::grounds(ReasonId id) {
   const auto [entry, is_new] = grounds_.try_emplace(id);
   std::string& text = entry->second;
   if (!is_new) return text;
-  const slice::Reason& reason = explanation_.reasons[id];
-  const std::vector<slice::Fact> facts = named_conditions(id);
+  const Reason& reason = explanation_.reasons[id];
+  const std::vector<Fact> facts = named_conditions(id);
   const auto present = names_on_side(model_, facts, true);
   const auto absent = names_on_side(model_, facts, false);
   if (model_.network) {
@@ -69,22 +67,22 @@ const std::string& ReasonWords::grounds(slice::ReasonId id) {
   return text;
 }
 
-std::vector<rs::ReactionId> ReasonWords::reactions(slice::ReasonId id) const {
-  const slice::Reason& reason = explanation_.reasons[id];
+std::vector<ReactionId> ReasonWords::reactions(ReasonId id) const {
+  const Reason& reason = explanation_.reasons[id];
   if (reason.reaction) return {*reason.reaction};
-  std::vector<rs::ReactionId> blocked = deciders_.producers(reason.effect.entity);
-  std::erase_if(blocked, [&](rs::ReactionId one) { return model_.reactions[one].timing != reason.timing; });
+  std::vector<ReactionId> blocked = deciders_.producers(reason.effect.entity);
+  std::erase_if(blocked, [&](ReactionId one) { return model_.reactions[one].timing != reason.timing; });
   return blocked;
 }
 
-std::string ReasonWords::citation(slice::ReasonId id) const {
-  const slice::Reason& reason = explanation_.reasons[id];
+std::string ReasonWords::citation(ReasonId id) const {
+  const Reason& reason = explanation_.reasons[id];
   if (model_.network) {
     const auto rule = model_.network->rules.find(reason.effect.entity);
     if (rule == model_.network->rules.end()) return "an input, which keeps its value";
     return fmt::format("rule {}, line {}", abbreviate(rule->second.text), rule->second.line);
   }
-  const std::vector<rs::ReactionId> cited = reactions(id);
+  const std::vector<ReactionId> cited = reactions(id);
   if (cited.size() == 1) return reaction_citation(model_, cited[0]);
   constexpr std::size_t most_numbers = 3;
   const std::size_t first_line = model_.reactions[cited.front()].line;
@@ -94,22 +92,22 @@ std::string ReasonWords::citation(slice::ReasonId id) const {
   }
   return fmt::format(
       "reactions {}, lines {}",
-      prose_list(texts_of(cited, [](rs::ReactionId one) { return std::to_string(one + 1); })),
-      prose_list(texts_of(cited, [&](rs::ReactionId one) { return std::to_string(model_.reactions[one].line); })));
+      prose_list(texts_of(cited, [](ReactionId one) { return std::to_string(one + 1); })),
+      prose_list(texts_of(cited, [&](ReactionId one) { return std::to_string(model_.reactions[one].line); })));
 }
 
-std::string ReasonWords::source_text(slice::ReasonId id) const {
+std::string ReasonWords::source_text(ReasonId id) const {
   constexpr std::size_t longest = 600;
   if (model_.network) {
     const auto rule = model_.network->rules.find(explanation_.reasons[id].effect.entity);
     return rule == model_.network->rules.end() ? "" : abbreviate(rule->second.text, longest);
   }
-  const std::vector<rs::ReactionId> cited = reactions(id);
+  const std::vector<ReactionId> cited = reactions(id);
   if (cited.size() != 1) return {};
-  const rs::Reaction& reaction = model_.reactions[cited[0]];
+  const Reaction& reaction = model_.reactions[cited[0]];
   const std::string_view line = model_.source && reaction.line > 0 ? trim(model_.source->line(reaction.line)) : "";
-  return line.empty() || line.size() > longest ? abbreviate(rs::written_reaction(model_, reaction), longest)
+  return line.empty() || line.size() > longest ? abbreviate(written_reaction(model_, reaction), longest)
                                                : std::string(line);
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -2,13 +2,13 @@
 
 #include "rs/model/names.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
-bool Folder::folds(rs::Step step, std::string signature) {
+bool Folder::folds(Step step, std::string signature) {
   constexpr std::size_t longest_cycle = 128;
   if (period_ == 0 || recent_[period_ - 1].second != signature) {
     flush();
-    const auto same = std::ranges::find(recent_, signature, &std::pair<rs::Step, std::string>::second);
+    const auto same = std::ranges::find(recent_, signature, &std::pair<Step, std::string>::second);
     if (same != recent_.end()) {
       period_ = static_cast<std::size_t>(same - recent_.begin()) + 1;
       first_ = step;
@@ -26,12 +26,12 @@ void Folder::flush() {
   const auto [low, high] = std::minmax(first_, last_);
   std::string text = step_range(low, high) + ": the same";
   if (period_ > 1) {
-    const rs::Step others = std::min<rs::Step>(period_ - 1, high - low);
-    const rs::Step start = original_ < first_ ? original_ : original_ - others;
+    const Step others = std::min<Step>(period_ - 1, high - low);
+    const Step start = original_ < first_ ? original_ : original_ - others;
     text += " as " + step_range(start, start + others) + (high - low >= period_ ? ", again and again" : "");
   }
   out_.line("{}", out_.paint(Tone::Faint, "  " + text));
   period_ = 0;
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

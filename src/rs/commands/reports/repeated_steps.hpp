@@ -7,7 +7,7 @@
 #include "output/terminal.hpp"
 #include "rs/model/reaction.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
 /// Folds the steps of an account that repeat earlier ones, singly or as a cycle, into one line.
 class Folder {
@@ -16,19 +16,19 @@ class Folder {
 
   /// Whether the step is folded; if not, the caller shows it. Steps come in order, rising or falling,
   /// and equal steps have equal signatures.
-  bool folds(rs::Step step, std::string signature);
+  bool folds(Step step, std::string signature);
   /// Writes the line for the steps folded so far.
   void flush();
 
  private:
   Terminal& out_;
   /// The latest first.
-  std::deque<std::pair<rs::Step, std::string>> recent_;
+  std::deque<std::pair<Step, std::string>> recent_;
   /// 0 while nothing is folded.
   std::size_t period_ = 0;
-  rs::Step first_ = 0;
-  rs::Step last_ = 0;
-  rs::Step original_ = 0;
+  Step first_ = 0;
+  Step last_ = 0;
+  Step original_ = 0;
 };
 
 /// Appends the bytes of plain values to a signature.
@@ -39,4 +39,4 @@ void sign(std::string& signature, const Range& values) {
   for (const std::byte byte : bytes) signature += static_cast<char>(byte);
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -2,20 +2,20 @@
 
 #include <map>
 
+#include "rs/lowering/transition_system.hpp"
 #include "rs/model/names.hpp"
 #include "rs/model/notation.hpp"
 #include "rs/model/step_view.hpp"
-#include "rs/lowering/transition_system.hpp"
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
-GraphPicture state_picture(const rs::Model& model, const std::optional<logic::Formula>& colouring,
+GraphPicture state_picture(const Model& model, const std::optional<logic::Formula>& colouring,
                            const Budget& budget) {
-  rs::ModelSystem system(model, budget);
+  ModelSystem system(model, budget);
   const engine::StateGraph graph = engine::explore(system, budget, most_drawn_states, most_drawn_transitions);
-  std::map<rs::ProcessId, std::string> context_names;
-  for (const rs::Definition& definition : model.contexts.definitions) {
+  std::map<ProcessId, std::string> context_names;
+  for (const Definition& definition : model.contexts.definitions) {
     if (!definition.local) context_names.emplace(*definition.body, definition.name);
   }
   const auto position_of = [&](engine::StateId id) { return system.unpack(graph.states[id]).position; };
@@ -36,11 +36,11 @@ GraphPicture state_picture(const rs::Model& model, const std::optional<logic::Fo
   };
   GraphPicture picture = picture_of(graph, state_text, step_text);
   if (!colouring) return picture;
-  picture.colouring = rs::written_formula(model, *colouring);
+  picture.colouring = written_formula(model, *colouring);
   for (engine::StateId id = 0; id < graph.size(); ++id) {
-    picture.nodes[id].coloured = rs::holds_in(model, *colouring, system.unpack(graph.states[id]).state.result);
+    picture.nodes[id].coloured = holds_in(model, *colouring, system.unpack(graph.states[id]).state.result);
   }
   return picture;
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -3,10 +3,10 @@
 #include "output/state_graph.hpp"
 #include "rs/model/model.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
 /// The states nearest to the start, each labelled with its result, and each step with its context.
-GraphPicture state_picture(const rs::Model& model, const std::optional<logic::Formula>& colouring,
+GraphPicture state_picture(const Model& model, const std::optional<logic::Formula>& colouring,
                            const Budget& budget);
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -2,10 +2,10 @@
 
 #include "support/text.hpp"
 
-namespace microtome::report {
+namespace microtome::rs {
 
-Report unviolated_report(const slice::Watch& watch, const std::string& monitor, rs::Step bound) {
-  const bool holds = watch.verdict == slice::Watch::Verdict::Holds;
+Report unviolated_report(const Watch& watch, const std::string& monitor, Step bound) {
+  const bool holds = watch.verdict == Watch::Verdict::Holds;
   const std::string scope = watch.searched  ? "on every run"
                             : watch.repeats ? "on the run, which repeats itself for ever"
                                             : "on the whole run";
@@ -24,4 +24,4 @@ Report unviolated_report(const slice::Watch& watch, const std::string& monitor, 
               }};
 }
 
-}  // namespace microtome::report
+}  // namespace microtome::rs

@@ -5,7 +5,7 @@
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats::reactics {
+namespace microtome::rs::reactics {
 namespace {
 
 using logic::Formula;
@@ -102,9 +102,8 @@ Formula FormulaReader::atom(Mode mode) {
         fmt::format("no reaction of '{}' makes '{}', so this is always false", process, species),
         "what the context gives is not part of a state"));
   }
-  const rs::EntityId entity = model_.entity(name, in_.place_from(start));
-  if (!atoms_.contains(entity))
-    atoms_[entity] = model_.presence(entity, is_given ? rs::StepSet::C : rs::StepSet::W);
+  const EntityId entity = model_.entity(name, in_.place_from(start));
+  if (!atoms_.contains(entity)) atoms_[entity] = model_.presence(entity, is_given ? StepSet::C : StepSet::W);
   return atoms_[entity];
 }
 
@@ -156,4 +155,4 @@ Formula FormulaReader::knowledge() {
   return is_dual ? logic::negation(std::move(formula)) : formula;
 }
 
-}  // namespace microtome::formats::reactics
+}  // namespace microtome::rs::reactics

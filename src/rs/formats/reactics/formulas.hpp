@@ -3,7 +3,7 @@
 #include "rs/formats/reactics/network.hpp"
 #include "support/scanner.hpp"
 
-namespace microtome::formats::reactics {
+namespace microtome::rs::reactics {
 
 inline constexpr Syntax syntax{.skips_newlines = true};
 inline constexpr std::string_view name_joiners = ":-";
@@ -14,7 +14,7 @@ std::uint32_t read_known(Scanner& in, const NameTable& names, std::string_view w
 /// Reads guards and formulas of rsCTLK, in which all binary operators share one level and group to the left.
 class FormulaReader {
  public:
-  FormulaReader(Scanner& in, rs::Model& model, const NameTable& processes, const NameTable& species,
+  FormulaReader(Scanner& in, Model& model, const NameTable& processes, const NameTable& species,
                 Warnings& warnings)
       : in_(in), model_(model), processes_(processes), species_(species), warnings_(warnings) {}
 
@@ -31,11 +31,11 @@ class FormulaReader {
   logic::Formula knowledge();
 
   Scanner& in_;
-  rs::Model& model_;
+  Model& model_;
   const NameTable& processes_;
   const NameTable& species_;
   Warnings& warnings_;
-  std::map<rs::EntityId, logic::Formula> atoms_;
+  std::map<EntityId, logic::Formula> atoms_;
 };
 
-}  // namespace microtome::formats::reactics
+}  // namespace microtome::rs::reactics

@@ -11,11 +11,10 @@
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
-namespace microtome::formats::reactics {
+namespace microtome::rs::reactics {
 namespace {
 
-using rs::EntityId;
-using Kind = rs::Process::Kind;
+using Kind = Process::Kind;
 using Team = std::vector<ProcessNumber>;
 
 constexpr std::size_t most_direct_holders = 3;
@@ -23,7 +22,7 @@ constexpr std::size_t most_ways_to_react = 100'000;
 
 class Lowering {
  public:
-  Lowering(const Network& network, rs::Model& model, const Budget& budget)
+  Lowering(const Network& network, Model& model, const Budget& budget)
       : network_(network),
         model_(model),
         budget_(budget),
@@ -84,8 +83,8 @@ class Lowering {
   }
 
   /// Where a process can find a species while `others` are active: each an entity, and what it needs to be seen.
-  std::vector<std::vector<rs::Term>> sources(ProcessNumber process, Species species, const Team& others) {
-    std::vector<std::vector<rs::Term>> found;
+  std::vector<std::vector<Term>> sources(ProcessNumber process, Species species, const Team& others) {
+    std::vector<std::vector<Term>> found;
     if (holders_[species].contains(process)) found.push_back({{held(process, species)}});
     if (receives_.contains({process, species})) found.push_back({{given(process, species)}});
     if (is_shared_[species]) {
@@ -108,8 +107,8 @@ class Lowering {
   }
 
   /// Each way is its reactants and its inhibitors.
-  std::set<std::pair<std::vector<rs::Term>, std::vector<rs::Term>>> ways_to_react(ProcessNumber process,
-                                                                                  const Reaction& reaction) {
+  std::set<std::pair<std::vector<Term>, std::vector<Term>>> ways_to_react(ProcessNumber process,
+                                                                          const Reaction& reaction) {
     std::set<std::pair<Team, Team>> situations;
     std::set<ProcessNumber> possible_inhibitors;
     for (const Team& team : teams_[process]) {
@@ -117,9 +116,9 @@ class Lowering {
       possible_inhibitors.insert(inhibiting.begin(), inhibiting.end());
       situations.emplace(suppliers(process, team, reaction.reactants), inhibiting);
     }
-    std::set<std::pair<std::vector<rs::Term>, std::vector<rs::Term>>> ways;
+    std::set<std::pair<std::vector<Term>, std::vector<Term>>> ways;
     for (const auto& [supplying, inhibiting] : situations) {
-      std::vector<rs::Term> inhibitors;
+      std::vector<Term> inhibitors;
       for (const Species species : reaction.inhibitors) {
         for (const auto& source : sources(process, species, inhibiting)) inhibitors.push_back(source[0]);
       }
@@ -127,25 +126,23 @@ class Lowering {
         if (!std::ranges::binary_search(inhibiting, other)) inhibitors.push_back({active(other)});
       }
       sort_unique(inhibitors);
-      for (std::vector<rs::Term>& reactants : reactant_sets(process, reaction, supplying, ways.size())) {
+      for (std::vector<Term>& reactants : reactant_sets(process, reaction, supplying, ways.size())) {
         sort_unique(reactants);
-        const auto is_inhibitor = [&](const rs::Term& term) {
-          return std::ranges::binary_search(inhibitors, term);
-        };
+        const auto is_inhibitor = [&](const Term& term) { return std::ranges::binary_search(inhibitors, term); };
         if (std::ranges::none_of(reactants, is_inhibitor)) ways.emplace(std::move(reactants), inhibitors);
       }
     }
     return ways;
   }
 
-  std::vector<std::vector<rs::Term>> reactant_sets(ProcessNumber process, const Reaction& reaction,
-                                                   const Team& supplying, std::size_t ways_so_far) {
-    std::vector<std::vector<rs::Term>> sets{{{active(process)}}};
+  std::vector<std::vector<Term>> reactant_sets(ProcessNumber process, const Reaction& reaction,
+                                               const Team& supplying, std::size_t ways_so_far) {
+    std::vector<std::vector<Term>> sets{{{active(process)}}};
     for (const Species species : reaction.reactants) {
       budget_.check();
-      std::vector<std::vector<rs::Term>> longer;
+      std::vector<std::vector<Term>> longer;
       for (const auto& source : sources(process, species, supplying)) {
-        for (std::vector<rs::Term> set : sets) {
+        for (std::vector<Term> set : sets) {
           set.insert(set.end(), source.begin(), source.end());
           longer.push_back(std::move(set));
         }
@@ -178,7 +175,7 @@ class Lowering {
       }
     }
     for (const auto& [species, line] : first_lines) {
-      const std::vector<rs::Term> kept{{held(process, species)}};
+      const std::vector<Term> kept{{held(process, species)}};
       model_.reactions.push_back({.reactants = kept,
                                   .inhibitors = {{active(process)}},
                                   .products = kept,
@@ -187,14 +184,14 @@ class Lowering {
     }
   }
 
-  rs::ProcessId transition_process(const Transition& transition, rs::ProcessId target) {
-    rs::Contexts& contexts = model_.contexts;
-    rs::Offer offer;
+  ProcessId transition_process(const Transition& transition, ProcessId target) {
+    Contexts& contexts = model_.contexts;
+    Offer offer;
     for (const auto& [process, context] : transition.contexts) {
       offer.supplied.push_back({active(process)});
       for (const Species species : context) offer.supplied.push_back({given(process, species)});
     }
-    std::vector<rs::ProcessId> parts;
+    std::vector<ProcessId> parts;
     for (Species species = 0; transition.contexts.size() > 1 && species < is_shared_.size(); ++species) {
       if (!is_shared_[species]) continue;
       std::vector<logic::Formula> holdings;
@@ -202,42 +199,40 @@ class Lowering {
         holdings.push_back(model_.presence(held(process, species)));
       if (holdings.empty()) continue;
       const logic::Formula is_held = logic::junction(logic::Op::Or, std::move(holdings));
-      const rs::ProcessId supplies =
-          contexts.guarded(is_held, contexts.prefix({{{shared(species)}}}, rs::Contexts::stop));
-      const rs::ProcessId omits =
-          contexts.guarded(logic::negation(is_held), contexts.prefix({}, rs::Contexts::stop));
+      const ProcessId supplies = contexts.guarded(is_held, contexts.prefix({{{shared(species)}}}, Contexts::stop));
+      const ProcessId omits = contexts.guarded(logic::negation(is_held), contexts.prefix({}, Contexts::stop));
       parts.push_back(contexts.combine(Kind::Choice, {supplies, omits}));
     }
     if (parts.empty()) return contexts.prefix(std::move(offer), target);
-    parts.push_back(contexts.prefix(std::move(offer), rs::Contexts::stop));
+    parts.push_back(contexts.prefix(std::move(offer), Contexts::stop));
     return contexts.add(
         {.kind = Kind::Bounded, .next = target, .parts = {contexts.combine(Kind::Parallel, std::move(parts))}});
   }
 
   void add_automaton() {
-    rs::Contexts& contexts = model_.contexts;
-    std::vector<rs::ProcessId> calls;
+    Contexts& contexts = model_.contexts;
+    std::vector<ProcessId> calls;
     for (std::uint32_t location = 0; location < network_.locations.size(); ++location) {
       calls.push_back(
           contexts.call(contexts.declare(network_.locations[location], network_.location_places[location])));
     }
-    std::vector<std::vector<rs::ProcessId>> moves(calls.size());
+    std::vector<std::vector<ProcessId>> moves(calls.size());
     for (const Transition& transition : network_.transitions) {
       budget_.check();
-      const rs::ProcessId move = transition_process(transition, calls[transition.target]);
+      const ProcessId move = transition_process(transition, calls[transition.target]);
       moves[transition.source].push_back(transition.guard ? contexts.guarded(*transition.guard, move) : move);
     }
     // Each location is a process of its own, even without a move, because processes know the location.
     for (std::uint32_t location = 0; location < calls.size(); ++location) {
-      if (moves[location].empty()) moves[location].push_back(rs::Contexts::stop);
-      const rs::ProcessId body = contexts.add({.kind = Kind::Choice, .parts = std::move(moves[location])});
+      if (moves[location].empty()) moves[location].push_back(Contexts::stop);
+      const ProcessId body = contexts.add({.kind = Kind::Choice, .parts = std::move(moves[location])});
       contexts.definitions[location].body = body;
     }
     contexts.environment = calls[network_.first_location];
   }
 
   const Network& network_;
-  rs::Model& model_;
+  Model& model_;
   const Budget& budget_;
   /// By species: the processes that make it.
   std::vector<std::set<ProcessNumber>> holders_;
@@ -250,10 +245,10 @@ class Lowering {
 
 }  // namespace
 
-void declare_processes(const Network& network, rs::Model& model) {
+void declare_processes(const Network& network, Model& model) {
   model.agents.clear();
   for (ProcessNumber process = 0; process < network.processes.size(); ++process) {
-    rs::Agent& agent = model.agents.emplace_back(rs::Agent{network.processes[process]});
+    Agent& agent = model.agents.emplace_back(Agent{network.processes[process]});
     for (const Reaction& reaction : network.reactions[process]) {
       for (const Species species : reaction.products) {
         agent.sees.push_back(model.entity(held_name(agent.name, network.species[species]), reaction.place));
@@ -263,10 +258,10 @@ void declare_processes(const Network& network, rs::Model& model) {
   }
 }
 
-void lower(const Network& network, rs::Model& model, const Budget& budget) {
+void lower(const Network& network, Model& model, const Budget& budget) {
   declare_processes(network, model);
   Lowering(network, model, budget).lower();
   model.stays_when_stopped = false;
 }
 
-}  // namespace microtome::formats::reactics
+}  // namespace microtome::rs::reactics

@@ -8,7 +8,7 @@
 #include "rs/model/model.hpp"
 #include "support/budget.hpp"
 
-namespace microtome::formats::reactics {
+namespace microtome::rs::reactics {
 
 /// A number in Network::species. Names of entities are the same in every process.
 using Species = std::uint32_t;
@@ -51,8 +51,8 @@ inline std::string given_name(std::string_view process, std::string_view species
 }
 
 /// Adds the entities that the processes can hold, and an agent for each process.
-void declare_processes(const Network& network, rs::Model& model);
+void declare_processes(const Network& network, Model& model);
 /// Adds the reactions and the environment of one reaction system with the same states and steps.
-void lower(const Network& network, rs::Model& model, const Budget& budget);
+void lower(const Network& network, Model& model, const Budget& budget);
 
-}  // namespace microtome::formats::reactics
+}  // namespace microtome::rs::reactics

@@ -6,13 +6,13 @@
 #include "support/sorted.hpp"
 #include "support/suggest.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 namespace reactics {
 namespace {
 
 class FileReader {
  public:
-  FileReader(const Source& source, rs::Model& model, Warnings& warnings)
+  FileReader(const Source& source, Model& model, Warnings& warnings)
       : in_(source, syntax),
         model_(model),
         warnings_(warnings),
@@ -144,11 +144,11 @@ class FileReader {
 
   void property() {
     const std::size_t start = in_.offset();
-    rs::Property read{std::string(new_name("the name of a property"))};
+    Property read{std::string(new_name("the name of a property"))};
     read.place = in_.place_from(start);
     in_.expect(":", "a property reads rsctlk-property { name : formula };");
     read.formula = formulas_.property();
-    if (std::ranges::count(model_.properties, read.name, &rs::Property::name) == 0) {
+    if (std::ranges::count(model_.properties, read.name, &Property::name) == 0) {
       model_.properties.push_back(std::move(read));
     } else {
       warnings_.push_back(
@@ -157,7 +157,7 @@ class FileReader {
   }
 
   Scanner in_;
-  rs::Model& model_;
+  Model& model_;
   Warnings& warnings_;
   Network network_;
   FormulaReader formulas_;
@@ -166,16 +166,16 @@ class FileReader {
 }  // namespace
 }  // namespace reactics
 
-rs::Model read_reactics(const Source& source, Warnings& warnings, const Budget& budget) {
-  rs::Model model{.source = source};
+Model read_reactics(const Source& source, Warnings& warnings, const Budget& budget) {
+  Model model{.source = source};
   reactics::lower(reactics::FileReader(source, model, warnings).read(), model, budget);
   return model;
 }
 
-logic::Formula read_reactics_property(rs::Model& model, const Source& text, Warnings& warnings) {
+logic::Formula read_reactics_property(Model& model, const Source& text, Warnings& warnings) {
   NameTable processes;
   NameTable species;
-  for (const rs::Agent& agent : model.agents) processes.intern(agent.name);
+  for (const Agent& agent : model.agents) processes.intern(agent.name);
   for (const std::string& name : model.entities.names()) {
     if (const std::size_t dot = name.find('.'); dot != std::string::npos) species.intern(name.substr(dot + 1));
   }
@@ -185,4 +185,4 @@ logic::Formula read_reactics_property(rs::Model& model, const Source& text, Warn
   return formula;
 }
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs

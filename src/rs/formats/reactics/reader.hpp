@@ -4,11 +4,11 @@
 #include "rs/model/model.hpp"
 #include "support/budget.hpp"
 
-namespace microtome::formats {
+namespace microtome::rs {
 
-rs::Model read_reactics(const Source& source, Warnings& warnings, const Budget& budget);
+Model read_reactics(const Source& source, Warnings& warnings, const Budget& budget);
 
 /// A formula in that language, for a model that read_reactics made.
-logic::Formula read_reactics_property(rs::Model& model, const Source& text, Warnings& warnings);
+logic::Formula read_reactics_property(Model& model, const Source& text, Warnings& warnings);
 
-}  // namespace microtome::formats
+}  // namespace microtome::rs
