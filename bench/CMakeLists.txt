@@ -6,6 +6,6 @@ foreach(source IN LISTS sources)
   add_executable(${name} ${source})
   target_compile_definitions(${name} PRIVATE MICROTOME_PROGRAM="$<TARGET_FILE:microtome>"
                                              MICROTOME_ROOT="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${name} PRIVATE microtome_library)
+  target_link_libraries(${name} PRIVATE microtome_internals)
   add_dependencies(benchmarks ${name})
 endforeach()

@@ -157,12 +157,12 @@ std::string philosophers_in_promela() {
 }
 
 void against_spin(const std::string& spin) {
-  csp::Result result;
+  csp::AssertionResult result;
   const double ours = cpu_seconds([&] {
     Loaded loaded(example("philosophers.csp", explicit_philosophers), "MENDED");
     const csp::Assertion assertion =
         csp::read_cspm_assertion(loaded.script, Source("assertion", "MENDED :[deadlock free]"));
-    result = csp::Checker(loaded.evaluator, csp::Engine::Explicit).check(assertion);
+    result = csp::Checker(loaded.evaluator, engine::Engine::Explicit).check(assertion);
   });
   fmt::print("\n| Search of {} states | Time | Ratio |\n| Microtome | {:.2f} s | |\n", result.states, ours);
   if (spin.empty()) return;

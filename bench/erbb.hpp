@@ -4,7 +4,9 @@
 #include <array>
 #include <utility>
 
+#include "api/notations.hpp"
 #include "measure.hpp"
+#include "rs/commands/commands.hpp"
 #include "rs/formats/readers.hpp"
 #include "rs/model/notation.hpp"
 #include "rs/sim/run.hpp"
@@ -19,7 +21,7 @@ inline std::string erbb_path() {
 
 inline rs::Model load(const Source& source) {
   Warnings ignored;
-  return rs::read_reaction_system(source, command::detect_format(source), ignored, Budget());
+  return api::catalogue().open(source).read<rs::Model>(rs::model_kind, ignored, Budget());
 }
 
 /// With each of its 47 open entities supplied at random at every step.

@@ -3,6 +3,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(hwy REQUIRED)
 find_package(TBB REQUIRED)
+find_package(pugixml REQUIRED)
 
 # Makes the target `system::<name>` for a library that Debian ships without a CMake package.
 function(microtome_find_library name header)
@@ -18,6 +19,7 @@ endfunction()
 
 microtome_find_library(bdd bdd.h)
 microtome_find_library(cadical cadical.hpp)
+microtome_find_library(csv csv.h)
 microtome_find_library(gmp gmp.h)
 microtome_find_library(gmpxx gmpxx.h)
 microtome_find_library(sbml sbml/SBMLTypes.h)

@@ -2,6 +2,7 @@
 # Highway includes a *_simd.cpp file once per vector target, so such a file has to stand alone.
 function(microtome_group_sources target)
   get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
   foreach(source IN LISTS sources)
     if(source MATCHES "_simd\\.cpp$")
       set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)

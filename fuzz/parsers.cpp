@@ -6,26 +6,27 @@
 #include <functional>
 #include <map>
 
-#include "command/shard.hpp"
+#include "api/notations.hpp"
+#include "command/shard_file.hpp"
 #include "crn/formats/crn_reader.hpp"
 #include "crn/formats/suite_reader.hpp"
 #include "crn/formats/tables.hpp"
 #include "crn/formats/tsl_reader.hpp"
 #include "csp/formats/cspm_reader.hpp"
 #include "cspoz/formats/class_reader.hpp"
+#include "rs/commands/commands.hpp"
 #include "rs/formats/phrases.hpp"
 #include "rs/formats/readers.hpp"
 
 namespace {
 
 using namespace microtome;
-using command::Format;
 using Parser = std::function<void(const Source&, Warnings&)>;
 
-Parser reaction_system(Format format) {
+Parser reaction_system(const std::string& format) {
   return [format](const Source& source, Warnings& warnings) {
-    rs::warn_of_idle_supplies(rs::read_reaction_system(source, format, warnings, Budget({.seconds = 1})),
-                              warnings);
+    const command::ModelFile file = api::catalogue().open(source, format);
+    rs::warn_of_idle_supplies(file.read<rs::Model>(rs::model_kind, warnings, Budget({.seconds = 1})), warnings);
   };
 }
 
@@ -48,16 +49,16 @@ crn::Suite small_suite(Warnings& warnings) {
 
 const std::map<std::string, Parser>& parsers() {
   static const std::map<std::string, Parser> all{
-      {"aeon", reaction_system(Format::Aeon)},
-      {"bioresolve", reaction_system(Format::BioResolve)},
-      {"bnet", reaction_system(Format::Bnet)},
-      {"booleannet", reaction_system(Format::BooleanNet)},
-      {"boolsim", reaction_system(Format::BoolSim)},
-      {"cnet", reaction_system(Format::Cnet)},
-      {"rules", reaction_system(Format::Rules)},
-      {"brsim", reaction_system(Format::Brsim)},
-      {"reactics", reaction_system(Format::Reactics)},
-      {"rxs", reaction_system(Format::Rxs)},
+      {"aeon", reaction_system("aeon")},
+      {"bioresolve", reaction_system("bioresolve")},
+      {"bnet", reaction_system("bnet")},
+      {"booleannet", reaction_system("booleannet")},
+      {"boolsim", reaction_system("boolsim")},
+      {"cnet", reaction_system("cnet")},
+      {"rules", reaction_system("rules")},
+      {"brsim", reaction_system("brsim")},
+      {"reactics", reaction_system("reactics")},
+      {"rxs", reaction_system("rxs")},
       {"contexts",
        [](const Source& source, Warnings& warnings) {
          rs::Model model = small_model(warnings);
@@ -79,7 +80,7 @@ const std::map<std::string, Parser>& parsers() {
       {"cspoz", [](const Source& source,
                    Warnings& warnings) { cspoz::read_class(source, Budget({.seconds = 1}), warnings); }},
       {"shard", [](const Source& source, Warnings& /*warnings*/) { command::read_shard(source); }},
-      {"detect", [](const Source& source, Warnings& /*warnings*/) { command::detect_format(source); }},
+      {"detect", [](const Source& source, Warnings& /*warnings*/) { api::catalogue().open(source); }},
   };
   return all;
 }

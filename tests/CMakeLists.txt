@@ -10,7 +10,7 @@ target_compile_definitions(microtome_tests PRIVATE MICROTOME_PROGRAM="$<TARGET_F
 # Tests are slow to compile and spend their time in the library, so they are not optimised.
 target_compile_options(microtome_tests PRIVATE -O0)
 target_precompile_headers(microtome_tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp> <fmt/core.h> <filesystem>)
-target_link_libraries(microtome_tests PRIVATE microtome_library GTest::gmock_main)
+target_link_libraries(microtome_tests PRIVATE microtome_internals GTest::gmock_main)
 microtome_group_sources(microtome_tests)
 gtest_discover_tests(microtome_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                      TEST_FILTER "-Scripts.*" PROPERTIES TIMEOUT 900)

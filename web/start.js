@@ -1,7 +1,8 @@
 {
   const result = JSON.parse(document.getElementById("result")?.textContent ?? "{}");
   const root = document.getElementById("view") ?? document.body;
-  const headline = views[result.view](result, root);
+  document.getElementById("notices")?.append(...notices(result));
+  const headline = result.view === "unfinished" ? "No result" : views[result.view](result, root);
   document.title = `${headline} - Microtome`;
   document.getElementById("heading")?.append(html("h1", {}, headline), html("p", {}, result.model));
 }

@@ -3,6 +3,6 @@ microtome_find_library(edit editline/readline.h)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(microtome ${sources})
-target_compile_definitions(microtome PRIVATE MICROTOME_VERSION="${PROJECT_VERSION}")
-target_link_libraries(microtome PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,microtome_library> CLI11::CLI11 system::edit)
+target_compile_options(microtome PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(microtome PRIVATE microtome_library CLI11::CLI11 system::edit)
 microtome_group_sources(microtome)

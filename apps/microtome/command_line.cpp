@@ -1,106 +1,120 @@
 // The only file that includes CLI11, which is slow to compile.
+#include "command_line.hpp"
 
-#include <fmt/core.h>
-
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
-#include "api/examples.hpp"
-#include "command/options.hpp"
-#include "microtome/manual.hpp"
-#include "support/suggest.hpp"
-#include "support/text.hpp"
+#include "manual.hpp"
 
 namespace microtome::cli {
 namespace {
 
-std::string group_of(const Option& option, const std::vector<const Command*>& variants) {
-  const auto offers = [&](const Command* command) {
-    return std::ranges::count(command->options, option.flag, &Option::flag) > 0;
-  };
-  if (std::ranges::count_if(variants, offers) > 1 || variants.size() == 1) return "Options";
-  return fmt::format("For {}", command::describe((*std::ranges::find_if(variants, offers))->kind));
-}
+using Entries = std::vector<const CommandInfo*>;
 
-void add_options(CLI::App& app, const std::vector<const Command*>& variants) {
-  for (const Command* command : variants) {
-    for (const Option& option : command->options) {
-      const std::string flag(option.flag);
-      const std::string help(option.help);
-      if (CLI::Option* known = app.get_option_no_throw(flag)) {
-        if (known->get_description().find(help) != std::string::npos) continue;
-        known->description(
-            fmt::format("{}\nFor {}: {}", known->get_description(), command::describe(command->kind), help));
-        continue;
-      }
-      CLI::Option* added = option.value.empty() ? app.add_flag(flag, help) : app.add_option(flag, help);
-      added->group(group_of(option, variants));
-      if (option.value.empty()) added->disable_flag_override();
-      if (!option.value.empty()) added->type_name(std::string(option.value));
-      if (option.value.starts_with('[')) added->expected(0, 1);
-      if (option.repeats) added->take_all();
-    }
+/// In the help, an option that only one kind of model has stands under that kind.
+std::string group_of(const OptionInfo& option, const Entries& entries) {
+  std::set<std::string> kinds;
+  std::set<std::string> offering;
+  for (const CommandInfo* entry : entries) {
+    kinds.insert(entry->kind);
+    if (std::ranges::count(entry->options, option.id, &OptionInfo::id) > 0) offering.insert(entry->kind);
   }
+  return offering.size() > 1 || kinds.size() == 1 ? "Options" : "For " + *offering.begin();
 }
 
-void add_command(CLI::App& program, const std::vector<const Command*>& variants, Arguments& arguments) {
-  const Command& first = *variants.front();
-  CLI::App& app = *program.add_subcommand(std::string(first.name), std::string(first.summary));
-  app.group("Commands")->allow_extras();
-  app.add_option("FILE", arguments.file, "The file to read; its format is told from its name and content")
+void add_option(CLI::App& app, const OptionInfo& option, const CommandInfo& entry, const Entries& entries) {
+  if (CLI::Option* known = app.get_option_no_throw(option.flag)) {
+    if (known->get_description().find(option.help) == std::string::npos)
+      known->description(fmt::format("{}\nFor {}: {}", known->get_description(), entry.kind, option.help));
+    return;
+  }
+  const bool is_switch = option.type == OptionInfo::Type::Switch;
+  CLI::Option* added = is_switch ? app.add_flag(option.flag, option.help)->disable_flag_override()
+                                 : app.add_option(option.flag, option.help)->type_name(option.value);
+  added->group(group_of(option, entries));
+  if (option.value.starts_with('[')) added->expected(0, 1);
+  if (option.type == OptionInfo::Type::Texts) added->take_all();
+}
+
+void add_arguments(CLI::App& app, const Entries& entries, CommandLine& line) {
+  app.add_option("FILE", line.file, "The file to read; its format is told from its name and content")
       ->type_name("")
       ->required();
   std::string examples = "Example:";
-  for (const Command* command : variants) {
-    examples += fmt::format("\n  microtome {} {}", command->name, command->example);
-    const std::string operands(command->operands);
-    if (!operands.empty() && app.get_option_no_throw(operands) == nullptr) {
-      app.add_option(operands, arguments.operands)->type_name("");
-    }
+  for (const CommandInfo* entry : entries) {
+    examples += fmt::format("\n  microtome {} {}", entry->name, entry->example);
+    if (!entry->operands.empty() && app.get_option_no_throw(entry->operands) == nullptr)
+      app.add_option(entry->operands, line.request.operands)->type_name("");
+    for (const OptionInfo& option : entry->options) add_option(app, option, *entry, entries);
   }
   app.footer(examples);
-  add_options(app, variants);
 }
 
-[[noreturn]] void refuse_extra(const CLI::App& app, const std::string& extra) {
-  const auto flags = texts_of(app.get_options(), [](const CLI::Option* option) { return option->get_name(); });
-  const std::string near = did_you_mean(extra.substr(0, extra.find('=')), flags);
-  throw InputError(
-      fmt::format("{} '{}'", extra.starts_with('-') ? "unknown option" : "unexpected argument", extra),
-      near.empty() ? fmt::format("see 'microtome {} --help'", app.get_name()) : near);
-}
-
-}  // namespace
-
-std::optional<Arguments> parse_command_line(int argc, const char* const* argv,
-                                            const std::vector<Command>& commands) {
-  Arguments arguments;
-  CLI::App program("Microtome tells you why a reaction model did what it did.", "microtome");
-  program.set_version_flag("--version", "microtome " MICROTOME_VERSION);
+void add_informative_flags(CLI::App& program, const std::vector<CommandInfo>& all) {
+  program.set_version_flag("--version", "microtome " + version());
   const auto offer = [&](const std::string& flag, const std::string& help, std::function<std::string()> text) {
     program.add_flag_callback(
                flag, [text = std::move(text)] { throw CLI::CallForVersion(text(), 0); }, help)
         ->trigger_on_parse();
   };
-  offer("--examples", "Print the folder of the bundled examples", [] { return examples_folder().string(); });
-  offer("--completion", "Print a completion script for bash", [&] { return bash_completion(commands); });
-  offer("--man", "Print the manual page", [&] { return manual_page(commands); });
-  offer("--reference", "Print all commands and options as Markdown", [&] { return command_reference(commands); });
+  offer("--examples", "Print the folder of the bundled examples", examples_folder);
+  offer("--completion", "Print a completion script for bash", [&] { return bash_completion(all); });
+  offer("--man", "Print the manual page", [&] { return manual_page(all); });
+  offer("--reference", "Print all commands and options as Markdown", [&] { return command_reference(all); });
+}
+
+/// An option that the command does not have goes into the request too, since the library knows what to suggest.
+void gather_options(const CLI::App& app, const Entries& entries, Request& request) {
+  for (const CommandInfo* entry : entries) {
+    for (const OptionInfo& option : entry->options) {
+      const CLI::Option* parsed = app.get_option(option.flag);
+      if (parsed->count() > 0)
+        request.options[option.id] =
+            option.type == OptionInfo::Type::Switch ? std::vector<std::string>() : parsed->results();
+    }
+  }
+  for (const std::string& extra : app.remaining()) {
+    if (extra == "--") continue;
+    if (!extra.starts_with("--"))
+      throw UsageError{
+          fmt::format("{} '{}'", extra.starts_with('-') ? "unknown option" : "unexpected argument", extra),
+          fmt::format("see 'microtome {} --help'", request.command)};
+    const std::string id = extra.substr(2, extra.find('=') - 2);
+    if (id == "output") throw UsageError{"unknown option '--output'", "did you mean '-o'?"};
+    request.options[id] = {};
+    return;
+  }
+}
+
+}  // namespace
+
+std::optional<CommandLine> parse_command_line(int argc, const char* const* argv) {
+  const std::vector<CommandInfo> all = commands();
+  CommandLine line{.request = {argc > 1 ? argv[1] : ""}};
+  CLI::App program("Microtome tells you why a reaction model did what it did.", "microtome");
+  add_informative_flags(program, all);
   program.footer(
-      "Example:\n  microtome slice examples/lac-operon.rxs --mark lacZ\n\n"
-      "'microtome COMMAND --help' lists a command's options.");
+      "Example:\n  microtome slice examples/lac-operon.rxs --mark lacZ\n\n'microtome COMMAND --help' lists a "
+      "command's options.");
   program.require_subcommand(0, 1);
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
 
   std::vector<std::string> names;
-  for (auto first = commands.begin(); first != commands.end();) {
-    std::vector<const Command*> variants;
-    names.emplace_back(first->name);
-    for (; first != commands.end() && first->name == names.back(); ++first) variants.push_back(&*first);
-    add_command(program, variants, arguments);
+  Entries entries;
+  for (const CommandInfo& entry : all) {
+    if (entry.name == line.request.command) entries.push_back(&entry);
+    if (!names.empty() && names.back() == entry.name) continue;
+    program.add_subcommand(names.emplace_back(entry.name), entry.summary)->group("Commands")->allow_extras();
   }
-  if (argc > 1 && argv[1][0] != '-' && std::ranges::count(names, argv[1]) == 0) {
-    const std::string near = did_you_mean(argv[1], names);
-    throw InputError(fmt::format("unknown command '{}'", argv[1]), near.empty() ? "see 'microtome --help'" : near);
+  program.add_subcommand(std::string(worker_command), std::string(worker_summary))
+      ->group("Commands")
+      ->footer(
+          "Example:\n  microtome worker <<< '{\"command\": \"lint\", \"file\": \"examples/lac-operon.rxs\"}'");
+  if (!entries.empty()) {
+    add_arguments(*program.get_subcommand(line.request.command), entries, line);
+  } else if (argc > 1 && argv[1][0] != '-' && argv[1] != worker_command) {
+    // The library knows which command to suggest.
+    return line;
   }
 
   try {
@@ -109,23 +123,15 @@ std::optional<Arguments> parse_command_line(int argc, const char* const* argv,
     program.exit(request);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    const auto chosen = program.get_subcommands();
-    throw InputError(error.what(),
-                     fmt::format("see 'microtome {}--help'", chosen.empty() ? "" : chosen[0]->get_name() + " "));
+    throw UsageError{error.what(),
+                     fmt::format("see 'microtome {}--help'", entries.empty() ? "" : line.request.command + " ")};
   }
-  if (program.get_subcommands().empty()) {
-    throw InputError("no command was given", "the commands are " + prose_list(names) + "; see 'microtome --help'");
+  if (program.get_subcommands().empty() || program.get_subcommands()[0]->get_name() != line.request.command) {
+    throw UsageError{"no command was given",
+                     fmt::format("the commands are {}; see 'microtome --help'", fmt::join(names, ", "))};
   }
-  const CLI::App& app = *program.get_subcommands().front();
-  for (const std::string& extra : app.remaining()) {
-    if (extra != "--") refuse_extra(app, extra);
-  }
-  arguments.command = app.get_name();
-  arguments.file = own_or_bundled(arguments.file);
-  for (const CLI::Option* option : app.get_options()) {
-    if (option->count() > 0 && option->nonpositional()) arguments.given[option->get_name()] = option->results();
-  }
-  return arguments;
+  gather_options(*program.get_subcommands()[0], entries, line.request);
+  return line;
 }
 
 }  // namespace microtome::cli

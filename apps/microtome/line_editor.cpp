@@ -1,4 +1,4 @@
-#include "microtome/line_editor.hpp"
+#include "line_editor.hpp"
 
 #include <editline/readline.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include <iostream>
 #include <memory>
 
-#include "microtome/console.hpp"
+#include "console.hpp"
 
 namespace microtome::cli {
 namespace {
@@ -28,8 +28,11 @@ char* nth_completion(const char* start, int wanted) {
 
 }  // namespace
 
-LineEditor::LineEditor(std::vector<std::string> words)
-    : interactive_(isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0) {
+bool is_interactive() {
+  return isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
+}
+
+LineEditor::LineEditor(std::vector<std::string> words) : interactive_(is_interactive()) {
   if (!interactive_) return;
   static std::string word_breaks = " \t,{}()!&|";
   completion_words() = std::move(words);

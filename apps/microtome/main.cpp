@@ -1,75 +1,84 @@
-#include <oneapi/tbb/global_control.h>
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <iostream>
 
-#include "api/backstop.hpp"
-#include "command/context.hpp"
-#include "microtome/console.hpp"
+#include "command_line.hpp"
+#include "console.hpp"
+#include "line_editor.hpp"
 
 namespace microtome::cli {
 namespace {
 
-Limits limits_of(const Arguments& arguments) {
-  // Stopping short of the machine's memory gives a message where the kernel would give none.
-  const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return {.seconds = arguments.real(option::time_limit),
-          .bytes = arguments.size(option::memory_limit).value_or(installed / 4 * 3),
-          .interrupt = &interrupt_flag(),
-          .on_progress = show_progress};
+/// A context in which a request speaks to the terminal.
+Context terminal_context(std::optional<LineEditor>& editor) {
+  return {.stop = &interrupt_flag(),
+          .on_progress = show_progress,
+          .on_message = [](const Message& message) { show_message(message.printed); },
+          .on_overrun =
+              [](Status status, const Message& message) {
+                // The threads of the work are still running, so no destructor may run.
+                show_message(message.printed);
+                _exit(static_cast<int>(status));
+              },
+          .reads_standard_input = true,
+          .out = &std::cout,
+          .colours_text = wants_colour(STDOUT_FILENO),
+          .colours_messages = wants_colour(STDERR_FILENO),
+          .read_line =
+              [&editor](const std::vector<std::string>& words) {
+                if (!editor) editor.emplace(words);
+                if (is_interactive()) interrupt_flag() = false;
+                return editor->read("> ");
+              },
+          .is_interactive = is_interactive()};
 }
 
-Exit dispatch(int argc, const char* const* argv) {
-  const std::vector<Command> commands = registered_commands();
-  std::optional<Arguments> arguments = parse_command_line(argc, argv, commands);
-  if (!arguments) return Exit::Done;
-
-  Budget budget(limits_of(*arguments));
-  const Backstop backstop(budget);
-  std::optional<tbb::global_control> threads;
-  if (const auto most = arguments->count(option::threads, 1, 4096)) {
-    threads.emplace(tbb::global_control::max_allowed_parallelism, *most);
+Status dispatch(int argc, const char* const* argv) {
+  const std::optional<CommandLine> line = parse_command_line(argc, argv);
+  if (!line) return Status::Done;
+  const bool is_worker = line->request.command == worker_command;
+  catch_interrupts(!is_worker);
+  if (is_worker) {
+    // Reading a line would otherwise flush standard output, which another thread is writing to.
+    std::cin.tie(nullptr);
+    serve(std::cin, std::cout, interrupt_flag());
+    return Status::Done;
   }
-  Source source = Source::read(arguments->file);
-  catch_interrupts();
-  const auto format_name = arguments->text(option::format);
-  command::Format format = format_name                     ? command::format_named(*format_name)
-                           : arguments->command == "merge" ? command::Format::Shard
-                                                           : command::detect_format(source);
-  // People call both kinds of SBML by the one name.
-  if (format == command::Format::SbmlCore) format = command::detect_format(source);
-
-  const Command& command = command_for(commands, *arguments, command::kind_of(format));
-  Invocation invocation(std::move(*arguments), std::move(source), format, budget);
-  return command.run(invocation);
+  std::optional<LineEditor> editor;
+  return send(line->file, line->request, terminal_context(editor)).status();
 }
 
-Exit report_failure(Exit exit, std::string_view severity, const Diagnostic& diagnostic) {
+Status fail(Status status, std::string_view message) {
   std::cout.flush();
-  error_terminal().diagnostic(severity, diagnostic);
-  return exit;
+  show_message(message);
+  return status;
 }
 
-Exit run_program(int argc, const char* const* argv) {
+Status run_program(int argc, const char* const* argv) {
   try {
-    const Exit exit = dispatch(argc, argv);
-    finish_standard_output();
-    return exit;
-  } catch (const InputError& error) {
-    return report_failure(Exit::BadInput, "error", error.diagnostic());
-  } catch (const LimitReached& limit) {
-    return report_failure(Exit::Undecided, "undecided", {.message = limit.what()});
+    const Status status = dispatch(argc, argv);
+    return std::cout.flush() ? status
+                             : fail(Status::BadInput, "microtome: error: cannot write to standard output\n");
+  } catch (const UsageError& error) {
+    return fail(Status::BadInput, fmt::format("microtome: error: {}\n  hint: {}\n", error.text, error.hint));
+  } catch (const Error& error) {
+    return fail(Status::BadInput, error.what());
+  } catch (const Undecided& limit) {
+    return fail(interrupt_flag() ? Status::Interrupted : Status::Undecided,
+                fmt::format("microtome: stopped: {}\n", limit.what()));
   } catch (const std::bad_alloc&) {
-    return report_failure(Exit::Undecided, "undecided", {.message = "the machine ran out of memory"});
-  } catch (const Interrupted&) {
-    return report_failure(Exit::Interrupted, "stopped", {.message = "interrupted"});
+    return fail(Status::Undecided, "microtome: undecided: the machine ran out of memory\n");
   } catch (const std::exception& error) {
-    return report_failure(Exit::InternalError, "internal error",
-                          {.message = error.what(), .hint = "this is a fault in Microtome; please report it"});
+    return fail(
+        Status::InternalError,
+        fmt::format("microtome: internal error: {}\n  hint: this is a fault in Microtome; please report it\n",
+                    error.what()));
   }
 }
 
 }  // namespace
+
 }  // namespace microtome::cli
 
 int main(int argc, char** argv) {

@@ -3,13 +3,13 @@
 
 #include <string>
 
-#include "command/command.hpp"
+#include <microtome/terms.hpp>
 
 namespace microtome::cli {
 
-std::string manual_page(const std::vector<Command>& commands);
-/// docs/commands.md.
-std::string command_reference(const std::vector<Command>& commands);
-std::string bash_completion(const std::vector<Command>& commands);
+std::string manual_page(const std::vector<CommandInfo>& commands);
+/// docs/reference/commands.md.
+std::string command_reference(const std::vector<CommandInfo>& commands);
+std::string bash_completion(const std::vector<CommandInfo>& commands);
 
 }  // namespace microtome::cli

@@ -1,8 +1,9 @@
 // A format is told in three stages: by an opening that no other format has, by a known extension, and last by a
 // guess from the lines.
+#include "api/detect.hpp"
+
 #include "api/foreign.hpp"
 #include "boolean/formats/rule_table.hpp"
-#include "command/format.hpp"
 #include "support/scanner.hpp"
 #include "support/text.hpp"
 #include "support/xml_tags.hpp"
@@ -14,7 +15,7 @@ namespace {
   throw InputError(Diagnostic{.message = std::move(message), .hint = std::move(hint), .file = source.name()});
 }
 
-command::Format format_of_xml(const Source& source) {
+std::string_view format_of_xml(const Source& source) {
   std::optional<std::string_view> root;
   bool is_qualitative = false;
   for_each_xml_tag(source.text(), [&](const XmlTag& tag) {
@@ -24,7 +25,7 @@ command::Format format_of_xml(const Source& source) {
   });
   // libSBML says best what is wrong with a file that has no root.
   if (root && *root != "sbml" && !root->starts_with('<')) refuse_foreign_xml(source, *root);
-  return is_qualitative ? command::Format::SbmlQual : command::Format::SbmlCore;
+  return is_qualitative ? "sbml-qual" : "sbml";
 }
 
 bool calls(std::string_view line, std::string_view word, char bracket) {
@@ -39,15 +40,6 @@ std::size_t top_level_commas(std::string_view line) {
     commas += c == ',' && depth <= 0 ? 1 : 0;
   }
   return commas;
-}
-
-/// Formats whose keywords or header could not stand in a file of another format.
-std::optional<command::Format> by_signature(const Source& source, const Sample& sample) {
-  if (boolean::has_rule_header(source)) return command::Format::Bnet;
-  if (sample.any([](auto line) { return calls(line, "myreactions", '('); })) return command::Format::BioResolve;
-  if (sample.any([](auto line) { return calls(line, "reactions", '{'); }) || sample.has_line("context-automaton"))
-    return command::Format::Reactics;
-  return std::nullopt;
 }
 
 bool is_csp_declaration(std::string_view line) {
@@ -71,29 +63,6 @@ bool is_rule_line(std::string_view line) {
   return !target.empty() && !contains_any(target, ",<") && !declares(line, "init") && !declares(line, "const");
 }
 
-std::optional<command::Format> by_keyword(const Source& source, const Sample& sample) {
-  const auto opens_class = [](auto line) {
-    return declares(line, "class") && !contains(line, "->") && !contains(line, ",");
-  };
-  if (sample.any(opens_class) && sample.any([](auto line) { return declares(line, "chan") || line == "end"; }))
-    return command::Format::CspOz;
-  if (sample.any([](auto line) { return declares(line, "test") && contains(line, ":"); }))
-    return command::Format::TestSuite;
-  if (sample.any([](auto line) { return declares(line, "context") && contains(line, "="); }))
-    return command::Format::Rxs;
-  if (sample.any(is_csp_declaration)) return command::Format::Csp;
-  if (sample.has_line(".v ") && sample.has_line(".n ")) return command::Format::Cnet;
-  if (sample.any([](auto line) { return line.starts_with('$') && contains(line, ":"); }))
-    return command::Format::Aeon;
-  if (sample.all(is_boolsim_line) && ((lower_case(source.name()).ends_with(".net") && sample.has(" -| ")) ||
-                                      sample.any([](auto line) { return contains_any(line, "&^"); })))
-    return command::Format::BoolSim;
-  if (sample.has(" -| ") || sample.has(" -? ")) return command::Format::Aeon;
-  if (sample.has("*=") || sample.has("* =")) return command::Format::BooleanNet;
-  if (is_rule_line(sample.first()) && !sample.has("->")) return command::Format::Rules;
-  return std::nullopt;
-}
-
 /// As in "2 A + B -> C".
 bool has_coefficient(std::string_view line) {
   return std::ranges::any_of(split_words(line), [](std::string_view word) {
@@ -107,61 +76,117 @@ bool has_reaction_arrow(std::string_view line) {
          (contains(line, "<=>") && top_level_commas(line.substr(0, line.find("<=>"))) == 0);
 }
 
-command::Format by_arrows(const Sample& sample) {
-  if (sample.has_line("---")) return command::Format::Brsim;
-  if (sample.any([](auto line) {
-        const bool timed_or_linear = contains(line, " after ") || contains(line, " for ") || contains(line, "(");
-        return (declares(line, "init") && contains(line, "=")) || contains(line, "<->") || contains(line, "<=>") ||
-               (contains(line, "->") &&
-                (contains(line, "@") || contains(line, "[k") || (has_coefficient(line) && !timed_or_linear)));
-      })) {
-    return command::Format::Crn;
-  }
-  const bool extended = sample.any([](auto line) {
-    return !contains(line, "->") || contains_any(line, "(\"") || contains(line, ": ") ||
-           contains(line, " after ") || contains(line, " for ");
-  });
-  // Bare arrows mean the same in both, but only brsim allows any character in a name.
-  return extended ? command::Format::Rxs : command::Format::Brsim;
-}
-
-std::optional<command::Format> by_columns(const Sample& sample) {
-  if (sample.has_line("---")) return command::Format::Brsim;
-  if (sample.any([](auto line) { return contains_any(line, ",;\t") && contains_any(line, "&|!"); }))
-    return command::Format::Bnet;
-  if (sample.any([](auto line) { return top_level_commas(line) == 2; })) return command::Format::Brsim;
-  if (sample.any([](auto line) { return top_level_commas(line) == 1; })) return command::Format::Bnet;
+/// The name of a format whose keywords or header could not stand in a file of another format.
+std::optional<std::string_view> by_signature(const Source& source, const Sample& sample) {
+  if (boolean::has_rule_header(source)) return "bnet";
+  if (sample.any([](auto line) { return calls(line, "myreactions", '('); })) return "bioresolve";
+  if (sample.any([](auto line) { return calls(line, "reactions", '{'); }) || sample.has_line("context-automaton"))
+    return "reactics";
   return std::nullopt;
 }
 
-std::optional<command::Format> guess(const Source& source, const Sample& sample) {
-  if (const auto format = by_keyword(source, sample)) return format;
-  return sample.any(has_reaction_arrow) ? by_arrows(sample) : by_columns(sample);
+bool opens_class(std::string_view line) {
+  return declares(line, "class") && !contains(line, "->") && !contains(line, ",");
+}
+bool is_inside_class(std::string_view line) {
+  return declares(line, "chan") || line == "end";
+}
+bool is_test(std::string_view line) {
+  return declares(line, "test") && contains(line, ":");
+}
+bool is_context_definition(std::string_view line) {
+  return declares(line, "context") && contains(line, "=");
+}
+bool is_aeon_function(std::string_view line) {
+  return line.starts_with('$') && contains(line, ":");
+}
+
+/// Initial counts, a reversible reaction, a rate or a stoichiometry.
+bool speaks_of_molecules(std::string_view line) {
+  if ((declares(line, "init") && contains(line, "=")) || contains(line, "<->") || contains(line, "<=>"))
+    return true;
+  // In a reaction system, a number may be a delay, a duration or a level.
+  const bool is_timed_or_linear = contains(line, " after ") || contains(line, " for ") || contains(line, "(");
+  return contains(line, "->") &&
+         (contains(line, "@") || contains(line, "[k") || (has_coefficient(line) && !is_timed_or_linear));
+}
+
+/// Anything but a bare reaction: a declaration, a label, a level, a quoted name or a timing.
+bool needs_rxs(std::string_view line) {
+  return !contains(line, "->") || contains_any(line, "(\"") || contains(line, ": ") || contains(line, " after ") ||
+         contains(line, " for ");
+}
+
+/// A format, and whether the file shows a sign of it.
+struct Clue {
+  std::string_view format;
+  bool is_seen = false;
+};
+
+/// The first clue that is seen decides. Each comment says why its clues must come before the later ones.
+std::optional<std::string_view> guess(const Source& source, const Sample& sample) {
+  const bool has_arrows = sample.any(has_reaction_arrow);
+  const bool has_boolsim_sign = sample.any([](auto line) { return contains_any(line, "&^"); }) ||
+                                (lower_case(source.name()).ends_with(".net") && sample.has(" -| "));
+  const auto has_commas = [&](std::size_t count) {
+    return sample.any([&](auto line) { return top_level_commas(line) == count; });
+  };
+  const std::initializer_list<Clue> clues{
+      // Keywords are the surest, since these languages also have arrows and equations. A class holds CSP, and a
+      // suite or an .rxs file may have a line that reads like CSP.
+      {"cspoz", sample.any(opens_class) && sample.any(is_inside_class)},
+      {"tests", sample.any(is_test)},
+      {"rxs", sample.any(is_context_definition)},
+      {"csp", sample.any(is_csp_declaration)},
+      {"cnet", sample.has_line(".v ") && sample.has_line(".n ")},
+      // AEON and boolSim write a regulation with an arrow that would pass for a reaction. Only AEON has functions,
+      // and only boolSim has conjunctions on the left.
+      {"aeon", sample.any(is_aeon_function)},
+      {"boolsim", sample.all(is_boolsim_line) && has_boolsim_sign},
+      {"aeon", sample.has(" -| ") || sample.has(" -? ")},
+      // BooleanNet's "a* = b" is a rule with a star.
+      {"booleannet", sample.has("*=") || sample.has("* =")},
+      {"rules", is_rule_line(sample.first()) && !sample.has("->")},
+      // brsim allows any character in a name, so its separator outweighs what the lines look like.
+      {"brsim", sample.has_line("---")},
+      {"crn", has_arrows && sample.any(speaks_of_molecules)},
+      {"rxs", has_arrows && sample.any(needs_rxs)},
+      // Bare arrows mean the same in brsim as in .rxs, and brsim refuses fewer names.
+      {"brsim", has_arrows},
+      // What is left are columns: a target and a formula, or reactants, inhibitors and products.
+      {"bnet", sample.any([](auto line) { return contains_any(line, ",;\t") && contains_any(line, "&|!"); })},
+      {"brsim", has_commas(2)},
+      {"bnet", has_commas(1)},
+  };
+  const auto* const first = std::ranges::find_if(clues, &Clue::is_seen);
+  return first == clues.end() ? std::nullopt : std::optional(first->format);
 }
 
 }  // namespace
 
-command::Format detect_format(const Source& source) {
+std::string_view detect_format(const Source& source, const command::Catalogue& catalogue) {
   const std::string_view text = trim(source.text());
   if (text.starts_with('<') && !text.starts_with("<=>")) return format_of_xml(source);
-  if (text.starts_with('{') && contains(text.substr(0, 40), R"("view":"shard")")) return command::Format::Shard;
+  if (text.starts_with('{') && contains(text.substr(0, 40), R"("view":"shard")")) return "shard";
+
   const Sample sample(source);
   if (sample.empty()) fail_to_detect(source, "the file holds no model", "a reaction reads: a + b -> c | d");
   if (const auto format = by_signature(source, sample)) return *format;
 
-  const std::vector<command::Format> named = command::formats_of_extension(source.name());
   // A file named .xml or .sbml that is no XML has been misnamed.
-  if (!named.empty() && named[0] != command::Format::SbmlQual) {
-    const std::optional<command::Format> dialect = named.size() > 1 ? guess(source, sample) : std::nullopt;
-    return dialect && std::ranges::count(named, *dialect) > 0 ? *dialect : named[0];
+  if (const command::Format* usual = catalogue.format_of_extension(source.name());
+      usual != nullptr && usual->name != "sbml-qual") {
+    const std::optional<std::string_view> dialect = usual->dialects.empty() ? std::nullopt : guess(source, sample);
+    return dialect && command::lists(usual->dialects, *dialect) ? *dialect : usual->name;
   }
-  const std::optional<command::Format> guessed = guess(source, sample);
+
+  const std::optional<std::string_view> guessed = guess(source, sample);
   // A CSP script may hold any line at all, such as "a -> P; Q".
-  if (guessed != command::Format::Csp && guessed != command::Format::CspOz) refuse_foreign_text(source, sample);
+  if (guessed != "csp" && guessed != "cspoz") refuse_foreign_text(source, sample);
   if (guessed) return *guessed;
   fail_to_detect(source,
                  "cannot tell the format: no line has an arrow (a -> b), a rule (a = b) or commas (a, b, c)",
-                 "name one with --format");
+                 "name one with " OPTION("format"));
 }
 
 }  // namespace microtome::api

@@ -1,46 +1,45 @@
-#include <microtome/microtome.hpp>
-#include <sstream>
-
-#include "rs/check/check.hpp"
+// The first installed interface, which turns its calls into requests and their reports into its own structs.
+#include "api/access.hpp"
+#include "rs/commands/commands.hpp"
+#include "rs/commands/model_options.hpp"
+#include "rs/commands/reports/check.hpp"
 #include "rs/commands/reports/explanation.hpp"
-#include "rs/explain/backward.hpp"
-#include "rs/formats/option_readers.hpp"
-#include "rs/formats/phrases.hpp"
-#include "rs/formats/readers.hpp"
+#include "rs/commands/reports/run.hpp"
 #include "rs/model/names.hpp"
-#include "rs/model/notation.hpp"
-#include "rs/sim/run.hpp"
 #include "support/text.hpp"
 
 namespace microtome {
 namespace {
 
-std::string diagnostic_text(std::string_view severity, const Diagnostic& diagnostic) {
-  std::ostringstream text;
-  Terminal(text).diagnostic(severity, diagnostic);
-  return text.str();
+/// Messages name each option as its member of Options is named.
+Context caller() {
+  Context context;
+  context.spelling = [](std::string_view id) { return std::string(id); };
+  context.reads_standard_input = true;
+  return context;
 }
 
-/// Lets out only the exceptions that the interface names.
-template <class Work>
-auto with_public_errors(Work&& work) {
-  try {
-    return work();
-  } catch (const InputError& error) {
-    throw Error(diagnostic_text("error", error.diagnostic()));
-  } catch (const LimitReached& limit) {
-    throw Undecided(limit.what());
-  }
+/// Sends a request with these options added. Throws Undecided if it gives nothing.
+Result ask(const Model& model, Request request, const Options& options) {
+  if (!options.context.empty()) request.options["context"] = {options.context};
+  if (options.init) request.options["init"] = *options.init;
+  if (!options.knockout.empty()) request.options["knockout"] = options.knockout;
+  if (!options.force.empty()) request.options["force"] = options.force;
+  if (options.time_limit) request.options["time-limit"] = {fmt::format("{}", std::max(*options.time_limit, 0.0))};
+  if (request.command != "check") request.options["seed"] = {std::to_string(options.seed)};
+  // Options::context is a process, and never the name of a file.
+  Context context = caller();
+  context.reads_disk = context.reads_standard_input = false;
+  Result result = send(model, request, context);
+  const command::Result& answer = Access::result_of(result);
+  if (!answer.report || (!result.is_complete() && request.command != "check"))
+    throw Undecided(spelled(answer.limit, context.spelling));
+  return result;
 }
 
-rs::Model with_options(rs::Model model, const Options& options) {
-  if (!options.context.empty()) rs::read_environment(model, Source("context", options.context), false);
-  if (options.init) {
-    model.initial = rs::read_amounts(model, Source("init", join(*options.init)));
-    model.uncertain_initial.clear();
-  }
-  rs::read_holds(model, Source("knockout", join(options.knockout)), Source("force", join(options.force)));
-  return model;
+template <class Kind>
+const Kind& report_of(const Result& result) {
+  return dynamic_cast<const Kind&>(*Access::result_of(result).report);
 }
 
 RunStep step_of(const rs::Model& model, std::span<const rs::Amount> result, std::span<const rs::Pending> pending,
@@ -50,78 +49,63 @@ RunStep step_of(const rs::Model& model, std::span<const rs::Amount> result, std:
   return step;
 }
 
-std::vector<RunStep> steps_of(const rs::Model& model, const rs::Trace& trace, const Budget& budget) {
+std::vector<RunStep> steps_of(const rs::Model& model, const rs::Trace& trace) {
   std::vector<RunStep> steps;
-  rs::for_each_step(model, trace, trace.length(), budget, [&](const rs::StepRecord& record) {
+  rs::for_each_step(model, trace, trace.length(), Budget::unlimited(), [&](const rs::StepRecord& record) {
     steps.push_back(step_of(model, record.state.result.amounts(), record.state.pending, record.context.amounts(),
                             record.fired));
   });
   return steps;
 }
 
-template <class Explain>
-Account account_of(const rs::Model& model, const std::vector<std::string>& facts, rs::Step at,
-                   const Options& options, Explain explain) {
-  const Budget budget({.seconds = options.time_limit});
-  const rs::Trace trace = rs::run(model, {.steps = at + 1, .seed = options.seed}, budget).trace;
-  if (trace.length() < at)
-    throw InputError(fmt::format("there is no step {}: the run ends at step {}", at, trace.length()));
-  std::vector<rs::Mark> marks;
-  for (const auto& [amount, present] : rs::read_signed_amounts(model, Source("facts", join(facts)))) {
-    const auto mark = rs::mark_on(model, trace, at, {amount.entity, amount.level, present});
-    if (!mark)
-      throw InputError(
-          fmt::format("'{}{}' does not hold at step {}", present ? "" : "!", rs::amount_text(model, amount), at));
-    marks.push_back(*mark);
-  }
-  const rs::Explanation explanation = explain(model, trace, std::move(marks), budget);
-
-  Account account;
-  rs::for_each_kept_step(
-      model, trace, explanation, budget, [&](const rs::KeptStep& kept, auto fired, auto pending) {
-        account.steps.push_back(
-            step_of(model, kept.result.amounts(true), pending, kept.context.amounts(true), fired));
-      });
-  rs::for_each_cause(model, trace, explanation, budget, [&](const rs::Cause& cause) {
+Account account_of(const Result& result) {
+  const auto& report = report_of<rs::ExplanationReport>(result);
+  const rs::Model& model = report.model;
+  Account account{.text = result.render(Form::Text)};
+  rs::for_each_kept_step(model, report.trace, report.explanation, Budget::unlimited(),
+                         [&](const rs::KeptStep& kept, auto fired, auto pending) {
+                           account.steps.push_back(step_of(model, kept.result.amounts(true), pending,
+                                                           kept.context.amounts(true), fired));
+                         });
+  rs::for_each_cause(model, report.trace, report.explanation, Budget::unlimited(), [&](const rs::Cause& cause) {
     // A RootFact is about a context or the first result. The text names the knock-outs and forced entities.
     if (cause.where == rs::Where::Held) return;
     account.causes.push_back({cause.step, rs::amount_text(model, cause.fact.amount()),
                               cause.where == rs::Where::Context, cause.fact.present});
   });
-  std::ostringstream text;
-  Terminal terminal(text);
-  rs::write_explanation_text(terminal, {model, trace, explanation, budget}, {});
-  account.text = text.str();
   return account;
 }
 
 }  // namespace
 
 struct ReactionModel::Loaded {
-  explicit Loaded(const Source& source) {
-    Warnings found;
-    const command::Format format = command::detect_format(source);
-    model = rs::read_reaction_system(source, format, found, Budget());
-    rs::warn_of_doubtful_guess(model, format, found);
-    rs::warn_of_idle_supplies(model, found);
-    warnings = texts_of(found, [](const Diagnostic& warning) { return diagnostic_text("warning", warning); });
+  explicit Loaded(Model loaded) : model(std::move(loaded)) {
+    with_public_errors(caller().spelling, false, [&] {
+      Warnings found;
+      const rs::Model system = rs::read_system(Access::file_of(model), found, Budget::unlimited());
+      rs::warn_of_idle_supplies(system, found);
+      entities.assign(system.entities.names().begin(), system.entities.names().end());
+      warnings = texts_of(found, [](const Diagnostic& warning) {
+        return command::message_of("warning", warning, flag_of).printed;
+      });
+    });
   }
 
-  rs::Model model;
+  Model model;
+  std::vector<std::string> entities;
   std::vector<std::string> warnings;
 };
 
 ReactionModel ReactionModel::load(const std::string& path) {
-  return with_public_errors([&] { return ReactionModel(std::make_shared<const Loaded>(Source::read(path))); });
+  return ReactionModel(std::make_shared<const Loaded>(Model::load(path, {}, caller())));
 }
 
 ReactionModel ReactionModel::parse(const std::string& text) {
-  return with_public_errors([&] { return ReactionModel(std::make_shared<const Loaded>(Source("model", text))); });
+  return ReactionModel(std::make_shared<const Loaded>(Model::parse(text)));
 }
 
 std::vector<std::string> ReactionModel::entities() const {
-  const auto names = loaded_->model.entities.names();
-  return {names.begin(), names.end()};
+  return loaded_->entities;
 }
 
 const std::vector<std::string>& ReactionModel::warnings() const {
@@ -129,39 +113,33 @@ const std::vector<std::string>& ReactionModel::warnings() const {
 }
 
 std::vector<RunStep> ReactionModel::run(const Options& options) const {
-  return with_public_errors([&] {
-    const rs::Model model = with_options(loaded_->model, options);
-    const Budget budget({.seconds = options.time_limit});
-    const rs::Step steps = options.steps.value_or(model.contexts.is_endless() ? 100 : UINT64_MAX);
-    return steps_of(model, rs::run(model, {.steps = steps, .seed = options.seed}, budget).trace, budget);
-  });
+  Request request{"run"};
+  if (options.steps)
+    request.options["steps"] = {std::to_string(std::min<std::uint64_t>(*options.steps, INT64_MAX))};
+  const Result result = ask(loaded_->model, request, options);
+  const auto& report = report_of<rs::RunReport>(result);
+  return steps_of(report.model, report.run.trace);
 }
 
 Account ReactionModel::slice(const std::vector<std::string>& marks, std::uint64_t at,
                              const Options& options) const {
-  return with_public_errors(
-      [&] { return account_of(with_options(loaded_->model, options), marks, at, options, rs::slice_back); });
+  return account_of(ask(loaded_->model, {"slice", {{"mark", marks}, {"at", {std::to_string(at)}}}}, options));
 }
 
 Account ReactionModel::why(const std::vector<std::string>& facts, std::uint64_t at, const Options& options) const {
-  return with_public_errors(
-      [&] { return account_of(with_options(loaded_->model, options), facts, at, options, rs::explain); });
+  return account_of(ask(loaded_->model, {"why", {{"facts", facts}, {"at", {std::to_string(at)}}}}, options));
 }
 
 Decision ReactionModel::check(const std::string& property, const Options& options) const {
-  return with_public_errors([&] {
-    rs::Model model = with_options(loaded_->model, options);
-    const rs::Property asked{.formula = rs::read_property(model, Source("property", property))};
-    const rs::CheckResult result =
-        rs::check(model, asked, {.explains = false}, Budget({.seconds = options.time_limit}));
-    Decision decision;
-    if (result.verdict == rs::Verdict::Holds) decision.verdict = Decision::Verdict::Holds;
-    if (result.verdict == rs::Verdict::Fails) decision.verdict = Decision::Verdict::Fails;
-    if (result.run)
-      decision.witness =
-          steps_of(result.run->completion ? *result.run->completion : model, result.run->trace, Budget());
-    return decision;
-  });
+  const Result result = ask(loaded_->model, {"check", {{"property", {property}}}}, options);
+  const auto& report = report_of<rs::PropertiesReport>(result);
+  const rs::CheckResult& found = report.results[0];
+  Decision decision;
+  if (found.verdict == Verdict::Holds) decision.verdict = Decision::Verdict::Holds;
+  if (found.verdict == Verdict::Fails) decision.verdict = Decision::Verdict::Fails;
+  if (found.run)
+    decision.witness = steps_of(found.run->completion ? *found.run->completion : report.model, found.run->trace);
+  return decision;
 }
 
 }  // namespace microtome

@@ -1,18 +1,18 @@
 #include "command/async.hpp"
 
+#include "engine/mdd/state_space.hpp"
 #include "output/async.hpp"
 #include "output/state_graph.hpp"
-#include "support/deep_stack.hpp"
 
 namespace microtome::command {
 namespace {
 
-engine::AsyncVerdict check_if_defined(engine::AsyncChecker& checker, const engine::AsyncModel& model,
-                                      const AsyncProperty& property) {
-  engine::AsyncVerdict hopeful = checker.check(property.formula);
-  if (!property.if_undefined_fails || hopeful.holds != true) return hopeful;
-  engine::AsyncVerdict cautious = checker.check(*property.if_undefined_fails);
-  if (cautious.holds != false) return cautious;
+engine::AsyncResult check_if_defined(engine::AsyncChecker& checker, const engine::AsyncModel& model,
+                                     const AsyncProperty& property) {
+  engine::AsyncResult hopeful = checker.check(property.formula);
+  if (!property.if_undefined_fails || hopeful.verdict != Verdict::Holds) return hopeful;
+  engine::AsyncResult cautious = checker.check(*property.if_undefined_fails);
+  if (cautious.verdict != Verdict::Fails) return cautious;
   const std::optional<engine::AsyncRun>& run = cautious.run ? cautious.run : hopeful.run;
   property.place.fail(
       fmt::format("this property divides by zero in a reachable state{}",
@@ -22,47 +22,44 @@ engine::AsyncVerdict check_if_defined(engine::AsyncChecker& checker, const engin
 
 }  // namespace
 
-Exit count_async_states(Invocation& invocation, engine::AsyncModel& model) {
-  StatesResult result{.engine = "saturation"};
-  with_deep_stack([&] {
-    mdd::StateSpace space(model, invocation.budget(), model.saturation_options(invocation.budget()));
-    result.states = space.count(space.reachable());
-    const std::string stopped = space.count(space.disabling(space.reachable(), space.all_events()));
-    if (model.is_boolean()) {
-      result.remarks.push_back(counted_decimal(stopped, "fixed point") + " among them");
-    } else {
-      result.deadlocks = stopped;
-    }
-  });
-  if (invocation.has(option::html) || invocation.has(option::dot) || invocation.has(option::svg)) {
+Option full_option(bool& full) {
+  return {"full", &full, "", "Show every step of a long counterexample", {.shapes_text = true}};
+}
+
+Result count_async_states(engine::AsyncModel& model, Context& context) {
+  const Budget& budget = context.budget();
+  const auto report = std::make_shared<StatesReport>();
+  report->engine = engine::Engine::Saturation;
+  mdd::StateSpace space(model, budget, model.saturation_options(budget));
+  report->states = space.count(space.reachable());
+  const std::string stopped = space.count(space.disabling(space.reachable(), space.all_events()));
+  if (model.is_boolean()) {
+    report->remarks.push_back(counted_decimal(stopped, "fixed point") + " among them");
+  } else {
+    report->deadlocks = stopped;
+  }
+  if (context.wants_graph()) {
     engine::AsyncSystem system(model, most_drawn_states + 1);
-    result.picture = picture_of(
-        engine::explore(system, invocation.budget(), most_drawn_states, most_drawn_transitions),
+    report->picture = picture_of(
+        engine::explore(system, budget, most_drawn_states, most_drawn_transitions),
         [&](engine::PackedState state) { return model.state_text(engine::AsyncSystem::unpack(state)); },
         [&](engine::PackedState /*source*/, engine::StepLabel event) { return model.event_text(event); });
   }
-  invocation.emit(states_report(std::move(result)));
-  return Exit::Done;
+  return {report};
 }
 
-Exit check_async_properties(Invocation& invocation, engine::AsyncModel& model,
-                            const std::vector<AsyncProperty>& properties) {
-  std::vector<engine::AsyncVerdict> verdicts;
-  with_deep_stack([&] {
-    engine::AsyncChecker checker(model, invocation.budget());
-    for (const AsyncProperty& property : properties) {
-      verdicts.push_back(check_if_defined(checker, model, property));
-      verdicts.back().name = property.name;
-      verdicts.back().line = property.line;
-    }
-  });
-  const auto any = [&](std::optional<bool> holds) {
-    return std::ranges::count(verdicts, holds, &engine::AsyncVerdict::holds) > 0;
-  };
-  const Exit exit = any(false) ? Exit::Violated : any(std::nullopt) ? Exit::Undecided : Exit::Done;
-  invocation.warn_unless_text(async_option::full);
-  invocation.emit(async_verdicts_report(model, std::move(verdicts), invocation.has(async_option::full)));
-  return exit;
+Result check_async_properties(std::shared_ptr<engine::AsyncModel> model,
+                              const std::vector<AsyncProperty>& properties, bool full, Context& context) {
+  const auto report = std::make_shared<AsyncCheckReport>();
+  engine::AsyncChecker checker(*model, context.budget());
+  for (const AsyncProperty& property : properties) {
+    engine::AsyncResult& result = report->results.emplace_back(check_if_defined(checker, *model, property));
+    result.name = property.name;
+    result.line = property.line;
+  }
+  report->model = std::move(model);
+  report->unabridged = full;
+  return result_of_checks(report);
 }
 
 }  // namespace microtome::command

@@ -1,14 +1,10 @@
-// What `states` and `check` share for stochastic networks and for Boolean networks under asynchronous update.
+// What `states` and `check` share for all models whose events happen one at a time.
 #pragma once
 
-#include "command/context.hpp"
+#include "command/command.hpp"
 #include "engine/async/check.hpp"
 
 namespace microtome::command {
-
-namespace async_option {
-inline constexpr Option full{"--full", "", "Show every step of a long counterexample"};
-}  // namespace async_option
 
 struct AsyncProperty {
   std::string name;
@@ -21,8 +17,11 @@ struct AsyncProperty {
   Place place;
 };
 
-Exit count_async_states(Invocation& invocation, engine::AsyncModel& model);
-Exit check_async_properties(Invocation& invocation, engine::AsyncModel& model,
-                            const std::vector<AsyncProperty>& properties);
+/// The row of the option that lifts the limit on the length of a counterexample in the text.
+Option full_option(bool& full);
+
+Result count_async_states(engine::AsyncModel& model, Context& context);
+Result check_async_properties(std::shared_ptr<engine::AsyncModel> model,
+                              const std::vector<AsyncProperty>& properties, bool full, Context& context);
 
 }  // namespace microtome::command

@@ -1,160 +1,143 @@
 #include "command/context.hpp"
 
-#include <unistd.h>
-
-#include <filesystem>
-#include <iostream>
-#include <sstream>
-
-#include "api/backstop.hpp"
-#include "microtome/console.hpp"
-#include "output/graphviz.hpp"
+#include "command/catalogue.hpp"
 #include "support/output_file.hpp"
+#include "support/shell.hpp"
 
 namespace microtome::command {
-namespace {
 
-constexpr std::size_t most_warnings = 10;
-
-}  // namespace
-
-Invocation::Invocation(Arguments arguments, Source source, command::Format format, Budget& budget,
-                       command::Shard* merged)
-    : Arguments(std::move(arguments)),
-      source_(std::move(source)),
-      format_(format),
-      budget_(budget),
-      merged_(merged) {
-  exclude(option::json, option::csv);
-  refuse_to_overwrite(file);
-  std::map<std::filesystem::path, std::string_view> writers;
-  for (const Option& target : option::outputs) {
-    const auto path = text(target);
-    if (path && (*path != "-" || target.flag != option::output.flag)) require_writable(*path);
-    if (!path || path->starts_with("/dev/")) continue;
-    std::error_code unknown;
-    const auto [earlier, is_new] = writers.emplace(
-        std::filesystem::weakly_canonical(std::filesystem::absolute(*path, unknown), unknown), target.flag);
-    if (!is_new && !unknown)
-      throw InputError(fmt::format("{} and {} both name '{}'", earlier->second, target.flag, *path));
-  }
+Spelling spelling_of(const microtome::Context& caller) {
+  return caller.spelling ? caller.spelling : flag_of;
 }
 
-void Invocation::refuse_to_overwrite(const std::string& input) const {
-  for (const Option& target : option::outputs) {
-    std::error_code missing;
-    if (const auto path = text(target); path && std::filesystem::equivalent(*path, input, missing)) {
-      throw InputError(fmt::format("{} would overwrite the input file '{}'", target.flag, input),
-                       "choose another name");
-    }
-  }
+Source read_source(const microtome::Context& caller, const std::string& path) {
+  if (const auto given = caller.files.find(path); given != caller.files.end()) return {path, given->second};
+  if (path == "-" ? !caller.reads_standard_input : !caller.reads_disk)
+    throw InputError(fmt::format("cannot open '{}': it is not among the files that were given", path));
+  return Source::read(path);
 }
 
-Source Invocation::read(const std::string& path) {
+Context::Context(const Parts& parts, const ModelFile& file) : parts_(parts), file_(file) {
+  setting_.model = std::filesystem::path(file.source.name()).filename();
+  setting_.values.emplace_back("format", std::string(file.format->name));
+}
+
+Context::~Context() {
+  flush_warnings();
+}
+
+std::string Context::shell_words(std::initializer_list<std::string_view> ids) const {
+  std::string words;
+  for (const std::string_view id : ids) {
+    const auto entry = request().options.find(id);
+    if (entry == request().options.end()) continue;
+    const std::vector<std::string>& values = entry->second;
+    if (values.empty()) words += " " + flag_of(id);
+    for (const std::string& value : values) words += fmt::format(" {} {}", flag_of(id), shell_argument(value));
+  }
+  return words;
+}
+
+Source Context::read(const std::string& path) {
   refuse_to_overwrite(path);
-  if (merged_ != nullptr) {
-    if (!has_file(path)) throw InputError(fmt::format("the shards do not hold the file '{}'", path));
-    return {path, merged_->job.files.at(path)};
-  }
-  Source source = Source::read(path);
-  if (has(option::shard)) files_read_[path] = source.verbatim();
+  Source source = read_source(caller(), path);
+  if (common().shard) files_read_[path] = source.verbatim();
   return source;
 }
 
-bool Invocation::has_file(const std::string& path) const {
+ModelFile Context::open(const std::string& path, const std::optional<std::string>& format) {
+  return catalogue().open(read(path), format);
+}
+
+bool Context::has_file(const std::string& path) const {
   std::error_code missing;
-  return merged_ != nullptr ? merged_->job.files.contains(path) : std::filesystem::exists(path, missing);
+  return caller().files.contains(path) || (caller().reads_disk && std::filesystem::exists(path, missing));
 }
 
-const std::map<std::string, std::string>& Invocation::files_read() {
-  files_read_[source_.name()] = source_.verbatim();
-  return files_read_;
+std::map<std::string, std::string> Context::files_read() const {
+  std::map<std::string, std::string> files = files_read_;
+  files[file_.source.name()] = file_.source.verbatim();
+  return files;
 }
 
-Invocation::~Invocation() {
+void Context::refuse_to_overwrite(const std::string& input) const {
+  for (const auto& [id, path] : outputs_) {
+    std::error_code missing;
+    if (!std::filesystem::equivalent(path, input, missing)) continue;
+    throw InputError(fmt::format("{} would overwrite the input file '{}'", option_name(id), input),
+                     "choose another name");
+  }
+}
+
+void Context::claim_output(std::string_view id) {
+  const auto entry = request().options.find(id);
+  if (entry == request().options.end()) return;
+  const std::string& path = entry->second.back();
+  if (id == "output" && path == "-") return;
+  const auto place_of = [](const std::string& name) {
+    std::error_code unknown;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(name, unknown), unknown);
+  };
+  for (const auto& [earlier, other] : outputs_) {
+    if (path.starts_with("/dev/") || place_of(path).empty() || place_of(path) != place_of(other)) continue;
+    throw InputError(fmt::format("{} and {} both name '{}'", option_name(earlier), option_name(id), path));
+  }
+  outputs_.emplace(id, path);
+  refuse_to_overwrite(file_.source.name());
+  require_writable(path);
+}
+
+void Context::write_model(const std::string& text) {
   flush_warnings();
+  if (*common().output != "-") return write_file(*common().output, [&](std::ostream& out) { out << text; });
+  if (caller().out != nullptr) *caller().out << text;
 }
 
-void Invocation::warn(std::string message, std::string hint) {
+Form Context::main_form() const {
+  if (common().json) return Form::Json;
+  return common().csv ? Form::Csv : Form::Text;
+}
+
+bool Context::wants(Form form) const {
+  if (form == main_form() || std::ranges::count(request().forms, form) > 0) return true;
+  if (form == Form::Text || form == Form::Json || form == Form::Csv) return caller().out == nullptr;
+  return is_given(name_of(form));
+}
+
+bool Context::is_written_once() const {
+  return caller().out != nullptr && !wants_graph() && !wants(Form::Junit);
+}
+
+std::optional<Terminal> Context::live_text() {
+  if (!is_written_once() || main_form() != Form::Text || common().output) return std::nullopt;
+  flush_warnings();
+  parts_.watch.is_on = false;
+  return Terminal({*caller().out, budget(), spelling_of(caller()), caller().colours_text});
+}
+
+void Context::warn(std::string message, std::string hint) {
   warnings_.push_back({.message = std::move(message), .hint = std::move(hint)});
 }
 
-void Invocation::warn_unused(const Option& option, std::string_view reason) {
-  if (has(option) && unused_.insert(option.flag).second)
-    warn(fmt::format("{} has no effect: {}", option.flag, reason));
+void Context::warn_unused(std::string_view id, std::string_view reason) {
+  if (is_given(id) && unused_.emplace(id).second)
+    warn(fmt::format("{} has no effect: {}", option_name(id), reason));
 }
 
-void Invocation::warn_unless_text(const Option& option) {
-  for (const Option& form : {option::json, option::csv}) {
-    if (has(form)) warn_unused(option, fmt::format("it shapes the text, and {} prints everything", form.flag));
-  }
+void Context::flush_warnings() {
+  constexpr std::size_t most_told_at_once = 10;
+  const std::size_t count = warnings_.size() - warnings_told_;
+  for (std::size_t i = 0; i < std::min(count, most_told_at_once); ++i)
+    tell("warning", warnings_[warnings_told_ + i]);
+  if (count > most_told_at_once)
+    tell("warning", {.message = fmt::format("... and {} more warnings", count - most_told_at_once),
+                     .hint = OPTION("json") " lists them all"});
+  warnings_told_ = warnings_.size();
 }
 
-void Invocation::flush_warnings() {
-  Terminal errors = error_terminal();
-  for (std::size_t i = 0; i < std::min(warnings_.size(), most_warnings); ++i) {
-    errors.diagnostic("warning", warnings_[i]);
-  }
-  if (warnings_.size() > most_warnings) errors.line("... and {} more warnings", warnings_.size() - most_warnings);
-  warnings_.clear();
-}
-
-void Invocation::write_side_files(const Report& report) {
-  for (const Option& picture : {option::dot, option::svg}) {
-    if (has(picture) && !report.dot)
-      throw InputError(fmt::format("this result has no graph for {}", picture.flag));
-  }
-  if (const auto path = text(option::html)) {
-    const std::string name = std::filesystem::path(source_.name()).filename();
-    write_file(*path, [&](std::ostream& out) { write_html(out, report, name); });
-  }
-  if (const auto path = text(option::junit)) write_file(*path, report.junit);
-  if (const auto path = text(option::dot)) write_file(*path, report.dot);
-  if (const auto path = text(option::svg)) {
-    std::ostringstream graph;
-    report.dot(graph);
-    const std::string picture = draw_with_graphviz(graph.str(), budget_);
-    write_file(*path, [&](std::ostream& out) { out << picture; });
-  }
-}
-
-void Invocation::write_main_form(std::ostream& out, const Report& report, bool colour) {
-  if (has(option::json)) {
-    write_json(out, report, std::filesystem::path(source_.name()).filename().string());
-  } else if (has(option::csv)) {
-    if (!report.csv) throw InputError("this result has no table for --csv");
-    report.csv(out);
-  } else {
-    Terminal terminal(out, colour);
-    report.text(terminal);
-  }
-}
-
-void Invocation::write_output(const std::function<void(std::ostream&)>& write) {
-  flush_warnings();
-  if (const auto path = text(option::output); path && *path != "-") {
-    write_file(*path, write);
-  } else {
-    api::Backstop::stand_down();
-    write(std::cout);
-    finish_standard_output();
-  }
-}
-
-void Invocation::emit(const Report& report) {
-  flush_warnings();
-  write_side_files(report);
-  write_output([&](std::ostream& out) {
-    write_main_form(out, report, !has(option::output) && wants_colour(STDOUT_FILENO));
-  });
-}
-
-void Invocation::print(const Report& report) {
-  flush_warnings();
-  write_side_files(report);
-  api::Backstop::stand_down();
-  write_main_form(std::cout, report, wants_colour(STDOUT_FILENO));
-  finish_standard_output();
+void Context::tell(std::string_view severity, const Diagnostic& diagnostic) const {
+  if (caller().on_message)
+    caller().on_message(message_of(severity, diagnostic, spelling_of(caller()), caller().colours_messages));
 }
 
 }  // namespace microtome::command

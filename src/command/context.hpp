@@ -1,70 +1,107 @@
 #pragma once
 
-#include <functional>
-#include <iosfwd>
+#include <atomic>
+#include <filesystem>
 #include <set>
 
+#include "command/format.hpp"
 #include "command/options.hpp"
-#include "command/shard.hpp"
-#include "output/report.hpp"
-#include "support/budget.hpp"
-#include "support/source.hpp"
+#include "command/result.hpp"
+#include "microtome/requests.hpp"
 
 namespace microtome::command {
 
-/// One use of a command: its arguments, the file that it read, and the way out for its results.
-class Invocation : public Arguments {
+class Catalogue;
+
+/// What the watchdog of a request shares with the work.
+struct Watch {
+  /// Cleared once the work may wait for its user or for the reader of its output, which is no overrun. Whoever
+  /// clears it has the caller's stream.
+  std::atomic<bool> is_on = true;
+};
+
+/// All that a command may use while it answers one request: the model, further files, the budget, and the caller.
+class Context {
  public:
-  /// `merged` is for a command that `merge` runs again, and must outlive the invocation.
-  Invocation(Arguments arguments, Source source, command::Format format, Budget& budget,
-             command::Shard* merged = nullptr);
-  /// Prints any warnings that are left, also when an error ends the command.
-  ~Invocation();
-  Invocation(const Invocation&) = delete;
-  Invocation& operator=(const Invocation&) = delete;
+  struct Parts {
+    const Catalogue& catalogue;
+    const microtome::Request& request;
+    const CommonOptions& common;
+    const microtome::Context& caller;
+    Budget& budget;
+    Watch& watch;
+  };
 
-  const Source& source() const { return source_; }
-  command::Format format() const { return format_; }
-  Budget& budget() const { return budget_; }
-  std::uint64_t seed() const { return count(option::seed, 0, UINT64_MAX).value_or(1); }
+  /// The arguments must outlive the context.
+  Context(const Parts& parts, const ModelFile& file);
+  /// Hands over any warnings that are left, also when an error ends the command.
+  ~Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
 
-  /// Reads a further input file, and keeps its text for a shard. Under `merge`, the text comes from the shards.
+  const Parts& parts() const { return parts_; }
+  const Catalogue& catalogue() const { return parts_.catalogue; }
+  const microtome::Request& request() const { return parts_.request; }
+  const CommonOptions& common() const { return parts_.common; }
+  const microtome::Context& caller() const { return parts_.caller; }
+  Budget& budget() const { return parts_.budget; }
+  const ModelFile& file() const { return file_; }
+  Setting& setting() { return setting_; }
+
+  bool is_given(std::string_view id) const { return request().options.contains(id); }
+  /// Those of these options that were given, as they follow a shell command.
+  std::string shell_words(std::initializer_list<std::string_view> ids) const;
+
+  /// Reads a further input file, and keeps its text for a shard.
   Source read(const std::string& path);
-  /// Whether there is such a file for `read`.
+  /// The same for a further model.
+  ModelFile open(const std::string& path, const std::optional<std::string>& format = std::nullopt);
   bool has_file(const std::string& path) const;
-  const std::map<std::string, std::string>& files_read();
-  command::Shard* merged() const { return merged_; }
-  /// Throws if an output option names this input file.
-  void refuse_to_overwrite(const std::string& input) const;
+  /// By path, the model included.
+  std::map<std::string, std::string> files_read() const;
+  /// Throws InputError if the file that this option names cannot be written, is an input, or is another output.
+  void claim_output(std::string_view id);
+
+  /// Writes a model that the command has made to the file that the option "output" names.
+  void write_model(const std::string& text);
+
+  /// Text, JSON or CSV.
+  Form main_form() const;
+  /// Whether this form may be asked of the result, so that the command has to gather what it needs.
+  bool wants(Form form) const;
+  bool wants_graph() const { return wants(Form::Html) || wants(Form::Dot) || wants(Form::Svg); }
+  /// Whether the result is written once, in one form, so that a list need not be kept.
+  bool is_written_once() const;
+  /// The caller's own stream, if the result is to be nothing but text there. The command may then write at once.
+  std::optional<Terminal> live_text();
 
   Warnings& warnings() { return warnings_; }
   void warn(std::string message, std::string hint = {});
   /// If the option was given, warns that it changes nothing here, and why.
-  void warn_unused(const Option& option, std::string_view reason);
-  /// The same for an option that only shapes the text, if JSON or CSV was asked for.
-  void warn_unless_text(const Option& option);
-  /// Prints the warnings gathered so far.
+  void warn_unused(std::string_view id, std::string_view reason);
+  /// Hands the caller the warnings so far, so that they are seen before long work.
   void flush_warnings();
+  void tell(std::string_view severity, const Diagnostic& diagnostic) const;
 
-  /// Writes the files that --html, --dot, --svg and --junit ask for, then the text, JSON or CSV to -o or standard
-  /// output.
-  void emit(const Report& report);
-  /// As emit, for a command whose -o names another file: the report goes to standard output.
-  void print(const Report& report);
-  /// Hands -o's file or standard output to `write`, for a form that Report does not have.
-  void write_output(const std::function<void(std::ostream&)>& write);
+  /// The records that `merge` has for this command, in place of doing the work.
+  std::optional<std::vector<std::vector<std::uint64_t>>> merged_records;
 
  private:
-  void write_side_files(const Report& report);
-  void write_main_form(std::ostream& out, const Report& report, bool colour);
+  void refuse_to_overwrite(const std::string& input) const;
 
-  Source source_;
-  command::Format format_;
-  Budget& budget_;
-  command::Shard* merged_;
-  std::map<std::string, std::string> files_read_;
+  Parts parts_;
+  const ModelFile& file_;
+  Setting setting_;
   Warnings warnings_;
-  std::set<std::string_view> unused_;
+  std::size_t warnings_told_ = 0;
+  std::set<std::string, std::less<>> unused_;
+  std::map<std::string, std::string> files_read_;
+  /// The path of each output, by the id of its option.
+  std::map<std::string, std::string> outputs_;
 };
+
+Spelling spelling_of(const microtome::Context& caller);
+/// Reads a file from where the caller says that files come from.
+Source read_source(const microtome::Context& caller, const std::string& path);
 
 }  // namespace microtome::command

@@ -1,52 +1,56 @@
 #pragma once
 
-#include <string>
+#include <any>
 #include <string_view>
-#include <vector>
 
+#include "support/budget.hpp"
 #include "support/source.hpp"
 
 namespace microtome::command {
 
-enum class Format {
-  Rxs,
-  Brsim,
-  BioResolve,
-  Reactics,
-  Bnet,
-  Aeon,
-  BooleanNet,
-  Rules,
-  BoolSim,
-  Cnet,
-  SbmlQual,
-  Crn,
-  SbmlCore,
-  TestSuite,
-  Csp,
-  CspOz,
-  Shard,
+/// A notation that files are written in.
+struct Format {
+  /// What the option "format" takes.
+  std::string_view name;
+  /// The kind of model that a file in it is read into, such as "a CSP script". Commands are chosen by it.
+  std::string_view kind;
+  /// These three are lists with blanks between their items.
+  std::string_view extensions;
+  std::string_view other_names;
+  /// Other formats whose files people give these extensions.
+  std::string_view dialects;
+  /// Reads a file. Null if that depends on the options of a request. The result is empty if a request cannot share
+  /// it with others.
+  std::any (*read)(const Source&, Warnings&, const Budget&) = nullptr;
 };
 
-/// Boolean networks are reaction systems once they are read.
-enum class ModelKind { ReactionSystem, StochasticNetwork, TestSuite, Csp, CspOz, Shard };
+/// Makes a reader of any signature fit Format::read.
+template <auto reader>
+std::any read_with(const Source& source, Warnings& warnings, const Budget& budget) {
+  if constexpr (requires { reader(source, warnings, budget); }) {
+    return reader(source, warnings, budget);
+  } else if constexpr (requires { reader(source, warnings); }) {
+    return reader(source, warnings);
+  } else {
+    return reader(source);
+  }
+}
 
-ModelKind kind_of(Format format);
-/// "a reaction system or Boolean network".
-std::string_view describe(ModelKind kind);
+/// A model's text and format, and for a loaded model what its reader made of them.
+struct ModelFile {
+  Source source;
+  const Format* format = nullptr;
+  /// Whether neither the user nor the file's extension vouches for the format.
+  bool is_guessed = false;
+  std::any kept;
+  Warnings kept_warnings;
 
-/// The name that --format takes.
-std::string_view name_of(Format format);
-/// Throws InputError, with the names on offer, for an unknown one.
-Format format_named(std::string_view name);
-/// The format that a file to be written should have. Throws InputError for an unknown extension.
-Format format_of_extension(std::string_view path);
-
-/// The formats that a file with this extension may be in, the usual one first. None for .txt, .csv and the like.
-std::vector<Format> formats_of_extension(std::string_view path);
-
-/// Tells the format by an unmistakable opening, or else by a known extension, or else by a guess from the lines
-/// that are no comments. Throws InputError for text in no format, and names a known format that is not read.
-Format detect_format(const Source& source);
+  /// A copy of the model for one request to change. Throws InputError unless the file is of this kind.
+  template <class Model>
+  Model read(std::string_view kind, Warnings& warnings, const Budget& budget) const {
+    return std::any_cast<Model>(read_any(kind, warnings, budget));
+  }
+  std::any read_any(std::string_view kind, Warnings& warnings, const Budget& budget) const;
+};
 
 }  // namespace microtome::command

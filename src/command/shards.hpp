@@ -1,29 +1,23 @@
+// Splitting a command among machines. A command takes part by offering the option "shard", reading every further
+// file through Context::read, and getting its costly results from share_work. `merge` runs the command again on
+// the files that the shards hold, and share_work then hands it their records. The report is therefore made by the
+// same code from the same numbers as without shards.
 #pragma once
 
-// Splitting a command among machines. A command takes part by listing option::shard, reading every further file
-// through Invocation::read, and getting its costly results from share_work. `merge` runs the command again on the
-// files that the shards hold, and share_work then hands it their records. The report is therefore made by the
-// same code from the same numbers as without shards.
-
-#include <functional>
-#include <optional>
-#include <span>
-
-#include "command/context.hpp"
-#include "command/shard.hpp"
+#include "command/catalogue.hpp"
+#include "engine/items.hpp"
 
 namespace microtome::command {
 
 /// Gives a record for each of `items`, which are in rising order. A record must depend on its item alone, and
 /// not on which others are asked for.
-using Work = std::function<std::vector<command::Record>(std::span<const std::size_t> items)>;
+using Work = std::function<engine::Records(std::span<const std::size_t> items)>;
 
-/// The records of the items 0 to `items` - 1. With --shard, does only that share, writes the shard as the
-/// command's output and returns nothing: the command then ends with Exit::Done.
-std::optional<std::vector<command::Record>> share_work(Invocation& invocation, std::size_t items,
-                                                       const Work& work);
+/// The records of the items 0 to `items` - 1. If the request is for one shard, this does only that share, and
+/// gives the shard as the result for the command to return.
+std::variant<engine::Records, Result> share_work(Context& context, std::size_t items, const Work& work);
 
-/// Whether an option says only how a result is computed or shown. A shard does not keep such an option.
-bool leaves_result_alone(std::string_view flag);
+/// The format of shards, and the command `merge`.
+Notation shard_notation();
 
 }  // namespace microtome::command

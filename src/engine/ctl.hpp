@@ -43,7 +43,7 @@ class CtlChecker {
     } else if (formula.op == Op::Exists || formula.op == Op::ForAll) {
       if (value == (formula.op == Op::Exists)) demonstrate_path(formula);
     } else if (formula.op == Op::Knows || formula.op == Op::Common) {
-      if (!value) demonstrate_doubt(formula);
+      if (!value) demonstrate_ignorance(formula);
     } else {
       demonstrate_connective(formula, value);
     }
@@ -54,7 +54,7 @@ class CtlChecker {
   /// The formula that was shown first, if any was.
   const std::optional<Finding>& shown() const { return shown_; }
   /// A formula of knowledge that fails at the walk's end, and states that are taken for that one and spoil it.
-  const std::optional<std::pair<const Formula*, Set>>& doubt() const { return doubt_; }
+  const std::optional<std::pair<const Formula*, Set>>& possible_world() const { return possible_world_; }
 
  private:
   using Op = logic::Op;
@@ -166,12 +166,12 @@ class CtlChecker {
     demonstrate_each(reasons);
   }
 
-  void demonstrate_doubt(const Formula& formula) {
+  void demonstrate_ignorance(const Formula& formula) {
     note_path(formula);
-    const Set spoilers = outside(where(formula.operands[0]));
+    const Set refuting = outside(where(formula.operands[0]));
     Set taken_for = space_.here();
-    while (common(taken_for, spoilers).empty()) taken_for = alike(taken_for, formula.indices);
-    doubt_.emplace(&formula, common(taken_for, spoilers));
+    while (common(taken_for, refuting).empty()) taken_for = alike(taken_for, formula.indices);
+    possible_world_.emplace(&formula, common(taken_for, refuting));
   }
 
   Space& space_;
@@ -179,7 +179,7 @@ class CtlChecker {
   std::size_t paths_ = 0;
   std::vector<Finding> findings_;
   std::optional<Finding> shown_;
-  std::optional<std::pair<const Formula*, Set>> doubt_;
+  std::optional<std::pair<const Formula*, Set>> possible_world_;
 };
 
 }  // namespace microtome::engine

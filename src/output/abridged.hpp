@@ -12,8 +12,8 @@ inline void write_abridged(Terminal& out, std::vector<std::vector<std::string>> 
   if (!unabridged && rows.size() > 3 * kept) {
     const std::size_t left_out = rows.size() - 2 * kept;
     rows.erase(rows.begin() + kept + 1, rows.end() - kept);
-    rows[kept] = {
-        out.paint(Tone::Faint, fmt::format("... {} more {}; --full shows them", grouped(left_out), noun))};
+    rows[kept] = {out.paint(
+        Tone::Faint, fmt::format("... {} more {}; " OPTION("full") " shows them", grouped(left_out), noun))};
   }
   out.table(rows, "    ");
 }

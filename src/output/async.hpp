@@ -1,15 +1,36 @@
+// The reports on models whose events happen one at a time.
 #pragma once
 
+#include <memory>
+
 #include "engine/async/check.hpp"
-#include "output/report.hpp"
+#include "output/check_report.hpp"
 
 namespace microtome {
 
-// The model must outlive the report.
+struct AsyncCheckReport final : CheckReport {
+  AsyncCheckReport() : CheckReport({.view = "async-runs", .verdict_first = true}) {}
 
-/// Without `unabridged`, the text leaves out the middle of a long run.
-Report async_verdicts_report(const engine::AsyncModel& model, std::vector<engine::AsyncVerdict> verdicts,
-                             bool unabridged);
-Report async_attractors_report(const engine::AsyncModel& model, engine::AsyncAttractors found, bool from_anywhere);
+  std::shared_ptr<const engine::AsyncModel> model;
+  std::vector<engine::AsyncResult> results;
+  /// Without this, the text leaves out the middle of a long run.
+  bool unabridged = false;
+
+  std::vector<const engine::PropertyResult*> verdicts() const override { return verdicts_in(results); }
+  std::vector<std::string> notes(std::size_t index) const override;
+  void write_evidence(Terminal& out, std::size_t index) const override;
+  void write_evidence(JsonWriter& json, std::size_t index, bool for_page) const override;
+};
+
+struct AsyncAttractorsReport final : Report {
+  std::vector<std::string> nodes;
+  engine::AsyncAttractors found;
+  /// False if only the attractors that a given start can reach were sought.
+  bool from_anywhere = true;
+
+  std::string_view view() const override { return "async-attractors"; }
+  void write_text(Terminal& out) const override;
+  void write_json(JsonWriter& json) const override;
+};
 
 }  // namespace microtome

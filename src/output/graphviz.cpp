@@ -36,8 +36,9 @@ std::string draw_with_graphviz(const std::string& graph, const Budget& budget) {
   const int failure = posix_spawnp(&child, "dot", &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) {
-    throw InputError("--svg needs Graphviz's 'dot' program, which was not found",
-                     "install it with 'sudo apt install graphviz' or from graphviz.org; --html needs nothing");
+    throw InputError(
+        OPTION("svg") " needs Graphviz's 'dot' program, which was not found",
+        "install it with 'sudo apt install graphviz' or from graphviz.org; " OPTION("html") " needs nothing");
   }
 
   int status = 0;
@@ -49,7 +50,8 @@ std::string draw_with_graphviz(const std::string& graph, const Budget& budget) {
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
-  if (status != 0) throw InputError("Graphviz could not draw the graph", "--dot writes it without drawing");
+  if (status != 0)
+    throw InputError("Graphviz could not draw the graph", OPTION("dot") " writes it without drawing");
 
   std::string picture(lseek(fileno(output.get()), 0, SEEK_END), '\0');
   ensure(pread(fileno(output.get()), picture.data(), picture.size(), 0) == std::ssize(picture),

@@ -1,59 +1,72 @@
 #include "output/json_writer.hpp"
 
 #include <fmt/core.h>
+#include <utf8cpp/utf8.h>
 
-#include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
-#include <ostream>
+
+#include "support/typography.hpp"
 
 namespace microtome {
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   value(name);
-  buffer_ += ':';
-  needs_comma_ = false;
+  awaits_value_ = true;
   return *this;
 }
 
 void JsonWriter::value(std::string_view text) {
-  literal({});
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '<'; };
-  if (std::ranges::all_of(text, is_plain)) {
-    buffer_.append(1, '"').append(text) += '"';
-    return;
-  }
-  for (const char c : nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)) {
-    c == '<' ? buffer_ += "\\u003c" : buffer_ += c;
-  }
+  awaits_value_ = false;
+  // A file's name can be any bytes, and JSON has to be UTF-8.
+  std::string mended;
+  if (!is_plain_ascii(text)) text = mended = utf8::replace_invalid(spelled(text, to_.spelling));
+  writer_.String(text.empty() ? "" : text.data(), static_cast<rapidjson::SizeType>(text.size()));
 }
 
 void JsonWriter::value(double number) {
-  literal(std::isfinite(number) ? fmt::format("{}", number) : "null");
+  raw(std::isfinite(number) ? fmt::format("{}", number) : "null");
 }
 
-void JsonWriter::literal(std::string_view text) {
-  if (needs_comma_) buffer_ += ',';
-  buffer_ += text;
-  needs_comma_ = true;
+void JsonWriter::raw(std::string_view json) {
+  awaits_value_ = false;
+  writer_.RawValue(json.data(), json.size(), rapidjson::kNumberType);
 }
 
-void JsonWriter::open(char bracket) {
-  if (needs_comma_) buffer_ += ',';
+void JsonWriter::nest(bool is_object, const std::function<void()>& fill) {
+  constexpr std::size_t most_buffered = 1 << 16;
+  const bool is_record = is_object && depth_ == 2 && !awaits_value_;
+  awaits_value_ = false;
+  if (is_object) {
+    writer_.StartObject();
+  } else {
+    writer_.StartArray();
+  }
   // A line for each record of a top-level list keeps the output readable and easy to compare.
-  if (depth_ == 2 && bracket == '{') buffer_ += '\n';
-  buffer_ += bracket;
-  needs_comma_ = false;
+  if (is_record) buffer_.text.insert(buffer_.text.size() - 1, "\n");
+
   ++depth_;
+  const bool is_whole = until_limit(fill);
+  --depth_;
+
+  if (is_object) {
+    writer_.EndObject();
+  } else {
+    writer_.EndArray();
+  }
+  if (depth_ == 0) buffer_.Put('\n');
+  if (depth_ == 0 || buffer_.text.size() > most_buffered) buffer_.Flush();
+  // An object that was cut short also ends the array that it is an item of.
+  if (is_object && !is_whole) throw LimitReached(limit_);
 }
 
-void JsonWriter::close(char bracket) {
-  buffer_ += bracket;
-  needs_comma_ = true;
-  if (--depth_ == 0) buffer_ += '\n';
-  if (depth_ == 0 || buffer_.size() > 1 << 16) {
-    out_ << buffer_;
-    buffer_.clear();
+bool JsonWriter::until_limit(const std::function<void()>& fill) {
+  try {
+    fill();
+    return true;
+  } catch (const LimitReached& limit) {
+    if (limit_.empty()) limit_ = limit.what();
+    if (awaits_value_) value(std::nullopt);
+    return false;
   }
 }
 

@@ -1,19 +1,28 @@
 #pragma once
 
+#include <rapidjson/writer.h>
+
 #include <concepts>
-#include <cstdint>
-#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "output/destination.hpp"
+
 namespace microtome {
 
-/// Writes JSON as it goes, since the steps of a long run would not fit in memory as a document.
-/// "<" is always escaped, so the text is also safe inside an HTML script element.
+/// Writes JSON as it goes, since the steps of a long run would not fit in memory as a document. RapidJSON does the
+/// writing. This adds nesting by functions, which keeps the JSON whole when a limit ends a cursor.
 class JsonWriter {
  public:
-  explicit JsonWriter(std::ostream& out) : out_(out) {}
+  explicit JsonWriter(Destination destination)
+      : to_(std::move(destination)), buffer_{to_.stream}, writer_(buffer_) {}
+
+  const Budget& budget() const { return to_.budget; }
+  /// Calls `fill`, and returns false if a limit ends it. The JSON can then go on with the next member.
+  bool until_limit(const std::function<void()>& fill);
+  /// The limit that cut an array or object short, if one did.
+  const std::string& limit() const { return limit_; }
 
   /// Starts a member; a value, object or array follows.
   JsonWriter& key(std::string_view name);
@@ -22,30 +31,32 @@ class JsonWriter {
   void value(const char* text) { value(std::string_view(text)); }
   /// Infinity and NaN become null.
   void value(double number);
-  void value(bool truth) { literal(truth ? "true" : "false"); }
-  void value(std::nullopt_t /*nothing*/) { literal("null"); }
+  void value(bool truth) { raw(truth ? "true" : "false"); }
+  void value(std::nullopt_t /*nothing*/) { raw("null"); }
   template <std::integral Integer>
   void value(Integer number) {
-    literal(std::to_string(number));
+    raw(std::to_string(number));
   }
   template <class Value>
   void value(const std::optional<Value>& maybe) {
-    maybe ? value(*maybe) : value(std::nullopt);
+    if (maybe) {
+      value(*maybe);
+    } else {
+      value(std::nullopt);
+    }
   }
+  /// A value that is JSON already.
+  void raw(std::string_view json);
 
   /// An object whose members `fill` writes.
   template <class Fill>
   void object(Fill&& fill) {
-    open('{');
-    fill();
-    close('}');
+    nest(true, std::ref(fill));
   }
   /// An array whose items `fill` writes.
   template <class Fill>
   void array(Fill&& fill) {
-    open('[');
-    fill();
-    close(']');
+    nest(false, std::ref(fill));
   }
   template <class Range>
   void values(const Range& items) {
@@ -62,14 +73,35 @@ class JsonWriter {
   }
 
  private:
-  void literal(std::string_view text);
-  void open(char bracket);
-  void close(char bracket);
+  /// The stream that RapidJSON writes to.
+  struct Buffer {
+    using Ch = char;
 
-  std::ostream& out_;
-  std::string buffer_;
+    std::ostream& stream;
+    std::string text;
+
+    void Put(char c) {
+      // Only a string can hold a "<". Escaping it makes the JSON safe inside the script element of a page.
+      if (c == '<') {
+        text += "\\u003c";
+      } else {
+        text += c;
+      }
+    }
+    void Flush() {
+      stream << text;
+      text.clear();
+    }
+  };
+
+  void nest(bool is_object, const std::function<void()>& fill);
+
+  Destination to_;
+  Buffer buffer_;
+  rapidjson::Writer<Buffer> writer_;
   int depth_ = 0;
-  bool needs_comma_ = false;
+  bool awaits_value_ = false;
+  std::string limit_;
 };
 
 }  // namespace microtome

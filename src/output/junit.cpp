@@ -1,31 +1,15 @@
 #include "output/junit.hpp"
 
-#include <fmt/core.h>
+#include <pugixml.hpp>
 
 #include <algorithm>
-#include <ostream>
 
 #include "support/text.hpp"
 
 namespace microtome {
 namespace {
 
-std::string xml_text(std::string_view text) {
-  std::string escaped;
-  for (const char c : with_only_xml_characters(std::string(text))) {
-    switch (c) {
-      case '&': escaped += "&amp;"; break;
-      case '<': escaped += "&lt;"; break;
-      case '>': escaped += "&gt;"; break;
-      case '"': escaped += "&quot;"; break;
-      // XML has no way to write the other control characters.
-      default: escaped += c != '\n' && static_cast<unsigned char>(c) < ' ' ? ' ' : c;
-    }
-  }
-  return escaped;
-}
-
-std::string junit_totals(std::span<const JunitSuite> suites) {
+void add_totals(pugi::xml_node element, std::span<const JunitSuite> suites) {
   std::size_t tests = 0;
   std::size_t failures = 0;
   std::size_t skipped = 0;
@@ -34,29 +18,35 @@ std::string junit_totals(std::span<const JunitSuite> suites) {
     failures += std::ranges::count(suite.cases, JunitCase::State::Failed, &JunitCase::state);
     skipped += std::ranges::count(suite.cases, JunitCase::State::Skipped, &JunitCase::state);
   }
-  return fmt::format(R"(tests="{}" failures="{}" errors="0" skipped="{}")", tests, failures, skipped);
+  element.append_attribute("tests") = tests;
+  element.append_attribute("failures") = failures;
+  element.append_attribute("errors") = 0;
+  element.append_attribute("skipped") = skipped;
 }
 
 }  // namespace
 
-void write_junit(std::ostream& out, std::string_view name, std::span<const JunitSuite> suites) {
-  out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      << fmt::format("<testsuites name=\"{}\" {}>\n", xml_text(name), junit_totals(suites));
+void write_junit(const Destination& to, std::string_view name, std::span<const JunitSuite> suites) {
+  const auto text = [&](std::string_view words) { return with_only_xml_characters(spelled(words, to.spelling)); };
+  pugi::xml_document document;
+  pugi::xml_node root = document.append_child("testsuites");
+  root.append_attribute("name") = text(name).c_str();
+  add_totals(root, suites);
   for (const JunitSuite& suite : suites) {
-    out << fmt::format("  <testsuite name=\"{}\" {}>\n", xml_text(suite.name), junit_totals({&suite, 1}));
+    pugi::xml_node group = root.append_child("testsuite");
+    group.append_attribute("name") = text(suite.name).c_str();
+    add_totals(group, {&suite, 1});
     for (const JunitCase& one : suite.cases) {
-      out << fmt::format(R"(    <testcase classname="{}" name="{}")", xml_text(suite.name), xml_text(one.name));
-      if (one.state == JunitCase::State::Passed) {
-        out << "/>\n";
-        continue;
-      }
-      out << fmt::format("><{0} message=\"{1}\">{2}</{0}></testcase>\n",
-                         one.state == JunitCase::State::Failed ? "failure" : "skipped", xml_text(one.message),
-                         xml_text(one.details));
+      pugi::xml_node test = group.append_child("testcase");
+      test.append_attribute("classname") = text(suite.name).c_str();
+      test.append_attribute("name") = text(one.name).c_str();
+      if (one.state == JunitCase::State::Passed) continue;
+      pugi::xml_node outcome = test.append_child(one.state == JunitCase::State::Failed ? "failure" : "skipped");
+      outcome.append_attribute("message") = text(one.message).c_str();
+      outcome.text() = text(one.details).c_str();
     }
-    out << "  </testsuite>\n";
   }
-  out << "</testsuites>\n";
+  document.save(to.stream, "  ");
 }
 
 }  // namespace microtome

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "output/destination.hpp"
+
 namespace microtome {
 
 struct JunitCase {
@@ -21,6 +23,6 @@ struct JunitSuite {
 };
 
 /// The XML that continuous-integration servers read.
-void write_junit(std::ostream& out, std::string_view name, std::span<const JunitSuite> suites);
+void write_junit(const Destination& to, std::string_view name, std::span<const JunitSuite> suites);
 
 }  // namespace microtome

@@ -1,32 +1,40 @@
 #pragma once
 
-#include <functional>
-#include <iosfwd>
-#include <string>
-
+#include "microtome/terms.hpp"
 #include "output/json_writer.hpp"
 #include "output/terminal.hpp"
 
 namespace microtome {
 
-/// A result in each form that it can take. A form that it lacks is left empty.
-struct Report {
-  /// The JSON key "view": which of the page's views shows this result.
-  std::string view;
-  std::function<void(Terminal&)> text;
-  /// Writes the members of the top-level object.
-  std::function<void(JsonWriter&)> json;
-  /// What the page holds, if it needs more than `json` writes: the same JSON under other options.
-  std::function<void(JsonWriter&)> page_json;
-  std::function<void(std::ostream&)> csv;
-  std::function<void(std::ostream&)> dot;
-  std::function<void(std::ostream&)> junit;
+/// What a command found. Each subclass owns its data, and its functions only format it. They may read a long trace
+/// or list through a cursor, which polls the destination's budget.
+class Report {
+ public:
+  virtual ~Report() = default;
+
+  /// The JSON key "view", which names the page's view of this report.
+  virtual std::string_view view() const = 0;
+  /// Whether this form is a document for another program, such as a converted model. write_text then writes it,
+  /// and nothing is put around it.
+  virtual bool is_document(Form /*form*/) const { return false; }
+  /// Whether the text itself says which parts a limit has left open.
+  virtual bool tells_of_limits() const { return false; }
+
+  virtual void write_text(Terminal& out) const = 0;
+  /// Writes members of the top-level object.
+  virtual void write_json(JsonWriter& json) const = 0;
+  /// The same for the page, which may need more, or must hold fewer steps.
+  virtual void write_page_json(JsonWriter& json) const { write_json(json); }
+
+  virtual void write_csv(const Destination& /*to*/) const {
+    throw InputError("this result has no table for " OPTION("csv"));
+  }
+  virtual void write_dot(const Destination& /*to*/) const {
+    throw InputError("this result has no graph for " OPTION("dot") " or " OPTION("svg"));
+  }
+  virtual void write_junit(const Destination& /*to*/) const {
+    throw InputError("this result has no verdicts for " OPTION("junit"));
+  }
 };
-
-/// The whole JSON object: "format", "view", "model" and the report's own members.
-void write_json(std::ostream& out, const Report& report, std::string_view model_name);
-
-/// One self-contained page that holds the same JSON, and shows it.
-void write_html(std::ostream& out, const Report& report, std::string_view model_name);
 
 }  // namespace microtome

@@ -79,32 +79,31 @@ std::string counted_decimal(const std::string& decimal, std::string_view singula
   return fmt::format("{} {}{}", text, singular, decimal == "1" ? "" : "s");
 }
 
-Report states_report(StatesResult result) {
-  const auto shared = std::make_shared<const StatesResult>(std::move(result));
-  Report report{.view = "states"};
-  report.text = [shared](Terminal& out) {
-    std::vector<std::string> counts{out.paint(Tone::Strong, counted_decimal(shared->states, "state"))};
-    if (shared->transitions) counts.push_back(counted_decimal(*shared->transitions, "transition"));
-    if (shared->deadlocks) counts.push_back(counted_decimal(*shared->deadlocks, "deadlock"));
-    out.line("{} {}", join(counts), out.paint(Tone::Faint, "(" + shared->engine + ")"));
-    if (shared->states.size() > most_grouped_digits) out.line("exactly {}", shared->states);
-    for (const std::string& remark : shared->remarks) out.line("{}", remark);
-    if (shared->picture && !shared->picture->complete) {
-      out.line("The graph shows only the {} nearest to the start.",
-               counted(shared->picture->nodes.size(), "state"));
-    }
-  };
-  report.json = [shared](JsonWriter& json) {
-    json.key("states").value(shared->states);
-    if (shared->transitions) json.key("transitions").value(*shared->transitions);
-    if (shared->deadlocks) json.key("deadlocks").value(*shared->deadlocks);
-    json.key("engine").value(shared->engine);
-    json.key("summary").value(counted_decimal(shared->states, "state"));
-    json.key("remarks").values(shared->remarks);
-    if (shared->picture) json.key("graph").object([&] { write_graph_json(json, *shared->picture); });
-  };
-  if (shared->picture) report.dot = [shared](std::ostream& out) { write_graph_dot(out, *shared->picture); };
-  return report;
+void StatesReport::write_text(Terminal& out) const {
+  std::vector<std::string> counts{out.paint(Tone::Strong, counted_decimal(states, "state"))};
+  if (transitions) counts.push_back(counted_decimal(*transitions, "transition"));
+  if (deadlocks) counts.push_back(counted_decimal(*deadlocks, "deadlock"));
+  out.line("{} {}", join(counts), out.paint(Tone::Faint, fmt::format("({})", name_of(engine))));
+  if (states.size() > most_grouped_digits) out.line("exactly {}", states);
+  for (const std::string& remark : remarks) out.line("{}", remark);
+  if (picture && !picture->complete) {
+    out.line("The graph shows only the {} nearest to the start.", counted(picture->nodes.size(), "state"));
+  }
+}
+
+void StatesReport::write_json(JsonWriter& json) const {
+  json.key("states").value(states);
+  if (transitions) json.key("transitions").value(*transitions);
+  if (deadlocks) json.key("deadlocks").value(*deadlocks);
+  json.key("engine").value(name_of(engine));
+  json.key("summary").value(counted_decimal(states, "state"));
+  json.key("remarks").values(remarks);
+  if (picture) json.key("graph").object([&] { write_graph_json(json, *picture); });
+}
+
+void StatesReport::write_dot(const Destination& to) const {
+  if (!picture) return Report::write_dot(to);
+  write_graph_dot(to.stream, *picture);
 }
 
 }  // namespace microtome

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/explicit/state_graph.hpp"
+#include "engine/portfolio.hpp"
 #include "output/report.hpp"
 
 namespace microtome {
@@ -42,19 +43,21 @@ GraphPicture picture_of(const engine::StateGraph& graph,
                         const std::function<std::string(engine::PackedState, engine::StepLabel)>& step_text);
 
 /// The result of `states`, for any kind of model.
-struct StatesResult {
+struct StatesReport final : Report {
   /// Decimal numbers.
   std::string states;
   std::optional<std::string> transitions;
   std::optional<std::string> deadlocks;
-  /// "explicit", "saturation" and so on.
-  std::string engine;
+  engine::Engine engine = engine::Engine::Explicit;
   /// Further lines for the text report.
   std::vector<std::string> remarks;
   std::optional<GraphPicture> picture;
-};
 
-Report states_report(StatesResult result);
+  std::string_view view() const override { return "states"; }
+  void write_text(Terminal& out) const override;
+  void write_json(JsonWriter& json) const override;
+  void write_dot(const Destination& to) const override;
+};
 
 /// "12,345 states", or for a number too long to take in, "about 1.32e477 states".
 std::string counted_decimal(const std::string& decimal, std::string_view singular);

@@ -26,12 +26,16 @@ std::size_t visible_width(std::string_view text) {
 
 std::string Terminal::paint(Tone tone, std::string_view text) const {
   constexpr std::array codes{"1", "2", "32", "1;31", "1;33", "36"};
-  if (!colour_ || text.empty()) return std::string(text);
+  if (!to_.colour || text.empty()) return std::string(text);
   return fmt::format("\x1b[{}m{}\x1b[0m", codes[static_cast<std::size_t>(tone)], text);
 }
 
 void Terminal::write_line(std::string_view text) {
-  out_ << text.substr(0, text.find_last_not_of(' ') + 1) << '\n';
+  if (names_an_option(text)) {
+    to_.stream << spelled(text, to_.spelling) << '\n';
+  } else {
+    to_.stream << text.substr(0, text.find_last_not_of(' ') + 1) << '\n';
+  }
 }
 
 std::string Terminal::unbroken(std::string text) {
@@ -40,10 +44,11 @@ std::string Terminal::unbroken(std::string text) {
 }
 
 void Terminal::wrapped(std::string_view lead, std::string_view text) {
+  const std::string whole = spelled(text, to_.spelling);
   const std::size_t indent = visible_width(lead);
   std::string current(lead);
   std::size_t width = indent;
-  for (const std::string_view word : split_words(text)) {
+  for (const std::string_view word : split_words(whole)) {
     const std::size_t word_width = visible_width(word);
     if (width > indent && width + word_width > page_width) {
       write_line(current);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "output/destination.hpp"
 #include "support/error.hpp"
 
 namespace microtome {
@@ -16,7 +17,11 @@ enum class Tone { Strong, Faint, Good, Bad, Notice, Supplied };
 /// A stream of text for people, in colour where that was asked for. Colour never carries meaning alone.
 class Terminal {
  public:
-  explicit Terminal(std::ostream& out, bool colour = false) : out_(out), colour_(colour) {}
+  explicit Terminal(Destination destination) : to_(std::move(destination)) {}
+
+  const Budget& budget() const { return to_.budget; }
+  /// For text that another program reads, and that has to stay exactly as it is.
+  std::ostream& stream() const { return to_.stream; }
 
   std::string paint(Tone tone, std::string_view text) const;
 
@@ -37,8 +42,7 @@ class Terminal {
  private:
   void write_line(std::string_view text);
 
-  std::ostream& out_;
-  bool colour_;
+  Destination to_;
 };
 
 }  // namespace microtome

@@ -1,30 +1,35 @@
 #include "support/budget.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
+#include <malloc.h>
 
-#include <fstream>
-
-#include "support/error.hpp"
+#include <algorithm>
+#include <limits>
 
 namespace microtome {
 namespace {
 
 constexpr double memory_check_interval = 0.01;
+constexpr double first_report = 1;
 constexpr double report_interval = 0.25;
 
 // An overrun is an eighth of the limit and this much more, which leaves room to unwind and report what was found.
 constexpr double spare_seconds = 1;
 constexpr std::uint64_t spare_bytes = std::uint64_t{32} << 20;
 
+/// The least time for a report. It is short enough that a cancelled request ends within a second.
+constexpr double least_report_seconds = 0.25;
+
 }  // namespace
 
-std::uint64_t resident_bytes(pid_t process) {
-  std::uint64_t mapped_pages = 0;
-  std::uint64_t resident_pages = 0;
-  std::ifstream(process == getpid() ? "/proc/self/statm" : fmt::format("/proc/{}/statm", process)) >>
-      mapped_pages >> resident_pages;
-  return resident_pages * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+Budget::Budget(Limits limits) : limits_(std::move(limits)) {
+  if (limits_.bytes) memory_.emplace();
+  restart();
+}
+
+const Budget& Budget::unlimited() {
+  static const Budget budget;
+  return budget;
 }
 
 double Budget::elapsed() const {
@@ -32,17 +37,20 @@ double Budget::elapsed() const {
 }
 
 void Budget::fail_for_time() const {
-  throw LimitReached(fmt::format("the time limit of {} s was reached", limits_.seconds.value_or(0)));
+  has_run_out_ = true;
+  if (!limits_.seconds) throw LimitReached("the time for reporting a partial result was used up");
+  throw LimitReached(fmt::format("the time limit of {} s was reached", *limits_.seconds));
 }
 
 void Budget::fail_for_memory() const {
+  has_run_out_ = true;
   throw LimitReached(fmt::format("the memory limit of {} MiB was reached", limits_.bytes.value_or(0) >> 20));
 }
 
 void Budget::check(const Progress& progress) const {
-  if (limits_.interrupt != nullptr && limits_.interrupt->load()) throw Interrupted();
+  if (is_interrupted() && heeds_interrupt_) throw Interrupted();
   const double now = elapsed();
-  if (limits_.seconds && now > *limits_.seconds) fail_for_time();
+  if (now > deadline_) fail_for_time();
   if (now >= next_memory_check_) {
     reserve(0);
     next_memory_check_ = now + memory_check_interval;
@@ -64,21 +72,33 @@ bool Budget::exhausted() const noexcept {
 }
 
 void Budget::reserve(std::uint64_t bytes) const {
-  if (limits_.bytes && (bytes > *limits_.bytes || resident_bytes(getpid()) + bytes > *limits_.bytes))
-    fail_for_memory();
+  if (!memory_) return;
+  const auto fits = [&] { return bytes <= *limits_.bytes && memory_->bytes() <= *limits_.bytes - bytes; };
+  if (fits()) return;
+  // The allocator keeps what an engine that gave up has freed, and that must not count against the next engine.
+  malloc_trim(0);
+  if (!fits()) fail_for_memory();
 }
 
 void Budget::check_overrun() const {
-  if (limits_.seconds && elapsed() > *limits_.seconds * 9 / 8 + spare_seconds) fail_for_time();
-  const std::uint64_t resident = resident_bytes(getpid());
-  if (limits_.bytes && resident > *limits_.bytes && resident - *limits_.bytes > *limits_.bytes / 8 + spare_bytes)
-    fail_for_memory();
+  if (elapsed() > deadline_ * 9 / 8 + spare_seconds) fail_for_time();
+  if (memory_ && memory_->bytes() > *limits_.bytes + *limits_.bytes / 8 + spare_bytes) fail_for_memory();
 }
 
 void Budget::restart() {
   start_ = Clock::now();
+  deadline_ = limits_.seconds.value_or(std::numeric_limits<double>::infinity());
   next_memory_check_ = 0;
-  next_report_ = 1;
+  next_report_ = first_report;
+}
+
+void Budget::extend_for_report(bool cut_short) {
+  const double now = elapsed();
+  const double granted = now + least_report_seconds + (is_interrupted() ? 0 : now / 8);
+  const bool has_ended = cut_short && (has_run_out_ || is_interrupted());
+  deadline_ = has_ended ? granted : std::max(deadline_.load(), granted);
+  if (has_ended && is_interrupted()) heeds_interrupt_ = false;
+  if (memory_ && has_run_out_) memory_->restart();
 }
 
 }  // namespace microtome

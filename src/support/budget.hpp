@@ -1,13 +1,14 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <string_view>
+
+#include "support/error.hpp"
+#include "support/memory_meter.hpp"
 
 namespace microtome {
 
@@ -21,7 +22,7 @@ struct Progress {
 
 struct Limits {
   std::optional<double> seconds;
-  /// Resident memory of the whole process.
+  /// The resident memory that the work may add, as MemoryMeter counts it.
   std::optional<std::uint64_t> bytes;
   /// Set by the caller, from any thread or a signal handler, to stop the work.
   const std::atomic<bool>* interrupt = nullptr;
@@ -29,15 +30,13 @@ struct Limits {
   std::function<void(const Progress&)> on_progress;
 };
 
-/// 0 for a process that has ended.
-std::uint64_t resident_bytes(pid_t process);
-
 /// The time and memory that a piece of work may use. Every long loop polls one. Safe to share among threads.
 class Budget {
  public:
-  explicit Budget(Limits limits = {}) : limits_(std::move(limits)) {}
+  explicit Budget(Limits limits = {});
+  static const Budget& unlimited();
 
-  /// Throws LimitReached or Interrupted when the work has to stop. Costs one reading of the clock.
+  /// Throws LimitReached when the work has to stop. Costs one reading of the clock.
   void check(const Progress& progress = {}) const;
   /// As check, but only when `progress.done` is a multiple of 256: for loops with a cheap body.
   void poll(const Progress& progress) const {
@@ -49,8 +48,14 @@ class Budget {
   void reserve(std::uint64_t bytes) const;
   /// Throws LimitReached only when a limit is so far behind that the work cannot be polling it.
   void check_overrun() const;
-  /// Starts the clock again, for a front end that answers one request after another.
+  /// Whether the caller has asked to stop.
+  bool is_interrupted() const { return limits_.interrupt != nullptr && limits_.interrupt->load(); }
+
+  /// Starts the clock again, for a dialogue in which each line has the whole time limit.
   void restart();
+  /// Grants a little more time and memory, in which to sum up and write out what has been found. Work that was
+  /// `cut_short` by this budget gets no more than that, and an interruption no longer ends it.
+  void extend_for_report(bool cut_short);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -60,9 +65,14 @@ class Budget {
   [[noreturn]] void fail_for_memory() const;
 
   Limits limits_;
-  std::atomic<Clock::time_point> start_ = Clock::now();
+  std::optional<MemoryMeter> memory_;
+  std::atomic<Clock::time_point> start_;
+  /// These three are in seconds from `start_`.
+  std::atomic<double> deadline_ = 0;
   mutable std::atomic<double> next_memory_check_ = 0;
-  mutable std::atomic<double> next_report_ = 1;
+  mutable std::atomic<double> next_report_ = 0;
+  std::atomic<bool> heeds_interrupt_ = true;
+  mutable std::atomic<bool> has_run_out_ = false;
 };
 
 }  // namespace microtome

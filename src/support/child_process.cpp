@@ -1,6 +1,7 @@
 #include "support/child_process.hpp"
 
 #include <poll.h>
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -11,12 +12,14 @@
 #include <csignal>
 #include <system_error>
 
+#include <cstring>
 #include "support/error.hpp"
 
 namespace microtome {
 namespace {
 
 constexpr int milliseconds_between_checks = 10;
+constexpr double seconds_to_start = 60;
 
 template <class Transfer>
 bool transfer_all(std::size_t size, Transfer transfer) {
@@ -47,18 +50,24 @@ std::optional<std::string> receive_message(int socket) {
   return fill(message.data(), size) ? std::optional(message) : std::nullopt;
 }
 
-/// Never returns into the caller's frames, and flushes none of its buffers.
-[[noreturn]] void serve_until_closed(int socket, pid_t parent, const Worker::Server& serve) {
+[[noreturn]] void fail_to_start(const std::string& cause) {
+  throw LimitReached("cannot start a second process: " + cause);
+}
+
+}  // namespace
+
+void ChildProcess::serve_if_child(const char* program_name, const char* role,
+                                  Server (*make_server)(const std::string& briefing)) {
+  if (program_name == nullptr || std::strcmp(program_name, role) != 0) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  // Ctrl-C reaches the whole process group, and is for the parent to act on.
-  sigset_t interrupt;
-  sigemptyset(&interrupt);
-  sigaddset(&interrupt, SIGINT);
-  sigprocmask(SIG_BLOCK, &interrupt, nullptr);
   try {
-    while (getppid() == parent) {
-      const std::optional<std::string> request = receive_message(socket);
-      if (!request || !send_message(socket, serve(*request))) break;
+    // An empty message tells the parent that the child is ready.
+    const std::optional<std::string> briefing =
+        send_message(STDIN_FILENO, "") ? receive_message(STDIN_FILENO) : std::nullopt;
+    if (!briefing) _exit(1);
+    const Server serve = make_server(*briefing);
+    while (const std::optional<std::string> request = receive_message(STDIN_FILENO)) {
+      if (!send_message(STDIN_FILENO, serve(*request))) break;
     }
   } catch (...) {
     _exit(1);
@@ -66,30 +75,42 @@ std::optional<std::string> receive_message(int socket) {
   _exit(0);
 }
 
-[[noreturn]] void fail_to_start(int code) {
-  throw LimitReached("cannot start a second process: " + std::generic_category().message(code));
-}
-
-}  // namespace
-
-void Worker::start() {
+void ChildProcess::start() {
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_to_start(errno);
-  const pid_t parent = getpid();
-  inherited_bytes_ = resident_bytes(parent);
-  const pid_t child = fork();
-  const int failure = errno;
-  close(ends[child == 0 ? 0 : 1]);
-  if (child == 0) serve_until_closed(ends[1], parent, serve_);
-  if (child < 0) {
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    fail_to_start(std::generic_category().message(errno));
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+  // Ctrl-C reaches the whole process group, and is for the parent to act on.
+  sigset_t interrupt;
+  sigemptyset(&interrupt);
+  sigaddset(&interrupt, SIGINT);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &interrupt);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  const std::array<char*, 2> arguments{role_.data(), nullptr};
+  pid_t child = 0;
+  const int failure = posix_spawn(&child, "/proc/self/exe", &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  if (failure != 0) {
     close(ends[0]);
-    fail_to_start(failure);
+    fail_to_start(std::generic_category().message(failure));
   }
+
   child_ = child;
   socket_ = ends[0];
+  bytes_at_start_ = UINT64_MAX;
+  if (!await_reply(seconds_to_start) || !receive_message(socket_)) fail_to_start("it did not answer");
+  bytes_at_start_ = resident_bytes(child_);
+  send_message(socket_, briefing_);
 }
 
-void Worker::stop() {
+void ChildProcess::stop() {
   if (child_ == 0) return;
   kill(child_, SIGKILL);
   close(socket_);
@@ -98,21 +119,21 @@ void Worker::stop() {
   child_ = 0;
 }
 
-bool Worker::await_reply(double seconds) const {
+bool ChildProcess::await_reply(double seconds) const {
   const auto start = std::chrono::steady_clock::now();
   pollfd reply{.fd = socket_, .events = POLLIN};
   while (poll(&reply, 1, milliseconds_between_checks) <= 0) {
     budget_.check();
-    budget_.reserve(std::max(resident_bytes(child_), inherited_bytes_) - inherited_bytes_);
+    budget_.reserve(std::max(resident_bytes(child_), bytes_at_start_) - bytes_at_start_);
     if (std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() >= seconds) return false;
   }
   return true;
 }
 
-std::optional<std::string> Worker::ask(const std::string& request, double seconds) {
-  if (child_ == 0) start();
+std::optional<std::string> ChildProcess::ask(const std::string& request, double seconds) {
   std::optional<std::string> reply;
   try {
+    if (child_ == 0) start();
     if (send_message(socket_, request) && await_reply(seconds)) reply = receive_message(socket_);
   } catch (...) {
     stop();

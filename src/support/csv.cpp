@@ -5,6 +5,7 @@
 #include <ostream>
 #include <utility>
 
+#include <csv.h>
 #include <fmt/core.h>
 
 #include "support/text.hpp"
@@ -46,25 +47,60 @@ char guess_separator(const Source& source) {
   return best;
 }
 
-/// Reads the cell at `at`, and leaves `at` on the separator or line end after it.
-CsvCell read_cell(const Source& source, std::size_t& at, char separator) {
-  const std::string_view text = source.text();
-  while (at < text.size() && text[at] == ' ') ++at;
-  const std::size_t start = at;
-  std::string content;
-  if (at < text.size() && text[at] == '"') {
-    for (++at; !text.substr(at).starts_with('"') || text.substr(at).starts_with("\"\""); ++at) {
-      if (at >= text.size()) source.fail({start}, "this quote is never closed");
-      if (text[at] == '"') ++at;
-      content += text[at];
-    }
-    ++at;
+/// Hands a source to libcsv up to one separator at a time, since libcsv does not say where a cell lies.
+class RowReader {
+ public:
+  RowReader(const Source& source, char separator) : source_(source), cell_ends_{separator, '\n'} {
+    csv_init(&parser_, 0);
+    csv_set_delim(&parser_, static_cast<unsigned char>(separator));
   }
-  while (at < text.size() && text[at] != separator && text[at] != '\n') content += text[at++];
-  if (content.starts_with('\'') && needs_apostrophe(content)) content.erase(0, 1);
-  refuse_spreadsheet_error(trim(content), {source, {start, at - start}});
-  return {std::string(trim(content)), {start, at - start}};
-}
+  ~RowReader() { csv_free(&parser_); }
+  RowReader(const RowReader&) = delete;
+  RowReader& operator=(const RowReader&) = delete;
+
+  /// Reads the row that starts at `at`, and moves `at` to the next.
+  CsvRow read(std::size_t& at) {
+    const std::string_view text = source_.text();
+    CsvRow row;
+    std::size_t start = at;
+    for (bool row_goes_on = true; row_goes_on;) {
+      const std::size_t end = std::min(text.find_first_of(cell_ends_, at), text.size());
+      const char after = end < text.size() ? text[end] : '\n';
+      parse(text.substr(at, end - at));
+      parse({&after, 1});
+      at = end + 1;
+      start = std::min(text.find_first_not_of(' ', start), end);
+      if (!cell_ && end == text.size()) source_.fail({start}, "this quote is never closed");
+      if (!cell_) continue;
+      row.push_back(finished_cell({start, end - start}));
+      start = at;
+      row_goes_on = after != '\n';
+    }
+    return row;
+  }
+
+ private:
+  void parse(std::string_view part) {
+    const auto on_cell = [](void* content, std::size_t size, void* reader) {
+      static_cast<RowReader*>(reader)->cell_ = std::string(static_cast<const char*>(content), size);
+    };
+    if (csv_parse(&parser_, part.data(), part.size(), on_cell, nullptr, this) != part.size())
+      throw std::bad_alloc();
+  }
+
+  CsvCell finished_cell(Span span) {
+    std::string content = *std::exchange(cell_, std::nullopt);
+    if (content.starts_with('\'') && needs_apostrophe(content)) content.erase(0, 1);
+    refuse_spreadsheet_error(trim(content), {source_, span});
+    return {std::string(trim(content)), span};
+  }
+
+  const Source& source_;
+  std::string cell_ends_;
+  csv_parser parser_{};
+  /// The cell that libcsv has just completed. A separator inside quotes completes none.
+  std::optional<std::string> cell_;
+};
 
 }  // namespace
 
@@ -90,25 +126,25 @@ std::vector<CsvRow> read_csv(const Source& source) {
   const std::string_view text = source.text();
   const bool declared = text.starts_with("sep=") && source.line(1).size() == 5;
   const char separator = declared ? text[4] : guess_separator(source);
+  RowReader reader(source, separator);
   std::vector<CsvRow> rows;
-  for (std::size_t at = declared ? 6 : 0; at < text.size(); ++at) {
-    const std::size_t line_end = std::min(text.find('\n', at), text.size());
-    const std::string_view line = text.substr(at, line_end - at);
-    if (is_comment(line) || line.find_first_not_of(' ') == std::string_view::npos) {
-      at = line_end;
-      continue;
+  for (std::size_t at = declared ? 6 : 0; at < text.size();) {
+    const std::string_view line = text.substr(at, text.find('\n', at) - at);
+    if (is_comment(line) || line.find_first_not_of(separator == '\t' ? " " : " \t") == std::string_view::npos) {
+      at += line.size() + 1;
+    } else {
+      rows.push_back(reader.read(at));
     }
-    CsvRow& row = rows.emplace_back();
-    row.push_back(read_cell(source, at, separator));
-    while (at < text.size() && text[at] == separator) row.push_back(read_cell(source, ++at, separator));
   }
   return rows;
 }
 
 std::string csv_text(std::string_view text) {
-  std::string cell = needs_apostrophe(text) ? "'" : "";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell.find_first_of(",;\"\t\n#") == std::string::npos ? cell : '"' + cell + '"';
+  std::string cell = (needs_apostrophe(text) ? "'" : "") + std::string(text);
+  if (plain_spelling(cell).find_first_of(",;\"\t\n#") == std::string::npos) return cell;
+  std::string quoted(2 * cell.size() + 2, '\0');
+  quoted.resize(csv_write(quoted.data(), quoted.size(), cell.data(), cell.size()));
+  return quoted;
 }
 
 void write_csv_row(std::ostream& out, std::span<const std::string> cells) {

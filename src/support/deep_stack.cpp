@@ -2,8 +2,10 @@
 
 #include <pthread.h>
 
+#include <chrono>
+#include <csignal>
 #include <cstdint>
-#include <exception>
+#include <future>
 
 namespace microtome {
 namespace {
@@ -29,30 +31,34 @@ bool stack_is_low() {
   return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) < end + spare_stack_bytes;
 }
 
-void with_deep_stack(const std::function<void()>& work) {
-  struct Job {
-    const std::function<void()>& work;
-    std::exception_ptr failure;
-  } job{work};
-  const auto run = [](void* argument) -> void* {
-    Job& given = *static_cast<Job*>(argument);
-    try {
-      given.work();
-    } catch (...) {
-      given.failure = std::current_exception();
-    }
+void with_deep_stack(const std::function<void()>& work, const std::function<void()>& watch) {
+  using Task = std::packaged_task<void()>;
+  Task task(std::cref(work));
+  std::future<void> done = task.get_future();
+  const auto run = [](void* given) -> void* {
+    (*static_cast<Task*>(given))();
     return nullptr;
   };
+
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, deep_stack_bytes);
   pthread_t thread{};
-  const bool started = pthread_create(&thread, &attributes, run, &job) == 0;
+  const bool started = pthread_create(&thread, &attributes, run, &task) == 0;
   pthread_attr_destroy(&attributes);
   // Where address space is rationed, the ordinary stack still serves all but the deepest inputs.
   if (!started) return work();
+
+  // Ctrl-C has to reach the thread that reads the keyboard, or the reading would not be broken off.
+  sigset_t interrupt;
+  sigset_t before;
+  sigemptyset(&interrupt);
+  sigaddset(&interrupt, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &interrupt, &before);
+  while (watch && done.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) watch();
   pthread_join(thread, nullptr);
-  if (job.failure) std::rethrow_exception(job.failure);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  done.get();
 }
 
 }  // namespace microtome

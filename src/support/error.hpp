@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "support/option_names.hpp"
+
 namespace microtome {
 
 /// A message for the user. `line` is 0 when it has no place in a file.
@@ -42,10 +44,10 @@ class LimitReached : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The user asked to stop.
-class Interrupted : public std::runtime_error {
+/// The user asked to stop. This is a limit like any other, so that what has been found is still reported.
+class Interrupted : public LimitReached {
  public:
-  Interrupted() : std::runtime_error("interrupted") {}
+  Interrupted() : LimitReached("the work was interrupted") {}
 };
 
 /// Our own mistake, such as an answer that failed its self-check.

@@ -8,18 +8,22 @@
 #include <unordered_map>
 #include <vector>
 
+#include "support/typography.hpp"
+
 namespace microtome {
 
-/// Numbers names from 0 in the order that they are met.
+/// Numbers names from 0 in the order that they are met. Names with the same plain spelling are one name, which is
+/// shown as it was first written.
 class NameTable {
  public:
   std::uint32_t intern(std::string_view name) {
     if (const auto known = find(name)) return *known;
     names_.emplace_back(name);
-    return numbers_.emplace(name, static_cast<std::uint32_t>(names_.size() - 1)).first->second;
+    return numbers_.emplace(plain_spelling(name), static_cast<std::uint32_t>(names_.size() - 1)).first->second;
   }
   std::optional<std::uint32_t> find(std::string_view name) const {
-    const auto entry = numbers_.find(name);
+    auto entry = numbers_.find(name);
+    if (entry == numbers_.end() && !is_plain_ascii(name)) entry = numbers_.find(plain_spelling(name));
     return entry == numbers_.end() ? std::nullopt : std::optional(entry->second);
   }
   const std::string& operator[](std::uint32_t number) const { return names_[number]; }

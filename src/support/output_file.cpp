@@ -1,12 +1,11 @@
 #include "support/output_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <filesystem>
-#include <fstream>
+#include <random>
 
 #include "support/error.hpp"
 
@@ -22,55 +21,6 @@ constexpr int most_links = 40;
   throw InputError(fmt::format("cannot write '{}': {}", path, error.message()));
 }
 
-void write_through(const fs::path& file, const std::string& shown_path,
-                   const std::function<void(std::ostream&)>& write) {
-  std::ofstream out(file, std::ios::binary | std::ios::app);
-  if (out) write(out);
-  if (out) out.close();
-  if (!out) fail_to_write(shown_path);
-}
-
-/// A file that has no name until it is whole, so that not even a killed program leaves it behind. On a file
-/// system without such files it has a hidden name from the start.
-class Draft {
- public:
-  explicit Draft(const fs::path& folder)
-      : name_(folder / fmt::format(".microtome-{}.part", getpid())),
-        descriptor_(open((folder / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)),
-        path_(fmt::format("/proc/self/fd/{}", descriptor_)) {
-    if (descriptor_ >= 0 && access(path_.c_str(), W_OK) == 0) return;
-    if (descriptor_ >= 0) close(descriptor_);
-    path_ = name_;
-    descriptor_ = open(name_.c_str(), O_CREAT | O_TRUNC | O_WRONLY | O_CLOEXEC, 0666);
-  }
-  ~Draft() {
-    if (descriptor_ < 0) return;
-    close(descriptor_);
-    unlink(name_.c_str());
-  }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-
-  /// False, with errno set, if the folder takes no new file.
-  bool is_open() const { return descriptor_ >= 0; }
-  const fs::path& path() const { return path_; }
-
-  /// False, with errno set, if it fails. Some file systems report a full disk only when they are synchronised.
-  bool replace(const fs::path& target) const {
-    if (fdatasync(descriptor_) != 0 && errno != EINVAL) return false;
-    if (path_ != name_) {
-      unlink(name_.c_str());
-      if (linkat(AT_FDCWD, path_.c_str(), AT_FDCWD, name_.c_str(), AT_SYMLINK_FOLLOW) != 0) return false;
-    }
-    return std::rename(name_.c_str(), target.c_str()) == 0;
-  }
-
- private:
-  fs::path name_;
-  int descriptor_;
-  fs::path path_;
-};
-
 /// Whether `path` is a device, a pipe or a stream, which may lead to a file that others write to as well.
 bool is_written_directly(const std::string& path, const fs::file_status& status) {
   return path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
@@ -84,6 +34,21 @@ fs::path behind_links(fs::path target) {
     target = target.parent_path() / fs::read_symlink(target, error);
   return target;
 }
+
+/// A hidden name for a file, which is removed unless it has been renamed.
+class Draft {
+ public:
+  explicit Draft(const fs::path& folder) {
+    path_ = folder / fmt::format(".microtome-{}-{}.part", getpid(), std::random_device()());
+  }
+  ~Draft() { unlink(path_.c_str()); }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
 
 }  // namespace
 
@@ -101,22 +66,44 @@ void require_writable(const std::string& path) {
   if (fs::exists(old) && (old.permissions() & any_write) == fs::perms::none) refuse("the file is read-only");
   const fs::path target = behind_links(path);
   if (target.filename().empty()) refuse("it names no file");
-  if (!Draft(target.parent_path()).is_open()) fail_to_write(path);
+  if (access((target.parent_path() / ".").c_str(), W_OK | X_OK) != 0) fail_to_write(path);
+}
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+  require_writable(path_);
+  std::error_code unknown;
+  is_direct_ = is_written_directly(path_, fs::status(path_, unknown));
+  if (is_direct_) {
+    stream_.open(path_, std::ios::binary | std::ios::out | std::ios::app);
+  } else {
+    // The file loses its name at once, so that a program that is killed during a long write leaves nothing behind.
+    stream_.open(Draft(behind_links(path_).parent_path()).path(),
+                 std::ios::binary | std::ios::in | std::ios::out | std::ios::trunc);
+  }
+  if (!stream_) fail_to_write(path_);
+}
+
+void OutputFile::commit(const std::string& suffix) {
+  if (!stream_.flush()) fail_to_write(path_);
+  if (is_direct_) return;
+  const fs::path target = suffix.empty() ? behind_links(path_) : fs::path(path_ + suffix);
+  const Draft draft(target.parent_path());
+  const std::streamoff size = stream_.tellp();
+  std::ofstream copy(draft.path(), std::ios::binary);
+  if (size > 0) copy << stream_.seekg(0).rdbuf();
+  const bool is_whole = copy.tellp() == size;
+  copy.close();
+  if (!copy || !is_whole) fail_to_write(path_);
+  std::error_code is_new;
+  if (const fs::file_status old = fs::status(target, is_new); !is_new)
+    fs::permissions(draft.path(), old.permissions(), is_new);
+  if (std::rename(draft.path().c_str(), target.c_str()) != 0) fail_to_write(path_);
 }
 
 void write_file(const std::string& path, const std::function<void(std::ostream&)>& write) {
-  require_writable(path);
-  std::error_code error;
-  const fs::file_status old = fs::status(path, error);
-  if (is_written_directly(path, old)) {
-    write_through(path, path, write);
-    return;
-  }
-  const fs::path target = behind_links(path);
-  const Draft draft(target.parent_path());
-  write_through(draft.path(), path, write);
-  if (fs::exists(old)) fs::permissions(draft.path(), old.permissions(), error);
-  if (!draft.replace(target)) fail_to_write(path);
+  OutputFile file(path);
+  write(file.stream());
+  file.commit();
 }
 
 }  // namespace microtome

@@ -111,7 +111,7 @@ std::optional<std::string> Scanner::quoted(char quote) {
       return content;
     }
     if (text_[i] == '\\' && i + 1 < text_.size() && (text_[i + 1] == quote || text_[i + 1] == '\\')) ++i;
-    content += text_[i];
+    content += source_->as_written({i, 1});
   }
   fail("this quote is never closed", fmt::format("end the name with {} on the same line", quote));
 }
@@ -174,15 +174,18 @@ Scanner::Nesting::Nesting(Scanner& scanner) : scanner_(scanner) {
 
 std::string in_quotes(std::string_view name) {
   std::string text = "\"";
-  for (const char c : name) {
-    if (c == '"' || c == '\\') text += '\\';
-    text += c;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const std::string_view rest = name.substr(i);
+    if (name[i] == '"' || name[i] == '\\' || rest.starts_with("“") || rest.starts_with("”")) text += '\\';
+    text += name[i];
   }
   return text + '"';
 }
 
 std::string quote_if_needed(std::string_view name, std::string_view joiners) {
-  return !name.empty() && word_length(name, joiners) == name.size() ? std::string(name) : in_quotes(name);
+  const bool is_one_word =
+      !name.empty() && word_length(name, joiners) == name.size() && plain_spelling(name) == name;
+  return is_one_word ? std::string(name) : in_quotes(name);
 }
 
 }  // namespace microtome

@@ -67,7 +67,8 @@ class Scanner {
   std::string_view word(std::string_view joiners = {}) { return take(peek_word(joiners).size()); }
   bool accept_word(std::string_view keyword, std::string_view joiners = {});
   void expect_word(std::string_view keyword, std::string hint = {});
-  /// Text between two `quote`s on one line, in which a backslash escapes the quote or itself.
+  /// Text between two `quote`s on one line, in which a backslash escapes the quote or itself. Every character
+  /// is as the file has it.
   std::optional<std::string> quoted(char quote = '"');
   /// A word or a quoted name. `what` names it in the error, as in "an entity".
   std::string name(std::string_view what, std::string_view joiners = {});

@@ -36,15 +36,50 @@ std::string read_all(std::FILE* file, const std::string& path) {
   return bytes;
 }
 
+void refuse_control_characters(const Source& source) {
+  const std::string_view text = source.text();
+  const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' ' && c != '\n' && c != '\t'; };
+  const auto* const found = std::ranges::find_if(text, is_control);
+  if (found == text.end()) return;
+  Diagnostic fault = source.diagnose({static_cast<std::size_t>(found - text.begin())},
+                                     fmt::format("this is not a text file: it holds the control character {:#04x}",
+                                                 static_cast<unsigned>(*found)),
+                                     "save the model as plain text");
+  // A terminal would act on the control characters of the line.
+  fault.excerpt.clear();
+  throw InputError(std::move(fault));
+}
+
 }  // namespace
 
 Source::Source(std::string name, std::string bytes) {
-  auto [text, verbatim] = decode_text(std::move(bytes), name);
-  Content content{std::move(name), std::move(text), std::move(verbatim), {0}};
+  Content content{
+      .name = std::move(name), .text = decode_text(std::move(bytes), content.name), .line_starts = {0}};
+  // DOS ended a file with Ctrl-Z.
+  if (content.text.ends_with('\x1A')) content.text.pop_back();
+  const bool is_plain = is_plain_ascii(content.text);
+  if (!is_plain) {
+    content.verbatim = std::move(content.text);
+    content.text = plain_spelling(content.verbatim, &content.variants);
+  }
   for (auto end = content.text.find('\n'); end != std::string::npos; end = content.text.find('\n', end + 1)) {
     content.line_starts.push_back(end + 1);
   }
   content_ = std::make_shared<const Content>(std::move(content));
+  if (!is_plain) refuse_control_characters(*this);
+}
+
+std::string Source::as_written(Span span) const {
+  const std::vector<Variant>& variants = content_->variants;
+  const std::size_t end = span.offset + span.length;
+  std::string written;
+  std::size_t at = span.offset;
+  for (auto next = std::ranges::lower_bound(variants, at, {}, &Variant::offset);
+       next != variants.end() && next->offset < end; ++next) {
+    written.append(text().substr(at, next->offset - at)).append(next->written);
+    at = next->offset + next->plain.size();
+  }
+  return written.append(text().substr(at, end - at));
 }
 
 Source Source::read(const std::string& path) {

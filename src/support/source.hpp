@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "support/error.hpp"
+#include "support/typography.hpp"
 
 namespace microtome {
 
@@ -27,7 +28,10 @@ class Source {
   static Source read(const std::string& path);
 
   const std::string& name() const { return content_->name; }
+  /// The plain spelling of the text, which is what readers scan.
   std::string_view text() const { return content_->text; }
+  /// A part of text() with the blanks and quotes that the file has there.
+  std::string as_written(Span span) const;
   /// The file in UTF-8, with its own quotes, blanks and line ends: for a library that parses it, and for copies.
   std::string_view verbatim() const { return content_->verbatim.empty() ? text() : content_->verbatim; }
 
@@ -46,6 +50,7 @@ class Source {
     std::string name;
     std::string text;
     std::string verbatim;
+    std::vector<Variant> variants;
     std::vector<std::size_t> line_starts;
   };
   std::shared_ptr<const Content> content_;

@@ -1,5 +1,7 @@
 #include "support/text.hpp"
 
+#include <utf8cpp/utf8.h>
+
 #include <algorithm>
 
 #include "support/encoding.hpp"
@@ -61,6 +63,8 @@ std::string abbreviate(std::string_view text, std::size_t most) {
 }
 
 std::string with_only_xml_characters(std::string text) {
+  text = utf8::replace_invalid(text);
+  std::ranges::replace_if(text, [](char c) { return c != '\n' && static_cast<unsigned char>(c) < ' '; }, ' ');
   for (const std::string_view forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
     for (auto at = text.find(forbidden); at != std::string::npos; at = text.find(forbidden, at))
       text[at + 2] = '\xBD';

@@ -20,7 +20,7 @@ std::string lower_case(std::string_view text);
 /// At most about `most` bytes of `text`, with "..." for the rest.
 std::string abbreviate(std::string_view text, std::size_t most = 60);
 
-/// `text` with U+FFFD for U+FFFE and U+FFFF, which XML has no way to write.
+/// `text` with a stand-in for each character that XML has no way to write.
 std::string with_only_xml_characters(std::string text);
 
 std::string join(std::span<const std::string> items, std::string_view separator = ", ");

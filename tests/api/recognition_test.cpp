@@ -2,17 +2,16 @@
 #include <array>
 #include <filesystem>
 
-#include "command/format.hpp"
+#include "api/notations.hpp"
 #include "helpers/commands.hpp"
 
 namespace microtome::testing {
 namespace {
 
-using command::Format;
 using ::testing::HasSubstr;
 
-Format recognised(const std::string& name, const std::string& text) {
-  return command::detect_format(Source(name, text));
+std::string_view recognised(const std::string& name, const std::string& text) {
+  return api::catalogue().open(Source(name, text)).format->name;
 }
 
 class Recognition : public CommandTest {
@@ -24,15 +23,15 @@ class Recognition : public CommandTest {
 };
 
 TEST_F(Recognition, AKnownExtensionOutranksAGuess) {
-  EXPECT_EQ(recognised("m.csp", "test x: 1\nP = a -> P"), Format::Csp);
-  EXPECT_EQ(recognised("m.crn", "A + B <=> C"), Format::Crn);
-  EXPECT_EQ(recognised("m.rxs", "test one: a -> b"), Format::Rxs);
-  EXPECT_EQ(recognised("m.rsy", "a, b, c*=d"), Format::Brsim);
-  EXPECT_EQ(recognised("m.aeon", "a -> b"), Format::Aeon);
-  EXPECT_EQ(recognised("m.rs", "gene, factor, protein"), Format::Brsim);
+  EXPECT_EQ(recognised("m.csp", "test x: 1\nP = a -> P"), "csp");
+  EXPECT_EQ(recognised("m.crn", "A + B <=> C"), "crn");
+  EXPECT_EQ(recognised("m.rxs", "test one: a -> b"), "rxs");
+  EXPECT_EQ(recognised("m.rsy", "a, b, c*=d"), "brsim");
+  EXPECT_EQ(recognised("m.aeon", "a -> b"), "aeon");
+  EXPECT_EQ(recognised("m.rs", "gene, factor, protein"), "brsim");
   // An opening that no other format has outranks both.
-  EXPECT_EQ(recognised("m.rxs", "targets, factors\na, b"), Format::Bnet);
-  EXPECT_EQ(recognised("m.rs", "reactions {\n};"), Format::Reactics);
+  EXPECT_EQ(recognised("m.rxs", "targets, factors\na, b"), "bnet");
+  EXPECT_EQ(recognised("m.rs", "reactions {\n};"), "reactics");
 }
 
 TEST_F(Recognition, CommentsNeverDecide) {
@@ -40,20 +39,19 @@ TEST_F(Recognition, CommentsNeverDecide) {
                                         "channel c : Bool", "a -> b @ 1",    "targets, factors"};
   for (const std::string& decoy : decoys) {
     for (const std::string& comment : {"{- Plan:\n" + decoy + "\n-}\n", "-- " + decoy + "\n"})
-      EXPECT_EQ(recognised("m", comment + "channel a\nassert STOP [T= STOP\n"), Format::Csp) << comment;
-    EXPECT_EQ(recognised("m", "# " + decoy + "\na, b, c # " + decoy), Format::Brsim) << decoy;
-    EXPECT_EQ(recognised("m", "/*\n" + decoy + "\n*/\n% " + decoy + "\nmyreactions([])."), Format::BioResolve)
-        << decoy;
+      EXPECT_EQ(recognised("m", comment + "channel a\nassert STOP [T= STOP\n"), "csp") << comment;
+    EXPECT_EQ(recognised("m", "# " + decoy + "\na, b, c # " + decoy), "brsim") << decoy;
+    EXPECT_EQ(recognised("m", "/*\n" + decoy + "\n*/\n% " + decoy + "\nmyreactions([])."), "bioresolve") << decoy;
   }
   EXPECT_EQ(recognised("m.xml", "<sbml><!-- <qualitativeSpecies/> --><notes>qualitativeSpecies</notes></sbml>"),
-            Format::SbmlCore);
-  EXPECT_EQ(recognised("m.xml", "<!-- <gxl> --><sbml><q:qualitativeSpecies id='a'/></sbml>"), Format::SbmlQual);
+            "sbml");
+  EXPECT_EQ(recognised("m.xml", "<!-- <gxl> --><sbml><q:qualitativeSpecies id='a'/></sbml>"), "sbml-qual");
 }
 
 TEST_F(Recognition, ALongLineIsReadToItsEnd) {
   std::string line = "g";
   for (int i = 0; i < 1000; ++i) line += fmt::format(" + gene_{}", i);
-  EXPECT_EQ(recognised("m.txt", line + " -> p"), Format::Brsim);
+  EXPECT_EQ(recognised("m.txt", line + " -> p"), "brsim");
 }
 
 TEST_F(Recognition, RulesAreReadAsToolsAndPapersWriteThem) {
@@ -104,8 +102,8 @@ TEST_F(Recognition, WhatOnlyResemblesAnotherFormatKeepsItsMeaning) {
   EXPECT_EQ(rules_in("r.bnet", "gene, factor\nfactor, !gene\n"), "gene, factor\nfactor, !gene\n");
   EXPECT_EQ(rules_in("r.csv", "targets, factors\nB, B, 1\n"), "B, B\n");
   EXPECT_EQ(microtome("run " + write("r.bnet", "\"a;b\", B\n")).exit, 0);
-  EXPECT_EQ(recognised("m.net", "a -> b\nb -> c"), Format::Brsim);
-  EXPECT_EQ(recognised("m.rules", "a + b -> c | d"), Format::Brsim);
+  EXPECT_EQ(recognised("m.net", "a -> b\nb -> c"), "brsim");
+  EXPECT_EQ(recognised("m.rules", "a + b -> c | d"), "brsim");
 }
 
 TEST_F(Recognition, ADoubtfulGuessDrawsAWarningUntilItIsConfirmed) {

@@ -131,11 +131,11 @@ struct WatchfulJudge : crn::Observer {
   crn::Oracle::Run run;
   std::array<std::uint64_t, 2> holding{};
 
-  void start(std::size_t /*lane*/, std::uint64_t /*run*/, crn::State state, std::span<crn::Range> quiet) override {
+  void start(std::size_t /*lane*/, std::uint64_t /*run*/, crn::State state, std::span<Range> quiet) override {
     quiet[0] = {1, 0};
     oracle.start(run, question.letter(state));
   }
-  void change(std::size_t /*lane*/, double time, crn::State state, std::span<crn::Range> /*quiet*/) override {
+  void change(std::size_t /*lane*/, double time, crn::State state, std::span<Range> /*quiet*/) override {
     oracle.observe(run, time, question.letter(state));
   }
   void sample(std::size_t /*lane*/, std::size_t first, std::size_t end, crn::State state,

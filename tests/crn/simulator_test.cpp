@@ -21,11 +21,11 @@ struct Recorder : crn::Observer {
   std::array<std::uint64_t, crn::lane_count> runs{};
   std::map<std::uint64_t, std::vector<double>> paths;
 
-  void start(std::size_t lane, std::uint64_t run, crn::State state, std::span<crn::Range> quiet) override {
+  void start(std::size_t lane, std::uint64_t run, crn::State state, std::span<Range> quiet) override {
     runs[lane] = run;
     quiet[0] = {state[0], state[0]};
   }
-  void change(std::size_t lane, double time, crn::State state, std::span<crn::Range> quiet) override {
+  void change(std::size_t lane, double time, crn::State state, std::span<Range> quiet) override {
     paths[runs[lane]].push_back(time);
     quiet[0] = {state[0], state[0]};
   }

@@ -4,9 +4,9 @@
 #include "crn/formats/tsl_reader.hpp"
 #include "crn/networks.hpp"
 #include "crn/suite/plan.hpp"
-#include "crn/suite/statistics.hpp"
 #include "helpers/cases.hpp"
 #include "helpers/errors.hpp"
+#include "support/statistics.hpp"
 #include "support/text.hpp"
 
 namespace microtome::testing {
@@ -184,13 +184,13 @@ TEST(CaseTable, LocatesFaults) {
 }
 
 TEST(Statistics, MatchesKnownWilsonIntervals) {
-  const crn::Range some = crn::confidence_interval(81, 263, 0.95);
+  const Range some = confidence_interval(81, 263, 0.95);
   EXPECT_NEAR(some.least, 0.2553, 1e-4);
   EXPECT_NEAR(some.most, 0.3662, 1e-4);
-  EXPECT_NEAR(crn::confidence_interval(0, 20, 0.95).most, 0.1611, 1e-4);
-  const auto runs = static_cast<std::uint64_t>(crn::runs_to_show(0.99, 0.999999));
-  EXPECT_GE(crn::confidence_interval(runs, runs, 0.999999).least, 0.99);
-  EXPECT_LT(crn::confidence_interval(runs - 1, runs - 1, 0.999999).least, 0.99);
+  EXPECT_NEAR(confidence_interval(0, 20, 0.95).most, 0.1611, 1e-4);
+  const auto runs = static_cast<std::uint64_t>(runs_to_show(0.99, 0.999999));
+  EXPECT_GE(confidence_interval(runs, runs, 0.999999).least, 0.99);
+  EXPECT_LT(confidence_interval(runs - 1, runs - 1, 0.999999).least, 0.99);
 }
 
 TEST(Partitions, SinglesAndErrorsGetOrdinaryPartners) {

@@ -16,8 +16,8 @@ std::string with_size(std::string text, const std::string& size) {
   return text.replace(start, text.find('\n', start) - start, size);
 }
 
-csp::Verdict verdict_named(std::string_view word) {
-  return word.starts_with("holds") ? csp::Verdict::Holds : csp::Verdict::Fails;
+Verdict verdict_named(std::string_view word) {
+  return word.starts_with("holds") ? Verdict::Holds : Verdict::Fails;
 }
 
 /// The table takes this row from the script's comment, "this should succeed", and the script does not bear it out.
@@ -35,7 +35,7 @@ TEST(CspCases, SlowRecordedVerdictsMatchInBothEngines) {
     const auto assertion = std::ranges::find(script.assertions(), std::stoul(std::string(cells[1])),
                                              [](const csp::Assertion& one) { return one.place.line(); });
     ASSERT_NE(assertion, script.assertions().end()) << row;
-    for (const csp::Engine engine : both_csp_engines) {
+    for (const engine::Engine engine : both_csp_engines) {
       EXPECT_EQ(script.check(*assertion, engine).verdict, verdict_named(cells[cells.size() - 2])) << row;
     }
     ++checked;
@@ -48,15 +48,15 @@ TEST(CspCases, SlowRecordedVerdictsMatchInBothEngines) {
 TEST(CspCases, SlowTelephoneNetworkDeadlocksForWantOfOneBranch) {
   REQUIRE_CASES();
   std::string text = read_whole(case_path("csp/libcspm/phone.csp"));
-  const csp::Result written = CspScript(text).check("Network :[deadlock free]", csp::Engine::Explicit);
-  ASSERT_EQ(written.verdict, csp::Verdict::Fails);
+  const csp::AssertionResult written = CspScript(text).check("Network :[deadlock free]", engine::Engine::Explicit);
+  ASSERT_EQ(written.verdict, Verdict::Fails);
   EXPECT_THAT(written.witness->trace(), ::testing::Contains(::testing::StartsWith("hangup")));
   text.insert(text.find("[] busy!x?e -> GetBack(x)"), "[] mc.ch(x).Isbusy!Plus -> Phone(x)\n");
-  EXPECT_TRUE(CspScript(text).holds("Network :[deadlock free]", csp::Engine::Explicit));
+  EXPECT_TRUE(CspScript(text).holds("Network :[deadlock free]", engine::Engine::Explicit));
 }
 
 /// The verdict stands in a comment on the assertion's line or the one before.
-void expect_commented_verdicts(const std::filesystem::path& path, csp::Engine engine) {
+void expect_commented_verdicts(const std::filesystem::path& path, engine::Engine engine) {
   const Source source = Source::read(path);
   CspScript script(source);
   ASSERT_FALSE(script.assertions().empty()) << path;
@@ -72,7 +72,7 @@ void expect_commented_verdicts(const std::filesystem::path& path, csp::Engine en
 TEST(CspCases, EveryCommentedVerdictMatchesInBothEngines) {
   REQUIRE_CASES();
   for (const auto& path : case_files("csp/own", ".csp")) {
-    for (const csp::Engine engine : both_csp_engines) expect_commented_verdicts(path, engine);
+    for (const engine::Engine engine : both_csp_engines) expect_commented_verdicts(path, engine);
   }
   CspScript chemotaxis(Source::read(case_path("csp/own/chemotaxis.csp")));
   EXPECT_EQ(chemotaxis.census("GOOD").states, "84");
@@ -82,7 +82,7 @@ TEST(CspCases, EveryCommentedVerdictMatchesInBothEngines) {
 
 TEST(CspExamples, HaveTheVerdictsThatTheyState) {
   for (const auto& entry : std::filesystem::directory_iterator(project_root() / "examples/csp")) {
-    expect_commented_verdicts(entry.path(), csp::Engine::Auto);
+    expect_commented_verdicts(entry.path(), engine::Engine::Auto);
   }
 }
 
@@ -101,14 +101,14 @@ TEST(CspCases, SlowCountsMatch) {
                                                               : cases_root() / "csp/own/phils.csp"),
                                            size));
     SCOPED_TRACE(process + " at " + size);
-    for (const csp::Engine engine : both_csp_engines) {
-      if (engine == csp::Engine::Explicit && cells[2].size() > 5) continue;
+    for (const engine::Engine engine : both_csp_engines) {
+      if (engine == engine::Engine::Explicit && cells[2].size() > 5) continue;
       const csp::Census census = script.census(process, engine);
       EXPECT_EQ(census.states, cells[2]);
       if (cells[3].empty()) continue;
       EXPECT_EQ(census.transitions, cells[3]);
       EXPECT_EQ(census.deadlocks, cells[4]);
-      const csp::Result result = script.check(process + " :[deadlock free [F]]", engine);
+      const csp::AssertionResult result = script.check(process + " :[deadlock free [F]]", engine);
       EXPECT_EQ(result.witness ? std::to_string(result.witness->trace().size()) : "", cells[5]);
     }
   }

@@ -119,7 +119,7 @@ TEST(Cspm, GivesEachOperatorItsMeaning) {
            {"CHAOS({a})", "let C = STOP |~| a -> C within C"},
            {"normal(a -> STOP)", "a -> STOP"},
        }) {
-    for (const csp::Engine engine : both_csp_engines) {
+    for (const engine::Engine engine : both_csp_engines) {
       EXPECT_TRUE(script.holds(left + " [FD= " + right, engine)) << left;
       EXPECT_TRUE(script.holds(right + " [FD= " + left, engine)) << left;
     }
@@ -179,7 +179,7 @@ TEST(Cspm, IncludesFilesRelativeToTheScriptAndOnlyOnce) {
   sandbox.write("main.csp", "include \"parts/events.csp\"\nassert P :[deadlock free]\n");
   CspScript script(Source::read(sandbox.path("main.csp")));
   ASSERT_EQ(script.assertions().size(), 1);
-  EXPECT_EQ(script.check(script.assertions()[0]).verdict, csp::Verdict::Holds);
+  EXPECT_EQ(script.check(script.assertions()[0]).verdict, Verdict::Holds);
 }
 
 TEST(Cspm, ReadsOperatorsAsFdrDoes) {
@@ -202,7 +202,7 @@ TEST(Cspm, RecursionThroughRenamingOrExceptionIsFinite) {
   CspScript script(
       "channel a, b\nSwap = a -> Swap[[a <- b, b <- a]]\nAB = a -> b -> AB\nOnce = (a -> Once)[[a <- b]]\nCatch = "
       "(a -> Catch) [| {b} |> STOP");
-  for (const csp::Engine engine : both_csp_engines) {
+  for (const engine::Engine engine : both_csp_engines) {
     for (const char* assertion : {"AB [FD= Swap", "Swap [FD= AB", "RUN({b}) [FD= Once", "RUN({a}) [FD= Catch",
                                   "Catch |= LTL: \"never b\""})
       EXPECT_TRUE(script.holds(assertion, engine)) << assertion;

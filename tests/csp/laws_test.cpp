@@ -70,12 +70,12 @@ bool all_within(CspScript& script, std::uint64_t states) {
                              [&](const char* name) { return std::stoull(script.census(name).states) <= states; });
 }
 
-std::size_t trace_length(const csp::Result& result) {
+std::size_t trace_length(const csp::AssertionResult& result) {
   return result.witness ? result.witness->trace().size() : 0;
 }
 
 TEST(CspRandom, SlowEnginesAgreeOnVerdictsAndOnTheShortestTrace) {
-  std::map<csp::Verdict, int> verdicts;
+  std::map<Verdict, int> verdicts;
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     const std::string text = RandomProcesses(seed, 2).script();
     CspScript script(text);
@@ -84,20 +84,20 @@ TEST(CspRandom, SlowEnginesAgreeOnVerdictsAndOnTheShortestTrace) {
          {"P [T= Q", "P [F= Q", "P [FD= Q", "P |~| Q [F= Q [| X |] P", "Q :[deadlock free [F]]",
           "Q \\ X :[deadlock free [FD]]", "R \\ X :[divergence free]", "R :[deterministic [F]]",
           "R :[has trace [T]]: <a, b, a>", "R :[has trace]: <a, c>"}) {
-      const csp::Result one = script.check(assertion, csp::Engine::Explicit);
-      const csp::Result other = script.check(assertion, csp::Engine::Saturation);
+      const csp::AssertionResult one = script.check(assertion, engine::Engine::Explicit);
+      const csp::AssertionResult other = script.check(assertion, engine::Engine::Saturation);
       ASSERT_EQ(one.verdict, other.verdict) << text << assertion;
       ASSERT_EQ(trace_length(one), trace_length(other)) << text << assertion;
-      if (one.verdict == csp::Verdict::Holds && assertion.find("trace") == std::string::npos &&
+      if (one.verdict == Verdict::Holds && assertion.find("trace") == std::string::npos &&
           assertion != "P [FD= Q") {
         ASSERT_EQ(one.states, other.states) << text << assertion;
       }
       ++verdicts[one.verdict];
     }
   }
-  EXPECT_GT(verdicts[csp::Verdict::Holds], 200);
-  EXPECT_GT(verdicts[csp::Verdict::Fails], 200);
-  EXPECT_EQ(verdicts[csp::Verdict::Unknown], 0);
+  EXPECT_GT(verdicts[Verdict::Holds], 200);
+  EXPECT_GT(verdicts[Verdict::Fails], 200);
+  EXPECT_EQ(verdicts[Verdict::Unknown], 0);
 }
 
 /// Under a prefix, a whole composition is one component, which the textbook semantics explores.
@@ -106,8 +106,8 @@ TEST(CspRandom, NetworksBehaveAsTheirTerms) {
     const std::string text =
         RandomProcesses(seed, 1).script() + "Net = P [| X |] Q\nWhole = (go -> Net) \\ {go}\n";
     CspScript script(text);
-    const csp::Census listed = script.census("Net", csp::Engine::Explicit);
-    const csp::Census saturated = script.census("Net", csp::Engine::Saturation);
+    const csp::Census listed = script.census("Net", engine::Engine::Explicit);
+    const csp::Census saturated = script.census("Net", engine::Engine::Saturation);
     ASSERT_EQ(std::tie(listed.states, listed.transitions, listed.deadlocks),
               std::tie(saturated.states, saturated.transitions, saturated.deadlocks))
         << text;
@@ -148,7 +148,7 @@ TEST(CspRandom, SlowLawsHoldInEveryModelAndEngine) {
     CspScript script(text);
     if (!all_within(script, 8)) continue;
     ++scripts;
-    for (const csp::Engine engine : both_csp_engines) {
+    for (const engine::Engine engine : both_csp_engines) {
       const auto refines = [&](const std::string& left, const std::string& model, const std::string& right) {
         return script.holds(fmt::format("({}) [{}= ({})", left, model, right), engine);
       };
@@ -178,7 +178,7 @@ TEST(CspRandom, LtlAgreesWithRefinement) {
     const std::string text = RandomProcesses(seed, 2).script() + "As = a -> As\n";
     CspScript script(text);
     ASSERT_EQ(script.holds("P |= LTL: \"G F a\""), script.holds("As [FD= P \\ {b, c}")) << text;
-    ASSERT_EQ(script.holds("P |= LTL: \"!F b\""), script.holds("P |= LTL: \"G !b\"", csp::Engine::Saturation))
+    ASSERT_EQ(script.holds("P |= LTL: \"!F b\""), script.holds("P |= LTL: \"G !b\"", engine::Engine::Saturation))
         << text;
   }
 }

@@ -23,18 +23,18 @@ class CspScript {
   std::string value(const std::string& text) { return evaluator_.text(evaluator_.evaluate(expression(text))); }
   csp::Value process(const std::string& text) { return evaluator_.process(expression(text)); }
 
-  csp::Result check(const csp::Assertion& assertion, csp::Engine engine = csp::Engine::Auto) {
+  csp::AssertionResult check(const csp::Assertion& assertion, engine::Engine engine = engine::Engine::Auto) {
     return csp::Checker(evaluator_, engine).check(assertion);
   }
-  csp::Result check(const std::string& assertion, csp::Engine engine = csp::Engine::Auto) {
+  csp::AssertionResult check(const std::string& assertion, engine::Engine engine = engine::Engine::Auto) {
     return check(csp::read_cspm_assertion(script_, Source("assertion", assertion)), engine);
   }
-  bool holds(const std::string& assertion, csp::Engine engine = csp::Engine::Auto) {
-    const csp::Result result = check(assertion, engine);
-    if (result.verdict == csp::Verdict::Unknown) throw LimitReached(result.reason);
-    return result.verdict == csp::Verdict::Holds;
+  bool holds(const std::string& assertion, engine::Engine engine = engine::Engine::Auto) {
+    const csp::AssertionResult result = check(assertion, engine);
+    if (result.verdict == Verdict::Unknown) throw LimitReached(result.limit);
+    return result.verdict == Verdict::Holds;
   }
-  csp::Census census(const std::string& text, csp::Engine engine = csp::Engine::Auto) {
+  csp::Census census(const std::string& text, engine::Engine engine = engine::Engine::Auto) {
     csp::Semantics semantics(evaluator_);
     csp::Network network(semantics, process(text));
     return csp::take_census(network, engine);
@@ -47,6 +47,6 @@ class CspScript {
   csp::Evaluator evaluator_;
 };
 
-inline constexpr std::array both_csp_engines{csp::Engine::Explicit, csp::Engine::Saturation};
+inline constexpr std::array both_csp_engines{engine::Engine::Explicit, engine::Engine::Saturation};
 
 }  // namespace microtome::testing

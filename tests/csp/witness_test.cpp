@@ -34,7 +34,7 @@ std::vector<std::string> needed_events(const csp::Witness& witness) {
   return events;
 }
 
-class CspWitness : public ::testing::TestWithParam<csp::Engine> {
+class CspWitness : public ::testing::TestWithParam<engine::Engine> {
  protected:
   csp::Witness witness(const std::string& assertion) {
     return script_.check(assertion, GetParam()).witness.value();
@@ -92,7 +92,7 @@ TEST_P(CspWitness, ExploresEndlessComponentsOnlyAsFarAsTheyGo) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Engines, CspWitness, ::testing::ValuesIn(both_csp_engines),
-                         [](const auto& engine) { return std::string(csp::name_of(engine.param)); });
+                         [](const auto& engine) { return std::string(name_of(engine.param)); });
 
 TEST(CspLtl, SeesStopsAndDivergencesAsSilence) {
   CspScript script(small_processes);
@@ -106,12 +106,13 @@ TEST(CspLtl, SeesStopsAndDivergencesAsSilence) {
 }
 
 TEST(CspLimits, EndAnEndlessSearchAsUndecided) {
-  for (const csp::Engine engine : {csp::Engine::Auto, csp::Engine::Explicit, csp::Engine::Saturation}) {
+  for (const engine::Engine engine :
+       {engine::Engine::Auto, engine::Engine::Explicit, engine::Engine::Saturation}) {
     CspScript script(Source("test.csp", small_processes), {.seconds = 0.1});
-    EXPECT_THAT(script.check("Count(0) ||| Left :[deadlock free]", engine).reason, HasSubstr("time limit"));
+    EXPECT_THAT(script.check("Count(0) ||| Left :[deadlock free]", engine).limit, HasSubstr("time limit"));
   }
   CspScript doubling("channel a\nP(0) = a -> STOP\nP(n) = P(n - 1) ||| P(n - 1)");
-  EXPECT_THAT(doubling.check("P(100) :[deadlock free]").reason, HasSubstr("more than 100,000 components"));
+  EXPECT_THAT(doubling.check("P(100) :[deadlock free]").limit, HasSubstr("more than 100,000 components"));
 }
 
 TEST(CspScenarios, ComeShortestFirstAndWithoutRepeats) {

@@ -108,10 +108,10 @@ TEST_P(RandomClasses, SlowTheSliceHasTheVerdictOfTheClass) {
         std::ranges::count(slicer.blocking().findings, cspoz::Finding::Kind::Unknown, &cspoz::Finding::kind);
     for (const cspoz::Property& property : spec.properties) {
       SCOPED_TRACE(property.name);
-      const cspoz::ClassVerdict full = cspoz::check_class(spec, property, nullptr, budget);
-      cspoz::ClassVerdict sliced;
+      const cspoz::ClassResult full = cspoz::check_class(spec, property, nullptr, budget);
+      cspoz::ClassResult sliced;
       ASSERT_NO_THROW(sliced = cspoz::check_class(spec, property, &slicer, budget));
-      ASSERT_EQ(full.obstacle + sliced.obstacle, "");
+      ASSERT_EQ(full.limit + sliced.limit, "");
       ASSERT_EQ(full.counterexample.has_value(), sliced.counterexample.has_value());
 
       const cspoz::ClassSlice slice = slicer.slice({&property, 1});

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "boolean/formats/readers.hpp"
 #include "boolean/lowering/node_updates.hpp"
 #include "crn/formats/crn_reader.hpp"
 #include "crn/lowering/species_counts.hpp"
@@ -13,7 +14,6 @@
 #include "engine/explicit/graph_space.hpp"
 #include "helpers/program.hpp"
 #include "rs/formats/phrases.hpp"
-#include "rs/formats/readers.hpp"
 #include "support/random.hpp"
 
 namespace microtome::testing {
@@ -37,7 +37,7 @@ rs::Model random_boolean_network(std::uint64_t seed) {
     text += "\n";
   }
   Warnings warnings;
-  return rs::read_reaction_system(Source("random.bnet", text), command::Format::Bnet, warnings, Budget());
+  return boolean::read_bnet(Source("random.bnet", text), warnings, Budget());
 }
 
 /// No reaction makes more molecules than it uses, so there are finitely many states.
@@ -112,7 +112,8 @@ TEST(Async, CtlEqualsLabellingOfTheGraph) {
       const logic::Formula formula =
           engine::branching_form(rs::read_property(network, Source("property", text)), {});
       engine::GraphSpace space(graph, {.holds_in = holds_in}, budget);
-      ASSERT_EQ(checker.check(formula).holds, engine::CtlChecker(space).holds(formula)) << seed << ": " << text;
+      ASSERT_EQ(checker.check(formula).verdict, verdict_of(engine::CtlChecker(space).holds(formula)))
+          << seed << ": " << text;
     }
   }
 }

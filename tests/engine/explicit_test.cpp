@@ -18,7 +18,7 @@ using logic::Op;
 /// Starts in state 0. Some states are packed with a second word, to exercise mixed lengths.
 struct TableSystem : TransitionSystem {
   std::vector<std::vector<std::pair<StepLabel, std::uint32_t>>> steps;
-  bool is_twin = false;
+  bool is_clone = false;
 
   static std::vector<std::uint32_t> packed(std::uint32_t state) {
     return std::vector(state % 7 == 3 ? 2 : 1, state);
@@ -27,13 +27,13 @@ struct TableSystem : TransitionSystem {
   void successors(PackedState state, const Visit& visit) override {
     for (const auto& [label, target] : steps[state[0]]) {
       if (!visit(label, packed(target))) return;
-      if (is_twin && state[0] % 1000 == 999) throw std::runtime_error("declined");
+      if (is_clone && state[0] % 1000 == 999) throw std::runtime_error("declined");
     }
   }
-  std::unique_ptr<TransitionSystem> fork() override {
-    auto twin = std::make_unique<TableSystem>(*this);
-    twin->is_twin = true;
-    return twin;
+  std::unique_ptr<TransitionSystem> clone() override {
+    auto clone = std::make_unique<TableSystem>(*this);
+    clone->is_clone = true;
+    return clone;
   }
 };
 

@@ -15,7 +15,7 @@ std::string error_of(Action&& action) {
     action();
   } catch (const InputError& error) {
     const Diagnostic& found = error.diagnostic();
-    return fmt::format("{}:{}: {} | {}", found.line, found.column, found.message, found.hint);
+    return spelled(fmt::format("{}:{}: {} | {}", found.line, found.column, found.message, found.hint));
   }
   return "no error";
 }

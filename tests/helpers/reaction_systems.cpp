@@ -1,5 +1,7 @@
 #include "helpers/reaction_systems.hpp"
 
+#include "api/notations.hpp"
+#include "rs/commands/commands.hpp"
 #include "rs/formats/readers.hpp"
 #include "rs/model/names.hpp"
 #include "rs/sim/run.hpp"
@@ -10,8 +12,8 @@ namespace microtome::testing {
 rs::Model model_of(const std::string& text, const std::string& name, Warnings* warnings) {
   const Source source(name, text);
   Warnings ignored;
-  return rs::read_reaction_system(source, command::detect_format(source),
-                                  warnings != nullptr ? *warnings : ignored, Budget());
+  return api::catalogue().open(source).read<rs::Model>(rs::model_kind, warnings != nullptr ? *warnings : ignored,
+                                                       Budget());
 }
 
 rs::Model model_in(const std::string& path, Warnings* warnings) {

@@ -12,8 +12,10 @@ namespace {
 
 constexpr double patience = 600;
 
-Worker::Server counting_server() {
-  return [served = 0](const std::string& request) mutable {
+constexpr const char* role = "microtome-test-child";
+
+ChildProcess::Server counting_server(const std::string& briefing) {
+  return [served = std::stoi(briefing)](const std::string& request) mutable {
     if (request == "hang") pause();
     if (request == "crash") raise(SIGKILL);
     if (request == "throw") throw std::runtime_error("no");
@@ -21,26 +23,30 @@ Worker::Server counting_server() {
   };
 }
 
-TEST(Worker, KeepsItsStateBetweenRequestsOfAnyLength) {
-  const Budget budget;
-  Worker worker(counting_server(), budget);
-  const std::string large(3'000'000, '\0');
-  EXPECT_EQ(worker.ask("", patience), "1");
-  EXPECT_TRUE(worker.ask(large, patience) == large + "2");
+[[gnu::constructor(101)]] void serve_as_child(int /*argc*/, char** argv) {
+  ChildProcess::serve_if_child(argv[0], role, counting_server);
 }
 
-TEST(Worker, StartsAfreshAfterAHangOrACrash) {
+TEST(ChildProcess, KeepsItsStateBetweenRequestsOfAnyLength) {
   const Budget budget;
-  Worker worker(counting_server(), budget);
+  ChildProcess child(role, "0", budget);
+  const std::string large(3'000'000, '\0');
+  EXPECT_EQ(child.ask("", patience), "1");
+  EXPECT_TRUE(child.ask(large, patience) == large + "2");
+}
+
+TEST(ChildProcess, StartsAfreshAfterAHangOrACrash) {
+  const Budget budget;
+  ChildProcess child(role, "0", budget);
   for (const std::string fault : {"hang", "crash", "throw"}) {
-    EXPECT_EQ(worker.ask("a", patience), "a1");
-    EXPECT_EQ(worker.ask(fault, fault == "hang" ? 0.02 : patience), std::nullopt);
+    EXPECT_EQ(child.ask("a", patience), "a1");
+    EXPECT_EQ(child.ask(fault, fault == "hang" ? 0.02 : patience), std::nullopt);
   }
 }
 
-TEST(Worker, SpendsItsOwnersBudget) {
+TEST(ChildProcess, SpendsItsOwnersBudget) {
   const Budget budget({.seconds = 0.02});
-  EXPECT_THROW(Worker(counting_server(), budget).ask("hang", patience), LimitReached);
+  EXPECT_THROW(ChildProcess(role, "0", budget).ask("hang", patience), LimitReached);
 }
 
 }  // namespace

@@ -213,18 +213,10 @@
     );
   };
 
-  views.assertions = (/** @type {{summary: string, preface?: string, results: Assertion[]}} */ result, root) => {
-    const rows = result.results.map(({ name, line, verdict, reason, search, witness }, index) => [
-      html("span", { class: `assertion-verdict ${verdict}` }, verdict),
-      witness ? html("a", { href: `#assertion-${index}` }, html("code", {}, name)) : html("code", {}, name),
-      line === null ? "" : String(line),
-      reason ?? search ?? "",
-    ]);
-    const preface = result.preface && html("p", { class: "assertion-summary" }, result.preface);
-    root.append(panel("Verdicts", preface, table(["Verdict", "Assertion", "Line", "Search"], rows)));
-    result.results.forEach(({ name, witness }, index) => {
-      if (witness) root.append(fill(witnessPanel(name, witness), { id: `assertion-${index}` }, []));
+  views.assertions = (/** @type {{summary: string, preface?: string, results: Assertion[]}} */ result, root) =>
+    showVerdicts(result, root, {
+      grounds: ({ search }) => search,
+      hasRun: ({ witness }) => witness !== undefined,
+      showRun: ({ name, witness }, into) => witness && into.append(witnessPanel(name, witness)),
     });
-    return result.summary;
-  };
 }

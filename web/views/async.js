@@ -1,10 +1,7 @@
 // Runs and attractors of stochastic networks and of Boolean networks under asynchronous update.
 {
   /** @typedef {{step: number, by: string, result: string[], counts?: Record<string, number>}} AsyncStep */
-  /**
-   * @typedef {{name: string, verdict: string, decided_as: string, reason?: string, states?: string,
-   *   steps?: AsyncStep[], ending?: string}} AsyncVerdict
-   */
+  /** @typedef {CheckedProperty & {decided_as: string, states?: string, steps?: AsyncStep[], ending?: string}} AsyncVerdict */
   /** @typedef {{size: string, always: string[], changing: string[]}} AsyncAttractor */
 
   const mostRows = 2000;
@@ -31,18 +28,14 @@
     ];
   };
 
-  views["async-runs"] = (/** @type {{results: AsyncVerdict[]}} */ { results }, root) => {
-    const rows = results.map(({ name, verdict, decided_as, reason, states }) => [
-      html("span", { class: `assertion-verdict ${verdict}` }, verdict),
-      html("code", {}, name),
-      html("code", {}, decided_as),
-      reason ?? states ?? "",
-    ]);
-    root.append(panel("Verdicts", table(["Verdict", "Property", "Decided as", "States"], rows)));
-    for (const { name, steps, ending } of results)
-      if (steps) root.append(panel(name, runTable(steps), html("p", {}, ending)));
-    return `${results.filter(({ verdict }) => verdict === "holds").length} of ${counted(results.length, "property", "properties")} proved`;
-  };
+  views["async-runs"] = (/** @type {{summary: string, results: AsyncVerdict[]}} */ result, root) =>
+    showVerdicts(result, root, {
+      grounds: ({ reason, decided_as, states }) =>
+        reason ?? `Decided as ${decided_as}${states ? `, on ${states} states` : ""}.`,
+      hasRun: ({ steps }) => steps !== undefined,
+      showRun: ({ name, steps = [], ending }, into) =>
+        into.append(panel(`The run for ${name}`, runTable(steps), html("p", {}, ending))),
+    });
 
   views["async-attractors"] = (/** @type {{summary: string, attractors: AsyncAttractor[]}} */ result, root) => {
     const rows = result.attractors.map(({ size, always, changing }) => [

@@ -3,7 +3,7 @@
   /** @typedef {{step: number | null, event: string | null, state: Record<string, unknown>}} ClassStep */
   /** @typedef {{steps: ClassStep[], loop_start: number | null, ending: string}} ClassRun */
   /** @typedef {{events: string[], variables: string[]}} Removed */
-  /** @typedef {ClassRun & {name: string, formula: string, verdict: string, reason?: string, removed: Removed}} ClassVerdict */
+  /** @typedef {CheckedProperty & ClassRun & {removed: Removed}} ClassVerdict */
   /** @typedef {{name: string, summary: string, invariants: {at: string, predicate: string}[]}} Occurrence */
   /** @typedef {{label: string, line: number, depth: number, event: boolean, in_slice: boolean}} ClassNode */
   /** @typedef {{from: number, to: number, kind: string, label: string}} ClassEdge */
@@ -128,24 +128,15 @@
     return result.trace.length > 0 ? `A run of ${counted(result.trace.length, "event")}` : "A state of the class";
   };
 
-  views.class_check = (result, root) => {
-    /** @type {ClassVerdict[]} */
-    const verdicts = result.results;
-    for (const one of verdicts) {
-      const removed = [...one.removed.events, ...one.removed.variables];
-      root.append(
-        panel(
-          `${one.name}: ${one.verdict}`,
-          html("code", {}, one.formula),
-          removed.length > 0 && html("p", { class: "muted" }, `It does not depend on ${removed.join(", ")}.`),
-          one.reason && html("p", {}, one.reason),
-          one.verdict === "fails" ? runTable(one) : [],
-        ),
-      );
-    }
-    const holding = verdicts.filter((one) => one.verdict === "holds").length;
-    return `${holding} of ${counted(verdicts.length, "property", "properties")} proved`;
-  };
+  views.class_check = (/** @type {{summary: string, results: ClassVerdict[]}} */ result, root) =>
+    showVerdicts(result, root, {
+      grounds: ({ removed, reason }) => {
+        const names = [...removed.events, ...removed.variables];
+        return reason ?? (names.length > 0 ? `It does not depend on ${names.join(", ")}.` : "");
+      },
+      hasRun: ({ verdict }) => verdict === "fails",
+      showRun: (property, into) => into.append(panel(`The run for ${property.name}`, runTable(property))),
+    });
 
   views.class_slice = (result, root) => {
     /** @type {Occurrence[]} */

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "boolean/formats/network_builder.hpp"
-#include "rs/formats/readers.hpp"
+#include "boolean/formats/readers.hpp"
 #include "support/scanner.hpp"
 #include "support/text.hpp"
 

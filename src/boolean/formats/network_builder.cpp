@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "rs/model/idle_names.hpp"
+#include "rs/model/notation.hpp"
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
@@ -55,7 +56,7 @@ void NetworkBuilder::add_rule(rs::EntityId target, rs::RuleGraph::Ref rule, cons
   std::vector<const rs::Reaction*> own;
   for (std::size_t i = first; i < model_.reactions.size() && text.empty(); ++i)
     own.push_back(&model_.reactions[i]);
-  network_.rules[target] = {text.empty() ? rule_text(own, model_.entities.names()) : std::string(text), line};
+  network_.rules[target] = {text.empty() ? rs::rule_text(own, model_.entities.names()) : std::string(text), line};
 }
 
 void NetworkBuilder::warn_if_expression(rs::EntityId input) {
@@ -93,7 +94,7 @@ rs::Model NetworkBuilder::finish() {
     model_.reactions.push_back(
         {.reactants = {{entity}}, .products = {{entity}}, .line = model_.entity_places[entity].line()});
   }
-  for (const auto& [first, second] : rs::case_twins(model_)) {
+  for (const auto& [first, second] : rs::pairs_differing_in_case(model_)) {
     warnings_.push_back(model_.entity_places[second].diagnose(
         fmt::format("'{}' and '{}' differ only by case", model_.entities[first], model_.entities[second]),
         "they are read as two nodes"));
@@ -101,16 +102,6 @@ rs::Model NetworkBuilder::finish() {
   sort_unique(model_.initial);
   model_.network = std::move(network_);
   return std::move(model_);
-}
-
-std::string rule_text(std::span<const rs::Reaction* const> reactions, std::span<const std::string> names) {
-  const auto terms = texts_of(reactions, [&](const rs::Reaction* reaction) {
-    auto literals = texts_of(reaction->reactants, [&](const rs::Term& term) { return names[term.entity]; });
-    for (const rs::Term& term : reaction->inhibitors) literals.push_back("!" + names[term.entity]);
-    const std::string text = literals.empty() ? "1" : join(literals, " & ");
-    return literals.size() > 1 && reactions.size() > 1 ? "(" + text + ")" : text;
-  });
-  return terms.empty() ? "0" : join(terms, " | ");
 }
 
 }  // namespace microtome::boolean

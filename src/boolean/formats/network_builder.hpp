@@ -34,7 +34,4 @@ class NetworkBuilder {
   rs::RuleGraph graph_;
 };
 
-/// "a & !b | c": the reactions as a rule, with `names` for the entities.
-std::string rule_text(std::span<const rs::Reaction* const> reactions, std::span<const std::string> names);
-
 }  // namespace microtome::boolean

@@ -6,9 +6,9 @@
 #include <array>
 #include <set>
 
+#include "boolean/formats/readers.hpp"
 #include "boolean/formats/rule_reader.hpp"
 #include "boolean/formats/rule_table.hpp"
-#include "rs/formats/readers.hpp"
 #include "support/text.hpp"
 
 namespace microtome::boolean {
@@ -48,9 +48,9 @@ void read_start_values(Scanner& in, NetworkBuilder& builder, rs::EntityId first,
   std::optional<bool> value;
   if (lower_case(peek_node_name(in)) == "random") {
     in.word();
-    warnings.push_back(
-        in.place_from(start).diagnose("a random start value is read as unknown",
-                                      "runs start with it off, and 'check' considers both; --init sets it"));
+    warnings.push_back(in.place_from(start).diagnose(
+        "a random start value is read as unknown",
+        "runs start with it off, and 'check' considers both; " OPTION("init") " sets it"));
   } else {
     value = start_value_of(read_rule_expression(in, builder, RuleDialect::BooleanNet), builder, starts);
     if (!value) {

@@ -6,7 +6,7 @@
 #include <sbml/packages/qual/extension/QualModelPlugin.h>
 
 #include "boolean/formats/network_builder.hpp"
-#include "rs/formats/readers.hpp"
+#include "boolean/formats/readers.hpp"
 #include "support/sbml/document.hpp"
 #include "support/text.hpp"
 

@@ -23,13 +23,14 @@ logic::Formula update_rule(const rs::Model& model, const std::vector<rs::Reactio
 
 NodeUpdates::NodeUpdates(const rs::Model& model, bool from_anywhere)
     : model_(model), producers_(rs::producers_of(model)), is_held_(model.entity_count()) {
-  if (!rs::is_plain(model)) throw InputError("--async takes a Boolean network, which has no delays or levels");
+  if (!rs::is_plain(model))
+    throw InputError(OPTION("async") " takes a Boolean network, which has no delays or levels");
   if (!rs::supplied_by(model, {model.contexts.environment}).empty()) {
-    throw InputError("--async takes a Boolean network, which has no context",
-                     "hold an input with --force or --knockout");
+    throw InputError(OPTION("async") " takes a Boolean network, which has no context",
+                     "hold an input with " OPTION("force") " or " OPTION("knockout"));
   }
   if (std::ranges::any_of(model.reactions, &rs::Reaction::uncertain))
-    throw InputError("--async takes no reaction that is marked 'maybe'");
+    throw InputError(OPTION("async") " takes no reaction that is marked 'maybe'");
   if (model.entity_count() == 0) throw InputError("this network has no nodes");
   for (const auto* held : {&model.knocked_out, &model.forced}) {
     for (const rs::EntityId node : *held) is_held_[node] = true;
@@ -71,8 +72,8 @@ std::optional<engine::Amounts> NodeUpdates::fire(mdd::EventId event, const engin
 std::vector<mdd::ComponentId> NodeUpdates::read_by(logic::AtomId atom) const {
   const rs::Atom& asked = model_.atoms[atom];
   if (!asked.reads_state_only() || asked.kind != rs::Atom::Kind::Includes) {
-    throw InputError("with --async a property can only ask which nodes are on, and '" + atom_text(atom) +
-                     "' asks something else");
+    throw InputError("with " OPTION("async") " a property can only ask which nodes are on, and '" +
+                     atom_text(atom) + "' asks something else");
   }
   std::vector<mdd::ComponentId> nodes;
   for (const rs::Amount& amount : asked.amounts) nodes.push_back(amount.entity);

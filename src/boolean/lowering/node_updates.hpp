@@ -33,7 +33,7 @@ class NodeUpdates : public engine::AsyncModel {
  private:
   rs::Pool pool_of(const engine::Amounts& state) const;
 
-  const rs::Model& model_;
+  rs::Model model_;
   std::vector<std::vector<rs::ReactionId>> producers_;
   std::vector<bool> is_held_;
   std::vector<std::vector<mdd::LocalState>> starts_;

@@ -6,8 +6,19 @@
 namespace microtome::crn {
 namespace {
 
-constexpr command::Option network_property{"--property", "FORMULA",
-                                           "Such as 'G(A + B == 10)' or 'FG(Y == 2 * X[0])'", true};
+struct CheckRequest {
+  std::vector<std::string> properties;
+  std::optional<std::string> init;
+  KineticOptions kinetics;
+  bool full = false;
+};
+
+OptionTable check_options(CheckRequest& request) {
+  return {{"property", &request.properties, "FORMULA", "Such as 'G(A + B == 10)' or 'FG(Y == 2 * X[0])'"},
+          init_option(request.init),
+          mass_action_option(request.kinetics),
+          command::full_option(request.full)};
+}
 
 /// Gives a model the atoms of formulas, with each initial count put in.
 class AtomBinder {
@@ -51,14 +62,14 @@ class AtomBinder {
 /// Reads a formula as a suite's oracle is read, and gives its atoms to the model.
 command::AsyncProperty read_network_property(const std::string& text, const Suite& suite, SpeciesCounts& model,
                                              Warnings& warnings) {
-  const Source source("--property", text);
+  const Source source = command::option_text("property", text);
   Scanner in(source, suite_syntax);
   const Definitions no_definitions;
   const WrittenFormula written = AtomReader(in, suite, no_definitions, nullptr).formula();
   in.expect_end();
   if (!holds(precondition_of(written, suite.variables()), suite.valuation({}))) {
     warnings.push_back(written.place.diagnose("this holds vacuously: the initial counts do not meet its premise",
-                                              "--init gives others"));
+                                              OPTION("init") " gives others"));
   }
   AtomBinder binder(written, suite, model);
   command::AsyncProperty property{
@@ -71,29 +82,27 @@ command::AsyncProperty read_network_property(const std::string& text, const Suit
   return property;
 }
 
-command::Exit check_network(command::Invocation& invocation) {
-  const Suite suite{.network = load_network(invocation)};
-  if (!invocation.has(network_property)) {
+Result check_network(const CheckRequest& request, Context& context) {
+  const Suite suite{.network = load_network(request.init, request.kinetics, context)};
+  if (request.properties.empty())
     throw InputError("a stochastic network has no properties of its own",
-                     "give one with --property, such as 'FG(Y == 2 * X[0])'");
-  }
-  SpeciesCounts model(suite.network);
+                     "give one with " OPTION("property") ", such as 'FG(Y == 2 * X[0])'");
+  const auto model = std::make_shared<SpeciesCounts>(suite.network);
   std::vector<command::AsyncProperty> properties;
-  for (const std::string& text : invocation.texts(network_property)) {
-    properties.push_back(read_network_property(text, suite, model, invocation.warnings()));
-  }
-  return command::check_async_properties(invocation, model, properties);
+  for (const std::string& text : request.properties)
+    properties.push_back(read_network_property(text, suite, *model, context.warnings()));
+  return command::check_async_properties(model, properties, request.full, context);
 }
 
-const command::Registration check_crn({
-    .name = "check",
-    .kind = command::ModelKind::StochasticNetwork,
-    .summary = "Decide properties over all runs",
-    .example = "examples/crn/hailstone.crn --init X1=8 --property 'FG(Y == 4)'",
-    .options = {network_property, network_option::init, network_option::mass_action, async_option::full,
-                option::html},
-    .run = check_network,
-});
-
 }  // namespace
+
+Command check_command() {
+  return {.name = "check",
+          .kind = network_kind,
+          .summary = "Decide properties over all runs",
+          .example = "examples/crn/hailstone.crn --init X1=8 --property 'FG(Y == 4)'",
+          .offers = {"html", "junit"},
+          .new_request = command::requests(check_options, check_network)};
+}
+
 }  // namespace microtome::crn

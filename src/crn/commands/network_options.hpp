@@ -1,23 +1,24 @@
 #pragma once
 
-#include "command/context.hpp"
+#include "crn/commands/commands.hpp"
 #include "crn/model/network.hpp"
 
 namespace microtome::crn {
 
-/// Options of the commands that take a stochastic network.
-namespace network_option {
-inline constexpr command::Option init{"--init", "A=10,B=5", "Initial counts, in place of the model's"};
-inline constexpr command::Option mass_action{"--mass-action", "",
-                                             "Read each SBML law as mass action: k*A*A as k*A*(A-1)"};
-inline constexpr command::Option halved{"--halved", "", "Give 2 A the propensity k*A*(A-1)/2, not k*A*(A-1)"};
-inline constexpr command::Option max_firings{"--max-firings", "N",
-                                             "Give up on a run after N firings (default 100000000)"};
-}  // namespace network_option
+/// How the laws of a network are read.
+struct KineticOptions {
+  bool mass_action = false;
+  bool halved = false;
+};
+OptionTable options_of(KineticOptions& options);
+/// Where rates do not matter, only this one of the two does.
+command::Option mass_action_option(KineticOptions& options);
+command::Option init_option(std::optional<std::string>& counts);
 
-/// Reads a network as --mass-action and --halved ask.
-Network load_network(command::Invocation& invocation, const Source& source, command::Format format);
-/// Reads the command's own file, and applies --init too.
-Network load_network(command::Invocation& invocation);
+Network read_network(const command::ModelFile& file, const KineticOptions& options, Context& context);
+/// The request's own network, with any initial counts in place of its own.
+Network load_network(const std::optional<std::string>& counts, const KineticOptions& options, Context& context);
+/// Warns that halving changes nothing, if no reaction takes a pair.
+void warn_if_no_pairs(const Network& network, Context& context);
 
 }  // namespace microtome::crn

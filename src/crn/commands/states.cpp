@@ -5,19 +5,29 @@
 namespace microtome::crn {
 namespace {
 
-command::Exit count_network_states(command::Invocation& invocation) {
-  SpeciesCounts model(load_network(invocation));
-  return command::count_async_states(invocation, model);
+struct StatesRequest {
+  std::optional<std::string> init;
+  KineticOptions kinetics;
+};
+
+OptionTable states_options(StatesRequest& request) {
+  return {init_option(request.init), mass_action_option(request.kinetics)};
 }
 
-const command::Registration states_crn({
-    .name = "states",
-    .kind = command::ModelKind::StochasticNetwork,
-    .summary = "Count or draw the reachable states",
-    .example = "examples/crn/hailstone.crn --init X1=10",
-    .options = {network_option::init, network_option::mass_action, option::html, option::dot, option::svg},
-    .run = count_network_states,
-});
+Result count_network_states(const StatesRequest& request, Context& context) {
+  SpeciesCounts model(load_network(request.init, request.kinetics, context));
+  return command::count_async_states(model, context);
+}
 
 }  // namespace
+
+Command states_command() {
+  return {.name = "states",
+          .kind = network_kind,
+          .summary = "Count or draw the reachable states",
+          .example = "examples/crn/hailstone.crn --init X1=10",
+          .offers = {"html", "dot", "svg"},
+          .new_request = command::requests(states_options, count_network_states)};
+}
+
 }  // namespace microtome::crn

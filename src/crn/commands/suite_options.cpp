@@ -1,95 +1,76 @@
 #include "crn/commands/suite_options.hpp"
 
-#include <algorithm>
 #include <set>
 
-#include "command/shards.hpp"
 #include "crn/formats/init_option.hpp"
 #include "crn/formats/tables.hpp"
 #include "crn/formats/tsl_reader.hpp"
 #include "crn/suite/partition.hpp"
 #include "crn/suite/verdict.hpp"
-#include "support/scanner.hpp"
-#include "support/shell.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
 namespace microtome::crn {
 namespace {
 
-namespace suite_option {
-constexpr command::Option model{"--model", "FILE", "Test this network, in place of the suite's"};
-constexpr command::Option test{"--test", "NAME", "Run only this test; may be repeated", true};
-constexpr command::Option cases{"--cases", "FILE", "Take the inputs from a CSV table with a column for each"};
-constexpr command::Option where{"--where", "COLUMN=VALUE", "Take only these rows of the table of cases"};
-constexpr command::Option partition{"--partition", "FILE", "Draw the inputs from a category partition in TSL"};
-constexpr command::Option init{"--init", "A=10,B=5", "Run this one case; A'=20 gives a follow-up"};
-constexpr command::Option time{"--time", "T,...",
-                               "Evaluate the oracles at these times; the last decides (default 100)"};
-constexpr command::Option runs{"--runs", "N", "Runs for each case (default 100)"};
-constexpr command::Option trials{"--trials", "N", "Repeat each comparison of a hyper test N times (default 1)"};
-}  // namespace suite_option
-
-Source read_named(command::Invocation& invocation, const NamedFile& named) {
-  if (!invocation.has_file(named.path)) {
+Source read_named(const NamedFile& named, Context& context) {
+  if (!context.has_file(named.path))
     named.place.fail(fmt::format("cannot find '{}'", named.path), "a path is taken from the suite's own folder");
-  }
-  return invocation.read(named.path);
+  return context.read(named.path);
 }
 
-SuiteFile read_suite_file(command::Invocation& invocation) {
-  const auto network_in = [&](const Source& source) {
-    return load_network(invocation, source, command::detect_format(source));
+SuiteFile read_suite_file(const SuiteOptions& options, Context& context) {
+  const auto network_in = [&](Source source) {
+    return read_network(context.catalogue().open(std::move(source)), options.kinetics, context);
   };
-  ModelChoice model{.load = [&](const NamedFile& named) { return network_in(read_named(invocation, named)); }};
-  if (const auto path = invocation.text(suite_option::model))
-    model.replacement = network_in(invocation.read(*path));
-  SuiteFile file = read_suite(invocation.source(), std::move(model), invocation.warnings());
+  ModelChoice model{.load = [&](const NamedFile& named) { return network_in(read_named(named, context)); }};
+  if (options.model) model.replacement = network_in(context.read(*options.model));
+  SuiteFile file = read_suite(context.file().source, std::move(model), context.warnings());
 
   Suite& suite = file.suite;
-  if (const auto times = invocation.text(suite_option::time)) suite.times = read_times(Source("--time", *times));
-  suite.runs = invocation.count(suite_option::runs, 1, most_runs).value_or(suite.runs);
-  suite.trials = invocation.count(suite_option::trials, 1, most_trials).value_or(suite.trials);
-  suite.most_firings = invocation.count(network_option::max_firings, 1).value_or(suite.most_firings);
-  suite.seed = invocation.seed();
+  if (options.times) suite.times = read_times(command::option_text("time", *options.times));
+  suite.runs = options.runs.value_or(suite.runs);
+  suite.trials = options.trials.value_or(suite.trials);
+  suite.most_firings = options.max_firings.value_or(suite.most_firings);
+  suite.seed = options.seed;
   return file;
 }
 
-std::vector<Candidate> gather_candidates(command::Invocation& invocation, SuiteFile& file) {
-  invocation.exclude(suite_option::init, suite_option::cases);
-  invocation.exclude(suite_option::init, suite_option::partition);
-  invocation.exclude(suite_option::cases, suite_option::partition);
-  if (invocation.has(suite_option::partition) || has_single_case(invocation)) file.cases.reset();
-  Suite& suite = file.suite;
+RowFilter read_row_filter(const std::string& text) {
+  const auto parts = split(text, '=');
+  if (parts.size() != 2) throw InputError(fmt::format(OPTION("where") " takes COLUMN=VALUE, not '{}'", text));
+  return {std::string(parts[0]), std::string(parts[1])};
+}
 
+/// The inputs on offer. They come from the first of these that there is: a table of cases, a single case, a
+/// category partition, and the default partition. What an option names replaces what the suite does.
+std::vector<Candidate> gather_candidates(const SuiteOptions& options, SuiteFile& file, Context& context) {
+  Suite& suite = file.suite;
+  if (options.partition || options.init) file.cases.reset();
   std::optional<RowFilter> filter;
-  if (const auto where = invocation.text(suite_option::where)) {
-    const auto parts = split(*where, '=');
-    if (parts.size() != 2) throw InputError(fmt::format("--where takes COLUMN=VALUE, not '{}'", *where));
-    filter = {std::string(parts[0]), std::string(parts[1])};
-  }
-  if (const auto table = read_either(invocation, suite_option::cases, file.cases)) {
+  if (options.where) filter = read_row_filter(*options.where);
+  if (const auto table = read_either(options.cases, file.cases, context)) {
     if (suite.inputs.empty())
       throw InputError("a table of cases needs a suite with inputs", "name them: inputs X1, X2");
-    return read_case_table(*table, suite, filter, invocation.warnings());
+    return read_case_table(*table, suite, filter, context.warnings());
   }
   if (filter)
-    throw InputError("--where picks rows of a table of cases, and there is none", "give one with --cases");
-  if (const auto counts = invocation.text(suite_option::init)) {
+    throw InputError(OPTION("where") " picks rows of a table of cases, and there is none",
+                     "give one with " OPTION("cases"));
+
+  if (options.init) {
     suite.swappable.reset();
-    return {read_single_case(Source("--init", *counts), suite)};
+    return {read_single_case(command::option_text("init", *options.init), suite)};
   }
-  const auto tsl = read_either(invocation, suite_option::partition, file.partition);
+  const auto tsl = read_either(options.partition, file.partition, context);
   std::vector<Candidate> candidates;
-  for (Case& frame : tsl ? draw_frames(suite, read_tsl(*tsl, suite), invocation.budget())
-                         : draw_default_frames(suite, invocation.budget())) {
+  for (Case& frame : tsl ? draw_frames(suite, read_tsl(*tsl, suite), context.budget())
+                         : draw_default_frames(suite, context.budget()))
     candidates.push_back({std::move(frame)});
-  }
   return candidates;
 }
 
-void keep_chosen_tests(const command::Invocation& invocation, Suite& suite) {
-  const std::vector<std::string> chosen = invocation.texts(suite_option::test);
+void keep_chosen_tests(const std::vector<std::string>& chosen, Suite& suite) {
   const auto names = texts_of(suite.tests, [](const Test& test) { return test.name; });
   for (const std::string& name : chosen) {
     if (std::ranges::count(names, name) > 0) continue;
@@ -102,117 +83,126 @@ void keep_chosen_tests(const command::Invocation& invocation, Suite& suite) {
 }
 
 /// One case seldom suits every test of a suite, so it picks out those that it does suit.
-void keep_tests_that_apply(command::Invocation& invocation, Suite& suite, const Candidate& candidate) {
+void keep_tests_that_apply(Context& context, Suite& suite, const Candidate& candidate) {
   std::vector<Test> applying;
   std::vector<std::string> others;
   for (const Test& test : suite.tests) {
-    meet_precondition(suite, test, candidate.base, candidate.follow_up) ? applying.push_back(test)
-                                                                        : others.push_back(test.name);
+    if (meet_precondition(suite, test, candidate.base, candidate.follow_up)) {
+      applying.push_back(test);
+    } else {
+      others.push_back(test.name);
+    }
   }
   if (applying.empty() || others.empty()) return;
   suite.tests = std::move(applying);
-  invocation.warn("not run, since --init does not meet the precondition: " + prose_list(others, "and", 12));
+  context.warn("not run, since " OPTION("init") " does not meet the precondition: " +
+               prose_list(others, "and", 12));
 }
 
-void warn_of_divisions(command::Invocation& invocation, const Suite& suite) {
+void warn_of_divisions(Context& context, const Suite& suite) {
   const auto divides = [](const Probe& probe) {
     return std::ranges::any_of(probe.atoms,
                                [](const Atom& atom) { return !risky_divisors(atom.condition).empty(); });
   };
   for (const Test& test : suite.tests) {
     if (std::ranges::none_of(test.probes, divides)) continue;
-    invocation.warnings().push_back(test.place.diagnose(
+    context.warnings().push_back(test.place.diagnose(
         fmt::format("the test '{}' divides by a count, which may be 0", test.name),
         "1/0 then counts as infinite, and a comparison with 0/0 as false; multiply it out, as in X >= 2*Y"));
   }
 }
 
-void warn_of_weak_verdicts(command::Invocation& invocation, const LoadedSuite& loaded, const Results& results) {
-  const Suite& suite = loaded.suite;
+}  // namespace
+
+OptionTable options_of(SuiteOptions& options) {
+  return OptionTable{
+             {"model", &options.model, "FILE", "Test this network, in place of the suite's"},
+             {"test", &options.tests, "NAME", "Run only this test; may be repeated"},
+             {"cases",
+              &options.cases,
+              "FILE",
+              "Take the inputs from a CSV table with a column for each",
+              {.excludes = {"partition"}, .setting = "Cases"}},
+             {"where",
+              &options.where,
+              "COLUMN=VALUE",
+              "Take only these rows of the table of cases",
+              {.setting = "Only rows with"}},
+             {"partition",
+              &options.partition,
+              "FILE",
+              "Draw the inputs from a category partition in TSL",
+              {.setting = "Partition"}},
+             {"init",
+              &options.init,
+              "A=10,B=5",
+              "Run this one case; A'=20 gives a follow-up",
+              {.excludes = {"cases", "partition"}, .setting = "Only the case"}},
+             {"time", &options.times, "T,...",
+              "Evaluate the oracles at these times; the last decides (default 100)"},
+             {"runs", &options.runs, "N", "Runs for each case (default 100)", {.least = 1, .most = most_runs}},
+             {"trials",
+              &options.trials,
+              "N",
+              "Repeat each comparison of a hyper test N times (default 1)",
+              {.least = 1, .most = most_trials}},
+             {"max-firings",
+              &options.max_firings,
+              "N",
+              "Give up on a run after N firings (default 100000000)",
+              {.least = 1}},
+             command::seed_option(options.seed),
+         } +
+         options_of(options.kinetics);
+}
+
+std::optional<Source> read_either(const std::optional<std::string>& path, const std::optional<NamedFile>& named,
+                                  Context& context) {
+  if (path) return context.read(*path);
+  return named ? std::optional(read_named(*named, context)) : std::nullopt;
+}
+
+LoadedSuite load_suite(const SuiteOptions& options, Context& context) {
+  SuiteFile file = read_suite_file(options, context);
+  Suite& suite = file.suite;
+  context.setting().values.emplace_back("network", suite.network.file);
+  const std::vector<Candidate> candidates = gather_candidates(options, file, context);
+  keep_chosen_tests(options.tests, suite);
+  if (options.init && options.tests.empty()) keep_tests_that_apply(context, suite, candidates[0]);
+  Plan plan = plan_cases(suite, candidates, context.budget());
+  require_cases(suite, plan);
+
+  warn_of_divisions(context, suite);
+  if (std::ranges::count(suite.tests, TestKind::Hyper, &Test::kind) == 0)
+    context.warn_unused("trials", "no test compares probabilities or times");
+  context.flush_warnings();
+  return {std::move(suite), std::move(plan), std::move(file.mutants)};
+}
+
+void warn_of_weak_verdicts(const Suite& suite, const Plan& plan, const Results& results, Context& context) {
   // Tests that share their inputs share their runs, so such a case counts once.
   std::set<std::vector<double>> unsettled;
   std::vector<std::string> tied;
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
     const std::vector<Outcome>& outcomes = results.outcomes[t];
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
-      if (outcomes[i].unsettled.back() > 0) unsettled.insert(loaded.plan.cases[t][i].inputs);
+      if (outcomes[i].unsettled.back() > 0) unsettled.insert(plan.cases[t][i].inputs);
     }
     const auto always_ties = [&](const Outcome& outcome) { return outcome.ties == suite.trials; };
-    if (suite.tests[t].ties_pass && std::ranges::all_of(outcomes, always_ties))
+    if (suite.tests[t].ties_pass && !outcomes.empty() && std::ranges::all_of(outcomes, always_ties))
       tied.push_back(suite.tests[t].name);
   }
   if (!unsettled.empty()) {
-    invocation.warn(
+    context.warn(
         fmt::format("the network has not settled by time {} in {} of {}", suite.times.back(),
-                    grouped(unsettled.size()), counted(loaded.plan.groups.size(), "case")),
-        "reactions can still fire, and oracles take the state at that time as final; try a later --time");
+                    grouped(unsettled.size()), counted(plan.groups.size(), "case")),
+        "reactions can still fire, and oracles take the state at that time as final; try a later " OPTION("time"));
   }
   if (!tied.empty()) {
-    invocation.warn("every comparison was a tie, and passed as one, in " + prose_list(tied, "and", 12),
-                    "more --runs tell smaller differences from noise; 'with ties fail' demands a difference");
+    context.warn(
+        "every comparison was a tie, and passed as one, in " + prose_list(tied, "and", 12),
+        "more " OPTION("runs") " tell smaller differences from noise; 'with ties fail' demands a difference");
   }
-}
-
-}  // namespace
-
-std::vector<command::Option> with_suite_options(std::vector<command::Option> own) {
-  own.insert(own.end(),
-             {suite_option::model, suite_option::test, suite_option::cases, suite_option::where,
-              suite_option::partition, suite_option::init, suite_option::time, suite_option::runs,
-              suite_option::trials, network_option::mass_action, network_option::halved,
-              network_option::max_firings, option::seed, option::shard, option::csv, option::junit, option::html});
-  return own;
-}
-
-bool has_single_case(const command::Invocation& invocation) {
-  return invocation.has(suite_option::init);
-}
-
-std::optional<Source> read_either(command::Invocation& invocation, const command::Option& option,
-                                  const std::optional<NamedFile>& named) {
-  if (const auto path = invocation.text(option)) return invocation.read(*path);
-  return named ? std::optional(read_named(invocation, *named)) : std::nullopt;
-}
-
-LoadedSuite load_suite(command::Invocation& invocation) {
-  SuiteFile file = read_suite_file(invocation);
-  const std::vector<Candidate> candidates = gather_candidates(invocation, file);
-  keep_chosen_tests(invocation, file.suite);
-  if (has_single_case(invocation) && !invocation.has(suite_option::test))
-    keep_tests_that_apply(invocation, file.suite, candidates[0]);
-  Plan plan = plan_cases(file.suite, candidates, invocation.budget());
-  require_cases(file.suite, plan);
-  warn_of_divisions(invocation, file.suite);
-  if (std::ranges::count(file.suite.tests, TestKind::Hyper, &Test::kind) == 0)
-    invocation.warn_unused(suite_option::trials, "no test compares probabilities or times");
-  invocation.flush_warnings();
-  return {std::move(file.suite), std::move(plan), std::move(file.mutants)};
-}
-
-std::optional<std::vector<Results>> run_study(command::Invocation& invocation, const LoadedSuite& loaded,
-                                              const Study& study) {
-  const auto records =
-      command::share_work(invocation, study.item_count(), [&](auto items) { return study.run(items); });
-  if (!records) return std::nullopt;
-  std::vector<Results> results = study.results(*records);
-  warn_of_weak_verdicts(invocation, loaded, results[0]);
-  return results;
-}
-
-std::string replay_command(const command::Invocation& invocation, const Suite& suite, const Test& test,
-                           const Case& concrete) {
-  std::vector<std::string> words{"microtome", "test", invocation.file, std::string(suite_option::test.flag),
-                                 test.name};
-  const std::string counts = invocation.text(suite_option::init).value_or(suite.case_text(concrete));
-  if (!counts.empty()) words.insert(words.end(), {std::string(suite_option::init.flag), counts});
-  for (const command::Option& kept :
-       {suite_option::model, suite_option::time, suite_option::runs, suite_option::trials,
-        network_option::mass_action, network_option::halved, network_option::max_firings, option::seed}) {
-    if (!invocation.has(kept)) continue;
-    words.emplace_back(kept.flag);
-    if (!kept.value.empty()) words.push_back(*invocation.text(kept));
-  }
-  return join(texts_of(words, shell_argument), " ");
 }
 
 }  // namespace microtome::crn

@@ -1,3 +1,4 @@
+// What `test` and `mutate` share.
 #pragma once
 
 #include "crn/commands/network_options.hpp"
@@ -6,8 +7,22 @@
 
 namespace microtome::crn {
 
-/// The options that `test` and `mutate` share, after `own`.
-std::vector<command::Option> with_suite_options(std::vector<command::Option> own);
+/// What a request may change about a suite.
+struct SuiteOptions {
+  std::optional<std::string> model;
+  std::vector<std::string> tests;
+  std::optional<std::string> cases;
+  std::optional<std::string> where;
+  std::optional<std::string> partition;
+  std::optional<std::string> init;
+  std::optional<std::string> times;
+  std::optional<std::uint64_t> runs;
+  std::optional<std::uint64_t> trials;
+  std::optional<std::uint64_t> max_firings;
+  std::uint64_t seed = 1;
+  KineticOptions kinetics;
+};
+OptionTable options_of(SuiteOptions& options);
 
 struct LoadedSuite {
   Suite suite;
@@ -15,22 +30,15 @@ struct LoadedSuite {
   Plan plan;
   std::optional<NamedFile> mutants;
 };
-LoadedSuite load_suite(command::Invocation& invocation);
 
-/// The file that `option` names, or else the one that the suite does.
-std::optional<Source> read_either(command::Invocation& invocation, const command::Option& option,
-                                  const std::optional<NamedFile>& named);
+/// Reads the request's suite and its network, applies the options, and plans the cases of each test.
+LoadedSuite load_suite(const SuiteOptions& options, Context& context);
 
-/// Runs the study, or with --shard writes a share of it and returns nothing. Warns if the suite's own network has
-/// not settled, and of hyper tests that only ever tied.
-std::optional<std::vector<Results>> run_study(command::Invocation& invocation, const LoadedSuite& loaded,
-                                              const Study& study);
+/// The file that an option names, or else the one that the suite does.
+std::optional<Source> read_either(const std::optional<std::string>& path, const std::optional<NamedFile>& named,
+                                  Context& context);
 
-/// The command that runs one case of one test, just as this invocation did.
-std::string replay_command(const command::Invocation& invocation, const Suite& suite, const Test& test,
-                           const Case& concrete);
-
-/// Whether the user gave the one case to run.
-bool has_single_case(const command::Invocation& invocation);
+/// Warns if the suite's own network has not settled, and of hyper tests that only ever tied.
+void warn_of_weak_verdicts(const Suite& suite, const Plan& plan, const Results& results, Context& context);
 
 }  // namespace microtome::crn

@@ -6,8 +6,6 @@
 #include <cmath>
 #include <utility>
 
-#include "crn/formats/crn_reader.hpp"
-
 namespace microtome::crn {
 namespace {
 
@@ -19,12 +17,13 @@ void read_as_mass_action(const Network& network, Reaction& reaction, Warnings& w
   };
   if (!product || !(product->constant >= 0) || std::isinf(product->constant) ||
       !std::ranges::all_of(product->factors, is_count)) {
-    throw InputError(Diagnostic{
-        .message = fmt::format("the law of {} is not a constant times a product of species",
-                               equation_text(network, reaction)),
-        .hint = "only such a law can be read as mass action; without --mass-action it is evaluated as written",
-        .file = network.file,
-        .line = reaction.line});
+    throw InputError(
+        Diagnostic{.message = fmt::format("the law of {} is not a constant times a product of species",
+                                          equation_text(network, reaction)),
+                   .hint = "only such a law can be read as mass action; without " OPTION(
+                       "mass-action") " it is evaluated as written",
+                   .file = network.file,
+                   .line = reaction.line});
   }
   // A source that the law does not read is no factor of the rate.
   std::erase_if(reaction.reactants, [&](const Term& term) {
@@ -43,10 +42,10 @@ void read_as_mass_action(const Network& network, Reaction& reaction, Warnings& w
   if (const auto term = std::ranges::find_if_not(reaction.reactants, has_its_order);
       term != reaction.reactants.end()) {
     warnings.push_back({.message = fmt::format(
-                            "--mass-action changes the order of {} in '{}' from {} to {}",
+                            OPTION("mass-action") " changes the order of {} in '{}' from {} to {}",
                             equation_text(network, reaction), network.species[term->species].name,
                             std::ranges::count(product->factors, term->species, &Factor::variable), term->count),
-                        .hint = "without --mass-action its law is evaluated as written",
+                        .hint = "without " OPTION("mass-action") " its law is evaluated as written",
                         .file = network.file,
                         .line = reaction.line});
   }
@@ -56,23 +55,10 @@ void read_as_mass_action(const Network& network, Reaction& reaction, Warnings& w
 
 }  // namespace
 
-Network read_network(const Source& source, command::Format format, const NetworkOptions& options,
-                     Warnings& warnings) {
-  if (command::kind_of(format) != command::ModelKind::StochasticNetwork) {
-    throw InputError(Diagnostic{
-        .message = fmt::format("this is {}, not a stochastic network", describe(command::kind_of(format))),
-        .file = source.name()});
-  }
-  const bool sbml = format == command::Format::SbmlCore;
-  if (sbml && options.halved && !options.mass_action) {
-    throw InputError("--halved changes mass action, and SBML laws are evaluated as written", "add --mass-action");
-  }
-  Network network = sbml ? read_sbml_network(source, warnings) : read_crn(source, warnings);
-  network.halved = options.halved;
+void read_laws_as_mass_action(Network& network, Warnings& warnings) {
   for (Reaction& reaction : network.reactions) {
-    if (options.mass_action && reaction.law) read_as_mass_action(network, reaction, warnings);
+    if (reaction.law) read_as_mass_action(network, reaction, warnings);
   }
-  return network;
 }
 
 }  // namespace microtome::crn

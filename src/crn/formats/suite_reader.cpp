@@ -95,7 +95,7 @@ class SuiteReader {
     const bool names_species =
         keyword == "inputs" || keyword == "outputs" || keyword == "swap" || keyword == "let" || keyword == "test";
     if (names_species && !model_.replacement && !stated_.contains("model")) {
-      in_.fail("no model has been named yet", "start the suite with 'model FILE', or give --model");
+      in_.fail("no model has been named yet", "start the suite with 'model FILE', or give " OPTION("model"));
     }
     in_.word();
 

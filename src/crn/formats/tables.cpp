@@ -40,8 +40,9 @@ std::string test_named_in(const Source& source, const CsvCell& cell, const Suite
   }
   if (cell.text.empty() || lower_case(cell.text) == "all" || lower_case(cell.text) == "base") return {};
   const std::string near = did_you_mean(cell.text, names);
-  source.fail(cell.span, fmt::format("the suite has no test '{}'", cell.text),
-              near.empty() ? "give a test's name or number, or nothing for all; --where picks rows" : near);
+  source.fail(
+      cell.span, fmt::format("the suite has no test '{}'", cell.text),
+      near.empty() ? "give a test's name or number, or nothing for all; " OPTION("where") " picks rows" : near);
 }
 
 Reaction read_replacement(Scanner in, const Network& network, const Reaction& old) {

@@ -68,7 +68,7 @@ mdd::Event SpeciesCounts::event_of(const Reaction& reaction) {
       throw InputError(Diagnostic{
           .message = fmt::format("the law of '{}' does not vanish when '{}' runs short",
                                  equation_text(network_, reaction), network_.species[change.species].name),
-          .hint = "--mass-action reads k*A*A as k*A*(A-1)",
+          .hint = OPTION("mass-action") " reads k*A*A as k*A*(A-1)",
           .file = network_.file,
           .line = reaction.line});
     }

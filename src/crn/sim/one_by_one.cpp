@@ -187,7 +187,8 @@ class SingleRun {
       state_[change.species] += change.amount;
       if (state_[change.species] < 0) {
         fail(channel, fmt::format("would take '{}' below zero", network_.species[change.species].name),
-             "its law is positive although its reactants have run out; --mass-action reads k*A*A as k*A*(A-1)");
+             "its law is positive although its reactants have run out; " OPTION(
+                 "mass-action") " reads k*A*A as k*A*(A-1)");
       }
     }
     for (const std::uint32_t dependent : channel.dependents) refresh(dependent);

@@ -53,8 +53,9 @@ void refuse_more_firings(const Kinetics& kinetics, const Batch& batch) {
   const std::string cause =
       is_large ? fmt::format("it has too many molecules to follow one by one, {:g} at the start", molecules)
                : "the network may fire for ever";
-  throw Runaway(fmt::format("a run passed the limit of {} before time {}; {} (--max-firings raises the limit)",
-                            counted(batch.most_firings, "firing"), batch.times.back(), cause));
+  throw Runaway(
+      fmt::format("a run passed the limit of {} before time {}; {} (" OPTION("max-firings") " raises the limit)",
+                  counted(batch.most_firings, "firing"), batch.times.back(), cause));
 }
 
 void refuse_overflow() {

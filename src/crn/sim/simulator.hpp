@@ -9,6 +9,7 @@
 #include "support/budget.hpp"
 #include "support/error.hpp"
 #include "support/random.hpp"
+#include "support/range.hpp"
 
 namespace microtome::crn {
 
@@ -41,13 +42,6 @@ struct Batch {
   bool reports_firings = false;
 
   Random random_for(std::uint64_t run) const { return Random(seed, mix_bits(stream) + run); }
-};
-
-/// The values of a watched sum that are no news to the observer.
-struct Range {
-  double least = -forever;
-  double most = forever;
-  bool contains(double value) const { return least <= value && value <= most; }
 };
 
 /// Follows runs as they go. Each run keeps its `lane` from start to its last sample.

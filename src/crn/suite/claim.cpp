@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "crn/suite/statistics.hpp"
+#include "support/statistics.hpp"
 
 namespace microtome::crn {
 namespace {

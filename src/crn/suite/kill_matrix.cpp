@@ -41,7 +41,7 @@ KillMatrix kill_matrix(const Suite& suite, std::span<const Mutant> mutants, std:
       KillMatrix::Cell cell{score_of(suite, test, outcomes)};
       for (std::size_t c = 0; c < outcomes.size() && !cell.kills; ++c) {
         cell.kills = is_failure(verdict_of(suite, test, outcomes[c])) &&
-                     (matrix.original[t].verdict == Verdict::Pass ||
+                     (matrix.original[t].verdict == TestVerdict::Pass ||
                       fails_clearly_more(outcomes[c].failures.back(), results[0].outcomes[t][c].failures.back(),
                                          suite.attempts(test)));
       }

@@ -23,7 +23,7 @@ struct KillMatrix {
     Mutant mutant;
     Fate fate = Fate::Survived;
     /// Over the tests that kill it.
-    Verdict verdict = Verdict::Pass;
+    TestVerdict verdict = TestVerdict::Pass;
     /// By test.
     std::vector<Cell> cells;
   };

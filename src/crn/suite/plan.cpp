@@ -59,9 +59,27 @@ void require_cases(const Suite& suite, const Plan& plan) {
         suite.inputs.empty()
             ? "name the species that vary: inputs X1, X2"
             : fmt::format(
-                  "give inputs that suit it with --cases or --partition{}",
+                  "give inputs that suit it with " OPTION("cases") " or " OPTION("partition") "{}",
                   test.has_follow_up ? "; a primed input that it does not constrain stays as it was" : ""));
   }
+}
+
+Plan part_of(const Plan& plan, std::span<const char> is_kept) {
+  Plan part{.cases = std::vector<std::vector<Case>>(plan.cases.size()), .unmet = plan.unmet};
+  // By test, each case that is kept and the number of its group in the part.
+  std::vector<std::map<std::size_t, std::size_t>> kept(plan.cases.size());
+  for (std::size_t group = 0; group < plan.groups.size(); ++group) {
+    if (is_kept[group] == 0) continue;
+    for (const auto& [test, index] : plan.groups[group]) kept[test][index] = part.groups.size();
+    part.groups.emplace_back();
+  }
+  for (std::size_t test = 0; test < kept.size(); ++test) {
+    for (const auto& [index, group] : kept[test]) {
+      part.groups[group].push_back({test, part.cases[test].size()});
+      part.cases[test].push_back(plan.cases[test][index]);
+    }
+  }
+  return part;
 }
 
 }  // namespace microtome::crn

@@ -34,4 +34,7 @@ Plan plan_cases(const Suite& suite, std::span<const Candidate> candidates, const
 
 void require_cases(const Suite& suite, const Plan& plan);
 
+/// The plan with only those groups for which `is_kept` is not 0. Cases and groups keep their order.
+Plan part_of(const Plan& plan, std::span<const char> is_kept);
+
 }  // namespace microtome::crn

@@ -1,7 +1,5 @@
 #include "crn/suite/study.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <algorithm>
 #include <atomic>
 #include <bit>
@@ -17,6 +15,8 @@ struct Unobserved : Observer {
   void sample(std::size_t /*lane*/, std::size_t /*first*/, std::size_t /*end*/, State /*state*/,
               bool /*settled*/) override {}
 };
+
+enum class Pilots : std::uint8_t { NotRun, Ended, Exploded };
 
 /// Whether `work` ends without the faults that a mutation can bring about.
 template <class Work>
@@ -121,50 +121,50 @@ Study::Record Study::run_item(std::size_t item, bool hopeless) const {
   return record;
 }
 
-std::vector<Study::Record> Study::run(std::span<const std::size_t> items) const {
+engine::Records Study::run(std::span<const std::size_t> items) const {
   // A mutant that explodes would reach the limit in case after case. A few pilot runs spare all that, and unlike
   // stopping at the first such case they come out the same in every shard and on any number of threads.
-  std::vector<char> needed(runners_.size());
-  for (const std::size_t item : items) needed[item / plan_.groups.size()] = 1;
-  std::vector<char> hopeless(runners_.size());
-  tbb::parallel_for(std::size_t{1}, runners_.size(), [&](std::size_t mutant) {
-    if (needed[mutant] != 0 && !completes([&] { longest_pilot_run(runners_[mutant]); })) hopeless[mutant] = 1;
-  });
-
+  std::vector<std::atomic<Pilots>> pilots(runners_.size());
+  const auto is_hopeless = [&](std::size_t network) {
+    // Two threads may both make the pilot runs, and then get the same answer.
+    if (network > 0 && pilots[network] == Pilots::NotRun)
+      pilots[network] =
+          completes([&] { longest_pilot_run(runners_[network]); }) ? Pilots::Ended : Pilots::Exploded;
+    return pilots[network] == Pilots::Exploded;
+  };
   std::vector<Record> records(items.size());
   std::atomic<std::uint64_t> done = 0;
-  tbb::parallel_for(
-      std::size_t{0}, items.size(),
-      [&](std::size_t i) {
-        records[i] = run_item(items[i], hopeless[items[i] / plan_.groups.size()] != 0);
-        budget_.check({"inputs tried", ++done, items.size()});
-      },
-      tbb::simple_partitioner());
-  return records;
-}
-
-std::vector<Results> Study::results(std::span<const Record> records) const {
-  std::vector<Results> all(runners_.size());
-  for (std::size_t item = 0; item < item_count(); ++item) {
-    budget_.poll({"results gathered", item, item_count()});
-    Results& results = all[item / plan_.groups.size()];
-    if (results.outcomes.empty()) {
-      for (const std::vector<Case>& cases : plan_.cases) results.outcomes.emplace_back(cases.size());
-    }
-    const Record& record = records[item];
-    std::size_t at = 0;
-    if (!record.empty()) results.firings += record[at++];
-    for (const auto& [test, index] : plan_.groups[item % plan_.groups.size()]) {
-      results.outcomes[test][index] = take_outcome(suite_, suite_.tests[test], record, at);
-    }
-  }
-  return all;
+  engine::Completion completion = engine::work_through(items.size(), [&](std::size_t i) {
+    budget_.check({"inputs tried", done, items.size()});
+    records[i] = run_item(items[i], is_hopeless(items[i] / plan_.groups.size()));
+    ++done;
+  });
+  return {std::move(completion), std::move(records)};
 }
 
 std::vector<Results> Study::results() const {
   std::vector<std::size_t> items(item_count());
   std::iota(items.begin(), items.end(), 0);
-  return results(run(items));
+  const engine::Records done = run(items);
+  if (!done.limit.empty()) throw LimitReached(done.limit);
+  std::vector<Results> all;
+  const std::size_t groups = plan_.groups.size();
+  for (std::size_t first = 0; first < items.size(); first += groups)
+    all.push_back(results_of(suite_, plan_, std::span(done.records).subspan(first, groups)));
+  return all;
+}
+
+Results results_of(const Suite& suite, const Plan& plan, std::span<const engine::Record> records) {
+  Results results;
+  for (const std::vector<Case>& cases : plan.cases) results.outcomes.emplace_back(cases.size());
+  for (std::size_t group = 0; group < plan.groups.size(); ++group) {
+    const engine::Record& record = records[group];
+    std::size_t at = 0;
+    if (!record.empty()) results.firings += record[at++];
+    for (const auto& [test, index] : plan.groups[group])
+      results.outcomes[test][index] = take_outcome(suite, suite.tests[test], record, at);
+  }
+  return results;
 }
 
 }  // namespace microtome::crn

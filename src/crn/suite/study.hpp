@@ -5,6 +5,7 @@
 
 #include "crn/suite/plan.hpp"
 #include "crn/suite/runner.hpp"
+#include "engine/items.hpp"
 
 namespace microtome::crn {
 
@@ -19,7 +20,7 @@ struct Results {
 /// numbers, so that items can be run on different machines.
 class Study {
  public:
-  using Record = std::vector<std::uint64_t>;
+  using Record = engine::Record;
 
   /// The suite, the plan and the budget must outlive the study.
   Study(const Suite& suite, const Plan& plan, const Budget& budget);
@@ -31,11 +32,9 @@ class Study {
 
   const Runner& original() const { return runners_.front(); }
   std::size_t item_count() const { return runners_.size() * plan_.groups.size(); }
-  /// Uses all cores.
-  std::vector<Record> run(std::span<const std::size_t> items) const;
-  /// From the records of all items, the results of the suite's network and then of each mutant.
-  std::vector<Results> results(std::span<const Record> records) const;
-  /// Runs every item.
+  /// Uses all cores. A limit leaves some items unfinished.
+  engine::Records run(std::span<const std::size_t> items) const;
+  /// Runs every item, and gives the results of the suite's network and then of each mutant.
   std::vector<Results> results() const;
 
  private:
@@ -47,5 +46,8 @@ class Study {
   const Budget& budget_;
   std::deque<Runner> runners_;
 };
+
+/// The results of one network, from the record of each of the plan's groups.
+Results results_of(const Suite& suite, const Plan& plan, std::span<const engine::Record> records);
 
 }  // namespace microtome::crn

@@ -3,43 +3,45 @@
 #include <algorithm>
 #include <array>
 
-#include "crn/suite/statistics.hpp"
+#include "support/statistics.hpp"
 
 namespace microtome::crn {
 
-std::string_view name_of(Verdict verdict) {
+std::string_view name_of(TestVerdict verdict) {
   constexpr std::array names{"pass", "undecided", "flaky", "always", "mixed"};
   return names[static_cast<std::size_t>(verdict)];
 }
 
-Verdict combined(Verdict one, Verdict other) {
-  return is_failure(one) && is_failure(other) && one != other ? Verdict::Mixed : std::max(one, other);
+TestVerdict combined(TestVerdict one, TestVerdict other) {
+  return is_failure(one) && is_failure(other) && one != other ? TestVerdict::Mixed : std::max(one, other);
 }
 
 Range failure_interval(const Suite& suite, const Test& test, std::uint64_t failures) {
   return confidence_interval(failures, suite.attempts(test), suite.confidence);
 }
 
-Verdict verdict_of(const Suite& suite, const Test& test, const Outcome& outcome, std::size_t time) {
-  if (outcome.aborted) return Verdict::Undecided;
+TestVerdict verdict_of(const Suite& suite, const Test& test, const Outcome& outcome, std::size_t time) {
+  if (outcome.aborted) return TestVerdict::Undecided;
   const std::uint64_t failures = outcome.failures[time];
   if (test.probability) {
     const Range failing = failure_interval(suite, test, failures);
-    if (1 - failing.most >= *test.probability) return Verdict::Pass;
-    if (1 - failing.least >= *test.probability) return Verdict::Undecided;
+    if (1 - failing.most >= *test.probability) return TestVerdict::Pass;
+    if (1 - failing.least >= *test.probability) return TestVerdict::Undecided;
   }
-  return failures == 0 ? Verdict::Pass : failures == suite.attempts(test) ? Verdict::Always : Verdict::Flaky;
+  return failures == 0                      ? TestVerdict::Pass
+         : failures == suite.attempts(test) ? TestVerdict::Always
+                                            : TestVerdict::Flaky;
 }
 
 Score score_of(const Suite& suite, const Test& test, std::span<const Outcome> outcomes, std::size_t time) {
   Score score;
   for (std::size_t index = 0; index < outcomes.size(); ++index) {
     const Outcome& outcome = outcomes[index];
-    const Verdict verdict = verdict_of(suite, test, outcome, time);
+    const TestVerdict verdict = verdict_of(suite, test, outcome, time);
     score.verdict = combined(score.verdict, verdict);
-    score.always += verdict == Verdict::Always ? 1 : 0;
-    score.flaky += verdict == Verdict::Flaky ? 1 : 0;
-    score.undecided += verdict == Verdict::Undecided ? 1 : 0;
+    score.always += verdict == TestVerdict::Always ? 1 : 0;
+    score.flaky += verdict == TestVerdict::Flaky ? 1 : 0;
+    score.undecided += verdict == TestVerdict::Undecided ? 1 : 0;
     score.aborted += outcome.aborted ? 1 : 0;
     score.unsettled += outcome.unsettled[time] > 0 ? 1 : 0;
     if (outcome.failures[time] > score.most_failures) {

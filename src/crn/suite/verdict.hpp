@@ -8,24 +8,24 @@ namespace microtome::crn {
 
 /// The paper's classes. Always is its "deterministic". Mixed is for a test or mutant with both kinds of failure.
 /// Undecided is for a required probability that the runs neither show nor refute, and for aborted runs.
-enum class Verdict { Pass, Undecided, Flaky, Always, Mixed };
+enum class TestVerdict { Pass, Undecided, Flaky, Always, Mixed };
 
-std::string_view name_of(Verdict verdict);
-inline bool is_failure(Verdict verdict) {
-  return verdict >= Verdict::Flaky;
+std::string_view name_of(TestVerdict verdict);
+inline bool is_failure(TestVerdict verdict) {
+  return verdict >= TestVerdict::Flaky;
 }
 /// The verdict on a whole, from those on two parts.
-Verdict combined(Verdict one, Verdict other);
+TestVerdict combined(TestVerdict one, TestVerdict other);
 
 /// At the evaluation time with this index.
-Verdict verdict_of(const Suite& suite, const Test& test, const Outcome& outcome, std::size_t time);
-inline Verdict verdict_of(const Suite& suite, const Test& test, const Outcome& outcome) {
+TestVerdict verdict_of(const Suite& suite, const Test& test, const Outcome& outcome, std::size_t time);
+inline TestVerdict verdict_of(const Suite& suite, const Test& test, const Outcome& outcome) {
   return verdict_of(suite, test, outcome, suite.times.size() - 1);
 }
 
 /// How the cases of one test did on one network, at one time.
 struct Score {
-  Verdict verdict = Verdict::Pass;
+  TestVerdict verdict = TestVerdict::Pass;
   /// Numbers of cases.
   std::size_t always = 0;
   std::size_t flaky = 0;

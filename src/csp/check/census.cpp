@@ -17,7 +17,7 @@ class TerminationWatch : public NetworkSystem {
       return visit(rule, next);
     });
   }
-  std::unique_ptr<engine::TransitionSystem> fork() override {
+  std::unique_ptr<engine::TransitionSystem> clone() override {
     return std::make_unique<TerminationWatch>(packed_, terminates_);
   }
 
@@ -26,18 +26,21 @@ class TerminationWatch : public NetworkSystem {
   std::atomic<bool>& terminates_;
 };
 
-Census count_explicitly(Network& network, const OnWork& on_work) {
+/// Counts from the start, up to `most_states`. That bound is raised until the count has cost `most_work`, and is
+/// left for the next turn.
+std::optional<Census> count_explicitly(Network& network, std::uint64_t& most_states, std::uint64_t most_work) {
   const PackedNetwork packed(network);
   std::atomic<bool> terminates = false;
   TerminationWatch system(packed, terminates);
-  for (std::uint64_t most = on_work ? 1024 : UINT64_MAX;; most *= 4) {
-    const engine::StateCount count = engine::count_states(system, network.evaluator().budget(), most);
-    if (count.complete) {
-      return {std::to_string(count.states), std::to_string(count.transitions),
-              std::to_string(count.deadlocks - (terminates ? 1 : 0))};
-    }
-    on_work(count.transitions * (packed.width() + 8));
+  if (most_work == UINT64_MAX) most_states = UINT64_MAX;
+  for (std::uint64_t work = 0; work < most_work; most_states *= 4) {
+    const engine::StateCount count = engine::count_states(system, network.evaluator().budget(), most_states);
+    if (count.complete)
+      return Census{std::to_string(count.states), std::to_string(count.transitions),
+                    std::to_string(count.deadlocks - (terminates ? 1 : 0))};
+    work = count.transitions * packed.work_per_step();
   }
+  return std::nullopt;
 }
 
 Census count_by_saturation(Network& network, std::uint64_t allowance) {
@@ -55,12 +58,16 @@ Census count_by_saturation(Network& network, std::uint64_t allowance) {
 
 Census take_census(Network& network, Engine engine) {
   return with_growth([&] {
-    Census census;
-    const Engine used = run_engine(
-        engine, network, [&](const OnWork& on_work) { census = count_explicitly(network, on_work); },
-        [&](std::uint64_t allowance) { census = count_by_saturation(network, allowance); });
-    census.engine = used;
-    return census;
+    std::optional<Census> census;
+    std::uint64_t most_states = 1024;
+    const Engine used = run_engines(
+        engine, network,
+        [&](std::uint64_t most_work) {
+          return (census = count_explicitly(network, most_states, most_work)).has_value();
+        },
+        [&](std::uint64_t most_work) { census = count_by_saturation(network, most_work); });
+    census->engine = used;
+    return *census;
   });
 }
 

@@ -7,13 +7,13 @@ namespace microtome::csp {
 namespace {
 
 template <class Decide>
-Result within_limits(Decide&& decide) {
+AssertionResult within_limits(Decide&& decide) {
   try {
     return decide();
   } catch (const LimitReached& limit) {
-    return {.reason = limit.what()};
+    return {{.limit = limit.what()}};
   } catch (const std::bad_alloc&) {
-    return {.reason = "the machine ran out of memory"};
+    return {{.limit = "the machine ran out of memory"}};
   }
 }
 
@@ -67,16 +67,28 @@ std::vector<Value> states_after(Semantics& semantics, Value process, ValueSpan t
   return states;
 }
 
-Result Checker::search(Network& network, const std::function<Specification()>& make, Engine engine,
-                       const std::function<void(const Violation&)>& confirm) {
+AssertionResult Checker::search(Network& network, const std::function<Specification()>& make, Engine engine,
+                                const std::function<void(const Violation&)>& confirm) {
   return with_growth([&] {
     Specification specification = make();
     SearchOutcome outcome;
-    Result result;
-    result.engine = run_engine(
-        engine, network,
-        [&](const OnWork& on_work) { outcome = search_explicitly(network, specification, on_work); },
-        [&](std::uint64_t allowance) { outcome = search_by_saturation(network, specification, allowance); });
+    std::unique_ptr<ExplicitSearch> paused;
+    const auto explicitly = [&](std::uint64_t most_work) {
+      // The search is held here during its turn, so that a limit frees its memory for saturation.
+      auto search = paused ? std::move(paused) : std::make_unique<ExplicitSearch>(network, specification);
+      std::optional<SearchOutcome> found = search->advance(most_work);
+      if (found) {
+        outcome = std::move(*found);
+      } else {
+        paused = std::move(search);
+      }
+      return found.has_value();
+    };
+    AssertionResult result;
+    result.engine = run_engines(engine, network, explicitly, [&](std::uint64_t most_work) {
+      outcome = search_by_saturation(network, specification, most_work);
+    });
+    paused.reset();
     result.states = outcome.states;
     result.verdict = outcome.violation ? Verdict::Fails : Verdict::Holds;
     if (outcome.violation) {
@@ -87,7 +99,7 @@ Result Checker::search(Network& network, const std::function<Specification()>& m
   });
 }
 
-Result Checker::refines(Value specification, Value implementation, SemanticModel model) {
+AssertionResult Checker::refines(Value specification, Value implementation, SemanticModel model) {
   return within_limits([&] {
     Network wanted(semantics_, specification);
     Network network(semantics_, implementation);
@@ -97,7 +109,7 @@ Result Checker::refines(Value specification, Value implementation, SemanticModel
   });
 }
 
-Result Checker::deterministic(Value process, SemanticModel model) {
+AssertionResult Checker::deterministic(Value process, SemanticModel model) {
   Network network(semantics_, process);
   const auto confirm = [&](const Violation& violation) {
     if (violation.kind != Violation::Kind::Refusal) return;
@@ -111,7 +123,7 @@ Result Checker::deterministic(Value process, SemanticModel model) {
            "a refused event is also possible");
   };
   // The specification is as large as the process, so saturation has nothing to gain.
-  Result result = search(
+  AssertionResult result = search(
       network, [&] { return Specification::determinism(network, model); },
       engine_ == Engine::Auto ? Engine::Explicit : engine_, confirm);
   if (result.witness && result.witness->kind == Witness::Kind::Refusal)
@@ -119,14 +131,14 @@ Result Checker::deterministic(Value process, SemanticModel model) {
   return result;
 }
 
-Result Checker::has_trace(Value process, const std::vector<Event>& trace, SemanticModel model) {
+AssertionResult Checker::has_trace(Value process, const std::vector<Event>& trace, SemanticModel model) {
   Network network(semantics_, process);
   if (model != SemanticModel::Traces) {
-    Result result = search(network, [&] { return Specification::offering(trace, model); }, engine_);
+    AssertionResult result = search(network, [&] { return Specification::offering(trace, model); }, engine_);
     if (result.verdict == Verdict::Fails) return result;
   }
   const auto attempt = [&](std::size_t length) {
-    if (length == 0) return Result{.witness = Witness{.components = network.component_names()}};
+    if (length == 0) return AssertionResult{.witness = Witness{.components = network.component_names()}};
     return search(
         network,
         [&] {
@@ -134,8 +146,8 @@ Result Checker::has_trace(Value process, const std::vector<Event>& trace, Semant
         },
         engine_);
   };
-  Result result = attempt(trace.size());
-  if (result.witness) return {.verdict = Verdict::Holds, .engine = result.engine, .states = result.states};
+  AssertionResult result = attempt(trace.size());
+  if (result.witness) return {{.verdict = Verdict::Holds, .engine = result.engine, .states = result.states}};
 
   std::size_t possible = 0;
   for (std::size_t impossible = trace.size(); impossible - possible > 1;) {
@@ -149,7 +161,7 @@ Result Checker::has_trace(Value process, const std::vector<Event>& trace, Semant
   return result;
 }
 
-Result Checker::satisfies(Value process, const EventFormula& formula) {
+AssertionResult Checker::satisfies(Value process, const EventFormula& formula) {
   return within_limits([&] {
     Network network(semantics_, process);
     if (forbidden_events(network, formula)) {
@@ -157,22 +169,23 @@ Result Checker::satisfies(Value process, const EventFormula& formula) {
           network, [&] { return Specification::forbidding(*forbidden_events(network, formula)); }, engine_);
     }
     if (engine_ == Engine::Saturation) {
-      return Result{
-          .reason = "saturation decides only formulas that forbid events, such as G !a; use --engine explicit"};
+      return AssertionResult{
+          {.limit = "saturation decides only formulas that forbid events, such as G !a; use " OPTION(
+               "engine") " explicit"}};
     }
     LtlOutcome outcome = with_growth([&] { return check_event_formula(network, formula); });
-    return Result{.verdict = outcome.witness ? Verdict::Fails : Verdict::Holds,
-                  .engine = Engine::Explicit,
-                  .states = std::to_string(outcome.states),
-                  .witness = std::move(outcome.witness)};
+    return AssertionResult{{.verdict = verdict_of(!outcome.witness),
+                            .engine = Engine::Explicit,
+                            .states = std::to_string(outcome.states)},
+                           std::move(outcome.witness)};
   });
 }
 
-Result Checker::decide(const Assertion& assertion) {
+AssertionResult Checker::decide(const Assertion& assertion) {
   Evaluator& evaluator = semantics_.evaluator();
   evaluator.budget().check();
   if (assertion.kind == Assertion::Kind::Boolean)
-    return {.verdict = evaluator.truth(*assertion.subject) ? Verdict::Holds : Verdict::Fails};
+    return {{.verdict = verdict_of(evaluator.truth(*assertion.subject))}};
   const Value process = evaluator.process(*assertion.subject);
   switch (assertion.kind) {
     case Assertion::Kind::Refinement:
@@ -197,8 +210,8 @@ Result Checker::decide(const Assertion& assertion) {
       engine_);
 }
 
-Result Checker::check(const Assertion& assertion) {
-  Result result = within_limits([&] {
+AssertionResult Checker::check(const Assertion& assertion) {
+  AssertionResult result = within_limits([&] {
     try {
       return decide(assertion);
     } catch (const Fault& fault) {
@@ -207,8 +220,7 @@ Result Checker::check(const Assertion& assertion) {
   });
   result.name = assertion.text;
   result.line = assertion.place.line();
-  if (assertion.negated && result.verdict != Verdict::Unknown)
-    result.verdict = result.verdict == Verdict::Holds ? Verdict::Fails : Verdict::Holds;
+  if (assertion.negated) result.verdict = opposite(result.verdict);
   return result;
 }
 

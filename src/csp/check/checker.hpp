@@ -2,22 +2,11 @@
 
 #include "csp/check/engine_choice.hpp"
 #include "csp/check/event_formula.hpp"
+#include "engine/property_result.hpp"
 
 namespace microtome::csp {
 
-enum class Verdict { Holds, Fails, Unknown };
-
-struct Result {
-  std::string name;
-  /// 0 for a property that is not in the script.
-  std::size_t line = 0;
-  Verdict verdict = Verdict::Unknown;
-  /// For Unknown, the limit that was reached.
-  std::string reason;
-  /// Nothing if no search was needed.
-  std::optional<Engine> engine;
-  /// How many states the search met, as a decimal number.
-  std::string states;
+struct AssertionResult : engine::PropertyResult {
   /// Why the property fails. Under `not`, that is why the assertion holds.
   std::optional<Witness> witness;
 };
@@ -28,19 +17,19 @@ class Checker {
  public:
   explicit Checker(Evaluator& evaluator, Engine engine = Engine::Auto) : semantics_(evaluator), engine_(engine) {}
 
-  Result check(const Assertion& assertion);
-  Result refines(Value specification, Value implementation, SemanticModel model);
-  Result satisfies(Value process, const EventFormula& formula);
+  AssertionResult check(const Assertion& assertion);
+  AssertionResult refines(Value specification, Value implementation, SemanticModel model);
+  AssertionResult satisfies(Value process, const EventFormula& formula);
 
   Semantics& semantics() { return semantics_; }
 
  private:
-  Result decide(const Assertion& assertion);
-  Result deterministic(Value process, SemanticModel model);
-  Result has_trace(Value process, const std::vector<Event>& trace, SemanticModel model);
+  AssertionResult decide(const Assertion& assertion);
+  AssertionResult deterministic(Value process, SemanticModel model);
+  AssertionResult has_trace(Value process, const std::vector<Event>& trace, SemanticModel model);
   /// `make` is called anew whenever a network has grown. `confirm` checks the specification's side of a violation.
-  Result search(Network& network, const std::function<Specification()>& make, Engine engine,
-                const std::function<void(const Violation&)>& confirm = {});
+  AssertionResult search(Network& network, const std::function<Specification()>& make, Engine engine,
+                         const std::function<void(const Violation&)>& confirm = {});
 
   Semantics semantics_;
   Engine engine_;

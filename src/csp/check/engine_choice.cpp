@@ -5,57 +5,46 @@
 namespace microtome::csp {
 namespace {
 
-constexpr std::uint64_t first_attempt_after = 1'000'000;
-/// Exploring one transition of a component costs about this many units of search.
+/// Exploring one transition of a component means evaluating CSPM, which costs about this many units of search.
 constexpr std::uint64_t exploration_cost = 64;
-/// With more bits of state than this, explicit search can hope only to find a violation early.
-constexpr double hopeless_bits = 80;
 
-struct SaturationAnswered : std::exception {};
+/// A network whose states have more bits than this is far too large to be searched to the end. Explicit search can
+/// then only hope for an early violation, so saturation gets a larger share of the work.
+constexpr double hopeless_bits = 80;
+constexpr std::uint64_t larger_share = 16;
+
+double bits_of_a_state(const Network& network) {
+  double bits = 0;
+  for (ComponentId id = 0; id < network.size(); ++id) bits += std::log2(network.component(id).size());
+  return bits;
+}
 
 }  // namespace
 
-Engine run_engine(Engine choice, Network& network, const std::function<void(const OnWork&)>& explicitly,
-                  const std::function<void(std::uint64_t allowance)>& by_saturation) {
-  if (choice == Engine::Saturation) {
-    by_saturation(UINT64_MAX);
-    return choice;
-  }
-  if (choice == Engine::Explicit || network.size() == 1) {
-    explicitly({});
-    return Engine::Explicit;
-  }
-  double bits = 0;
-  for (ComponentId id = 0; id < network.size(); ++id) bits += std::log2(network.component(id).size());
-  std::uint64_t next_attempt = first_attempt_after;
-  const OnWork attempt = [&](std::uint64_t work) {
-    if (work < next_attempt) return;
-    next_attempt = 4 * work;
-    try {
-      by_saturation(bits > hopeless_bits ? 16 * work : work);
-    } catch (const engine::OutOfEffort&) {
-      return;
-    } catch (const Outgrown& reason) {
-      // A component without end outgrows every attempt, so its growth is rationed too.
-      if (reason.network->open_work() * exploration_cost < work) throw;
-      return;
-    } catch (const LimitReached&) {
-      next_attempt = UINT64_MAX;
-      return;
-    }
-    throw SaturationAnswered();
+Engine run_engines(Engine wanted, Network& network, const std::function<bool(std::uint64_t most_work)>& explicitly,
+                   const std::function<void(std::uint64_t most_work)>& by_saturation) {
+  using engine::Allowance;
+  using engine::Turn;
+  // Saturation gains only from components that move independently.
+  if (wanted == Engine::Auto && network.size() == 1) wanted = Engine::Explicit;
+  const std::uint64_t share = bits_of_a_state(network) > hopeless_bits ? larger_share : 1;
+
+  const auto search = [&](Allowance allowance) {
+    return explicitly(allowance.network_work()) ? Turn::Answered : Turn::NeedsMore;
   };
-  try {
-    explicitly(attempt);
-    return Engine::Explicit;
-  } catch (const SaturationAnswered&) {
-    return Engine::Saturation;
-  } catch (const LimitReached&) {
-    // The memory that the explicit search filled is free again.
-    network.evaluator().budget().check();
-    by_saturation(UINT64_MAX);
-    return Engine::Saturation;
-  }
+  const auto saturate = [&](Allowance allowance) {
+    try {
+      by_saturation(Allowance{allowance.scaled(share)}.network_work());
+      return Turn::Answered;
+    } catch (const Outgrown& reason) {
+      // Saturation asks for ever more states of a component that has no end, even where a violation lies near the
+      // start. So the network grows for it only as far as its allowance pays for.
+      if (reason.network->open_work() * exploration_cost < allowance.network_work()) throw;
+      return Turn::NeedsMore;
+    }
+  };
+  return engine::run_portfolio({{Engine::Explicit, search}, {Engine::Saturation, saturate}}, wanted,
+                               network.evaluator().budget());
 }
 
 }  // namespace microtome::csp

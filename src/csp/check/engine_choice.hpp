@@ -1,21 +1,16 @@
 #pragma once
 
-#include <string_view>
-
 #include "csp/check/search.hpp"
+#include "engine/portfolio.hpp"
 
 namespace microtome::csp {
 
-enum class Engine { Auto, Explicit, Saturation };
+using engine::Engine;
 
-inline std::string_view name_of(Engine engine) {
-  return engine == Engine::Saturation ? "saturation" : "explicit";
-}
-
-/// Answers one question with the chosen engine, and returns the engine that answered. Nothing cheap predicts which
-/// is faster, so `Auto` runs the explicit search, and each time that its work has grown fourfold lets saturation
-/// try with an allowance in proportion. `explicitly` must not catch what its argument throws.
-Engine run_engine(Engine choice, Network& network, const std::function<void(const OnWork&)>& explicitly,
-                  const std::function<void(std::uint64_t allowance)>& by_saturation);
+/// Puts one question about a network to the portfolio, and returns the engine that answered. Each function gets
+/// the most work that it may do. `explicitly` returns whether that was enough, and `by_saturation` throws
+/// OutOfEffort if it was not.
+Engine run_engines(Engine wanted, Network& network, const std::function<bool(std::uint64_t most_work)>& explicitly,
+                   const std::function<void(std::uint64_t most_work)>& by_saturation);
 
 }  // namespace microtome::csp

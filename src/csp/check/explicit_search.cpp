@@ -20,8 +20,8 @@ using engine::StepLabel;
 constexpr StepLabel forbidden_event = StepLabel{1} << 32;
 constexpr StepLabel forbidden_refusal = StepLabel{1} << 33;
 
-/// Which steps a product reports.
-struct Pass {
+/// Which of its steps a product reports.
+struct StepFilter {
   bool hidden_and_violations = true;
   bool visible = true;
 };
@@ -29,20 +29,20 @@ struct Pass {
 /// A state is the network's words and then the specification's node.
 class Product : public engine::TransitionSystem {
  public:
-  Product(const PackedNetwork& packed, Specification& specification, const Pass& pass, bool is_twin)
-      : packed_(packed), specification_(specification), pass_(pass), is_twin_(is_twin) {}
+  Product(const PackedNetwork& packed, Specification& specification, StepFilter filter, bool is_clone)
+      : packed_(packed), specification_(specification), filter_(filter), is_clone_(is_clone) {}
 
   void initial_states(const std::function<void(PackedState)>& visit) override {
     visit(std::vector<std::uint32_t>(packed_.width() + 1));
   }
-  std::unique_ptr<TransitionSystem> fork() override {
-    return std::make_unique<Product>(packed_, specification_, pass_, true);
+  std::unique_ptr<TransitionSystem> clone() override {
+    return std::make_unique<Product>(packed_, specification_, filter_, true);
   }
 
   void successors(PackedState state, const Visit& visit) override {
     const NodeId id = state.back();
     const SpecificationNode* node = specification_.built(id);
-    if (node == nullptr && is_twin_) throw std::out_of_range("only one thread may normalise");
+    if (node == nullptr && is_clone_) throw std::out_of_range("only one thread may normalise");
     if (node == nullptr) node = &specification_.node(id);
     if (node->allows_anything) return;
 
@@ -54,14 +54,15 @@ class Product : public engine::TransitionSystem {
       if (event == tau) {
         is_stable = false;
         words_.back() = id;
-        return !pass_.hidden_and_violations || visit(rule, words_);
+        return !filter_.hidden_and_violations || visit(rule, words_);
       }
       offered_.push_back(event);
       words_.back() = node->after(event);
-      if (words_.back() == forbidden) return !pass_.hidden_and_violations || visit(forbidden_event | rule, state);
-      return !pass_.visible || words_.back() == ignored || visit(rule, words_);
+      if (words_.back() == forbidden)
+        return !filter_.hidden_and_violations || visit(forbidden_event | rule, state);
+      return !filter_.visible || words_.back() == ignored || visit(rule, words_);
     });
-    if (!going || !is_stable || !pass_.hidden_and_violations || node->allows_any_refusal()) return;
+    if (!going || !is_stable || !filter_.hidden_and_violations || node->allows_any_refusal()) return;
     if (!node->needs_an_event) sort_unique(offered_);
     if (!node->accepts(offered_)) visit(forbidden_refusal, state);
   }
@@ -69,70 +70,87 @@ class Product : public engine::TransitionSystem {
  private:
   const PackedNetwork& packed_;
   Specification& specification_;
-  const Pass& pass_;
-  bool is_twin_;
+  StepFilter filter_;
+  bool is_clone_;
   std::vector<std::uint32_t> words_;
   std::vector<Event> offered_;
 };
 
-class LayeredSearch {
- public:
-  LayeredSearch(Network& network, Specification& specification, const OnWork& on_work)
-      : packed_(network),
-        model_(specification.model()),
-        product_(packed_, specification, pass_, false),
-        expander_(product_, store_, network.evaluator().budget()),
-        on_work_(on_work),
-        seeks_divergence_(model_ == SemanticModel::FailuresDivergences && packed_.has_hidden_steps() &&
-                          (!network.is_complete() || !network.rules_that_may_loop().empty())) {}
+}  // namespace
 
-  SearchOutcome run() {
-    product_.initial_states([&](PackedState state) { parents_.push_back(store_.insert(state).first); });
-    std::optional<Violation> violation;
-    for (StateId layer = 0; layer < store_.size() && !violation;) {
-      const StateId layer_end = close(layer);
-      violation = judge(layer);
-      if (!violation && packed_.has_hidden_steps()) {
-        pass_ = {.hidden_and_violations = false};
-        expander_.expand(layer, layer_end, [&](const engine::Step& step) { return record(step); });
+class ExplicitSearch::Layers {
+ public:
+  Layers(Network& network, Specification& specification)
+      : packed_(network),
+        specification_(specification),
+        model_(specification.model()),
+        closing_steps_(packed_, specification, {.visible = !packed_.has_hidden_steps()}, false),
+        leaving_steps_(packed_, specification, {.hidden_and_violations = false}, false),
+        closer_(closing_steps_, store_, network.evaluator().budget()),
+        leaver_(leaving_steps_, store_, network.evaluator().budget()),
+        seeks_divergence_(model_ == SemanticModel::FailuresDivergences && packed_.has_hidden_steps() &&
+                          (!network.is_complete() || !network.rules_that_may_loop().empty())) {
+    closing_steps_.initial_states([&](PackedState state) { parents_.push_back(store_.insert(state).first); });
+    begin_layer(0);
+  }
+
+  std::optional<SearchOutcome> advance(std::uint64_t most_work) {
+    most_steps_ = most_work / packed_.work_per_step();
+    while (layer_ < store_.size()) {
+      if (!is_closed_) {
+        if (!close_layer()) return std::nullopt;
+        if (std::optional<Violation> violation = judge(layer_))
+          return SearchOutcome{std::move(violation), std::to_string(store_.size())};
+        is_closed_ = true;
+        next_ = layer_;
       }
-      layer = layer_end;
+      // Without hidden steps, closing the layer has found the next one too.
+      const auto on_step = [&](const engine::Step& step) { return record(step); };
+      if (packed_.has_hidden_steps() && !leaver_.expand(next_, layer_end_, on_step)) return std::nullopt;
+      begin_layer(layer_end_);
     }
-    return {std::move(violation), std::to_string(store_.size())};
+    return SearchOutcome{std::nullopt, std::to_string(store_.size())};
   }
 
  private:
-  bool record(const engine::Step& step) {
-    if (step.is_new) parents_.push_back(step.source);
-    if (on_work_ && ++steps_ % 1024 == 0) on_work_(steps_ * (packed_.width() + 8));
-    return true;
+  void begin_layer(StateId first) {
+    layer_ = next_ = first;
+    layer_end_ = static_cast<StateId>(store_.size());
+    is_closed_ = false;
+    hidden_ = {};
   }
 
-  /// Returns where the layer ends. Without hidden steps, this one pass also finds the next layer.
-  StateId close(StateId layer) {
-    pass_ = {.visible = !packed_.has_hidden_steps()};
-    hidden_ = {};
+  /// Returns false to pause. The search then goes on from this step's source, and meeting a step twice does no
+  /// harm.
+  bool record(const engine::Step& step) {
+    if (step.is_new) parents_.push_back(step.source);
+    next_ = step.source;
+    return ++steps_ < most_steps_;
+  }
+
+  /// Adds to the layer all that its hidden steps lead to, and notes its violations. Returns false on a pause.
+  bool close_layer() {
+    bool is_decided = false;
     const auto on_step = [&](const engine::Step& step) {
-      if (step.label == forbidden_refusal) {
-        found_ = step;
-        return false;
-      }
-      // A refusal or a divergence elsewhere in this layer would be shorter by this event.
       if (step.label >= forbidden_event) {
-        if (!found_) found_ = step;
-        return model_ != SemanticModel::Traces;
+        if (!found_ || step.label == forbidden_refusal) found_ = step;
+        // After a forbidden event the layer is still finished, since a refusal or a divergence elsewhere in it
+        // would be shorter by that event.
+        is_decided = step.label == forbidden_refusal || model_ == SemanticModel::Traces;
+        return !is_decided;
       }
-      if (seeks_divergence_ && step.target >= layer) {
-        while (hidden_.size() < step.source - layer) hidden_.end_node();
-        hidden_.targets.push_back(step.target - layer);
+      if (seeks_divergence_ && step.target >= layer_) {
+        while (hidden_.size() < step.source - layer_) hidden_.end_node();
+        hidden_.targets.push_back(step.target - layer_);
       }
       return record(step);
     };
-    for (StateId next = layer;;) {
-      const auto end = static_cast<StateId>(store_.size());
-      if (!expander_.expand(next, end, on_step) || pass_.visible || end == store_.size()) return end;
-      next = end;
+    while (next_ < layer_end_) {
+      if (!closer_.expand(next_, layer_end_, on_step)) return is_decided;
+      next_ = layer_end_;
+      if (packed_.has_hidden_steps()) layer_end_ = static_cast<StateId>(store_.size());
     }
+    return true;
   }
 
   std::optional<Violation> judge(StateId layer) {
@@ -141,8 +159,10 @@ class LayeredSearch {
     if (seeks_divergence_) {
       while (hidden_.size() < store_.size() - layer) hidden_.end_node();
       const engine::StrongComponents strong = engine::strong_components(hidden_);
-      const auto knot = std::ranges::find_if(strong.of, [&](std::uint32_t part) { return strong.cyclic[part]; });
-      if (knot != strong.of.end()) return divergence_at(static_cast<StateId>(knot - strong.of.begin()), layer);
+      const auto loop_entry =
+          std::ranges::find_if(strong.of, [&](std::uint32_t part) { return strong.cyclic[part]; });
+      if (loop_entry != strong.of.end())
+        return divergence_at(static_cast<StateId>(loop_entry - strong.of.begin()), layer);
     }
     if (!found_) return std::nullopt;
     Violation violation{Violation::Kind::Event, run_to(found_->source)};
@@ -156,19 +176,19 @@ class LayeredSearch {
     return violation;
   }
 
-  /// With a shortest loop through `knot`, which is numbered within its layer.
-  Violation divergence_at(StateId knot, StateId layer) {
-    Violation violation{Violation::Kind::Divergence, run_to(layer + knot)};
+  /// With a shortest loop through `loop_entry`, which is numbered within its layer.
+  Violation divergence_at(StateId loop_entry, StateId layer) {
+    Violation violation{Violation::Kind::Divergence, run_to(layer + loop_entry)};
     violation.loop_start = violation.run.events.size();
     std::unordered_map<StateId, StateId> before;
-    for (std::deque<StateId> open{knot}; !before.contains(knot); open.pop_front()) {
+    for (std::deque<StateId> open{loop_entry}; !before.contains(loop_entry); open.pop_front()) {
       for (const StateId target : hidden_.successors(open.front())) {
         if (before.emplace(target, open.front()).second) open.push_back(target);
       }
     }
-    std::vector<StateId> loop{knot};
+    std::vector<StateId> loop{loop_entry};
     do loop.push_back(before[loop.back()]);
-    while (loop.back() != knot);
+    while (loop.back() != loop_entry);
     for (std::size_t i = loop.size() - 1; i > 0; --i) extend(violation.run, layer + loop[i], layer + loop[i - 1]);
     return violation;
   }
@@ -183,9 +203,8 @@ class LayeredSearch {
 
   /// Rules are found again by enumeration, which saves storing one for every state. A hidden one is preferred.
   void extend(mdd::Run& run, StateId source, StateId target) {
-    pass_ = {};
     std::optional<RuleId> taken;
-    product_.successors(store_[source], [&](StepLabel label, PackedState next) {
+    Product(packed_, specification_, {}, false).successors(store_[source], [&](StepLabel label, PackedState next) {
       if (label < forbidden_event && std::ranges::equal(next, store_[target]) &&
           (!taken || packed_.event_of(label) == tau))
         taken = label;
@@ -197,24 +216,36 @@ class LayeredSearch {
   }
 
   PackedNetwork packed_;
+  Specification& specification_;
   SemanticModel model_;
-  Pass pass_;
-  Product product_;
+  Product closing_steps_;
+  Product leaving_steps_;
   engine::StateStore store_;
-  engine::Expander expander_;
-  const OnWork& on_work_;
+  engine::Expander closer_;
+  engine::Expander leaver_;
   bool seeks_divergence_;
   std::deque<StateId> parents_;
-  /// The hidden steps within the current layer.
+
+  /// The layer in hand has the states from `layer_` to `layer_end_` - 1, and `next_` is the next to expand.
+  StateId layer_ = 0;
+  StateId layer_end_ = 0;
+  StateId next_ = 0;
+  bool is_closed_ = false;
+  /// The hidden steps within that layer.
   engine::Digraph hidden_;
   std::optional<engine::Step> found_;
+
   std::uint64_t steps_ = 0;
+  std::uint64_t most_steps_ = 0;
 };
 
-}  // namespace
+ExplicitSearch::ExplicitSearch(Network& network, Specification& specification)
+    : layers_(std::make_unique<Layers>(network, specification)) {}
 
-SearchOutcome search_explicitly(Network& network, Specification& specification, const OnWork& on_work) {
-  return LayeredSearch(network, specification, on_work).run();
+ExplicitSearch::~ExplicitSearch() = default;
+
+std::optional<SearchOutcome> ExplicitSearch::advance(std::uint64_t most_work) {
+  return layers_->advance(most_work);
 }
 
 }  // namespace microtome::csp

@@ -9,9 +9,9 @@ namespace microtome::csp {
 struct Comparison {
   std::vector<std::string> hidden;
   /// That every behaviour of the coarse model survives. This alone is weak refinement.
-  Result keeps_all;
+  AssertionResult keeps_all;
   /// That the detailed model adds none. With the other, this is strict refinement.
-  Result adds_none;
+  AssertionResult adds_none;
 };
 
 /// With `only_weak`, `adds_none` is left Unknown.

@@ -28,10 +28,20 @@ struct SearchOutcome {
   std::string states;
 };
 
-/// Told now and then how much work a search has done. It may throw to end the search.
-using OnWork = std::function<void(std::uint64_t)>;
+/// A breadth-first search that can be paused. Its arguments must outlive it.
+class ExplicitSearch {
+ public:
+  ExplicitSearch(Network& network, Specification& specification);
+  ~ExplicitSearch();
 
-SearchOutcome search_explicitly(Network& network, Specification& specification, const OnWork& on_work = {});
+  /// Goes on until there is an outcome, or until the search has done `most_work` since its start.
+  std::optional<SearchOutcome> advance(std::uint64_t most_work);
+
+ private:
+  class Layers;
+  std::unique_ptr<Layers> layers_;
+};
+
 /// Throws engine::OutOfEffort beyond `allowance`.
 SearchOutcome search_by_saturation(Network& network, Specification& specification,
                                    std::uint64_t allowance = UINT64_MAX);

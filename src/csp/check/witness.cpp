@@ -48,7 +48,7 @@ class Blockage {
 
   /// In a deadlock, a smallest group that waits only for its own members, and so is stuck whatever the others do.
   /// Without a circle of waiting it is everyone.
-  std::set<ComponentId> knot() const {
+  std::set<ComponentId> deadlocked_core() const {
     engine::Digraph waiting;
     for (const auto& waits : waits_) {
       for (const auto& wait : waits) waiting.targets.push_back(wait.second);
@@ -214,7 +214,7 @@ Witness explain(Network& network, Specification& specification, const Violation&
     witness.offered = event_texts(network, offered);
     witness.refused = event_texts(network, missing);
     const Blockage blockage(network, run.states.back());
-    culprits = witness.kind == Witness::Kind::Deadlock ? blockage.knot() : blockage.refusers(missing);
+    culprits = witness.kind == Witness::Kind::Deadlock ? blockage.deadlocked_core() : blockage.refusers(missing);
     for (const ComponentId id : culprits) witness.culprits.push_back(blockage.culprit(id));
   } else if (last.otherwise == forbidden) {
     std::vector<Event> allowed;

@@ -6,14 +6,44 @@
 namespace microtome::csp {
 namespace {
 
-constexpr command::Option coarse_process{"--coarse", "PROCESS", "The abstract model"};
-constexpr command::Option detailed_process{"--detailed", "PROCESS",
-                                           "The model that should refine it, once its extra events are hidden"};
-constexpr command::Option coarse_renaming{"--rename", "PAIRS",
-                                          "First rename events of the coarse model, as in 'a <- b, c <- d'"};
-constexpr command::Option weak_refinement{"--weak", "", "Let the detailed model add behaviour"};
-constexpr command::Option compared_behaviour{"--semantics", "T|F|FD",
-                                             "Compare traces (the default), failures, or divergences too"};
+struct CompareRequest {
+  std::optional<std::string> coarse;
+  std::optional<std::string> detailed;
+  std::optional<std::string> rename;
+  bool weak = false;
+  SemanticModel semantics = SemanticModel::Traces;
+  Engine engine = Engine::Auto;
+  WitnessDetail detail;
+};
+
+OptionTable compare_options(CompareRequest& request) {
+  using enum SemanticModel;
+  return OptionTable{
+             {"coarse",
+              &request.coarse,
+              "PROCESS",
+              "The abstract model",
+              {.setting = "Coarse", .is_required = true}},
+             {"detailed",
+              &request.detailed,
+              "PROCESS",
+              "The model that should refine it, once its extra events are hidden",
+              {.setting = "Detailed", .is_required = true}},
+             {"rename",
+              &request.rename,
+              "PAIRS",
+              "First rename events of the coarse model, as in 'a <- b, c <- d'",
+              {.setting = "Renamed"}},
+             {"weak", &request.weak, "", "Let the detailed model add behaviour"},
+             {"semantics",
+              command::one_of(request.semantics, {{"T", Traces}, {"F", Failures}, {"FD", FailuresDivergences}}),
+              "",
+              "Compare traces (the default), failures, or divergences too",
+              {.setting = "Semantic model"}},
+             engine_option(request.engine),
+         } +
+         options_of(request.detail);
+}
 
 std::string comparison_conclusion(const Comparison& comparison) {
   if (comparison.keeps_all.verdict == Verdict::Unknown) return "The comparison is undecided.";
@@ -25,38 +55,36 @@ std::string comparison_conclusion(const Comparison& comparison) {
   }
 }
 
-command::Exit compare_processes(command::Invocation& invocation, LoadedScript& loaded) {
+Result compare_processes(const CompareRequest& request, LoadedScript& loaded, Context& /*context*/) {
   Evaluator& evaluator = loaded.evaluator();
-  Value coarse = evaluator.process(loaded.expression(coarse_process));
-  const Value detailed = evaluator.process(loaded.expression(detailed_process));
-  if (const auto pairs = invocation.text(coarse_renaming)) {
-    coarse = evaluator.rename(coarse,
-                              evaluator.relation(read_cspm_renaming(loaded.script(), Source("--rename", *pairs))));
-  }
-  Checker checker(evaluator, csp_engine(invocation));
-  const Comparison comparison =
-      compare(checker, coarse, detailed, static_cast<SemanticModel>(invocation.choice(compared_behaviour)),
-              invocation.has(weak_refinement));
-  std::vector<Result> results{comparison.keeps_all};
-  if (!invocation.has(weak_refinement)) results.push_back(comparison.adds_none);
-  const command::Exit exit = exit_for(results);
-  const std::string preface = comparison.hidden.empty() ? "The detailed model has no events of its own to hide."
-                                                        : fmt::format("Hidden in the detailed model: {}.",
-                                                                      prose_list(comparison.hidden, "and", 20));
-  invocation.emit(assertions_report(std::move(results), witness_detail(invocation), preface,
-                                    comparison_conclusion(comparison)));
-  return exit;
+  Value coarse = evaluator.process(loaded.expression("coarse", *request.coarse));
+  const Value detailed = evaluator.process(loaded.expression("detailed", *request.detailed));
+  if (request.rename)
+    coarse = evaluator.rename(coarse, evaluator.relation(read_cspm_renaming(
+                                          loaded.script(), command::option_text("rename", *request.rename))));
+  Checker checker(evaluator, request.engine);
+  const Comparison comparison = compare(checker, coarse, detailed, request.semantics, request.weak);
+
+  const auto report = std::make_shared<AssertionsReport>();
+  report->results = {comparison.keeps_all};
+  if (!request.weak) report->results.push_back(comparison.adds_none);
+  report->detail = request.detail;
+  report->preface = comparison.hidden.empty() ? "The detailed model has no events of its own to hide."
+                                              : fmt::format("Hidden in the detailed model: {}.",
+                                                            prose_list(comparison.hidden, "and", 20));
+  report->conclusion = comparison_conclusion(comparison);
+  return command::result_of_checks(report);
 }
 
-const command::Registration compare_csp({
-    .name = "compare",
-    .kind = command::ModelKind::Csp,
-    .summary = "Say whether two models behave alike",
-    .example = "examples/csp/chemotaxis.csp --coarse 'Count(3, 0)' --detailed 'Pathway(CheY, CheZ)'",
-    .options = {coarse_process, detailed_process, coarse_renaming, weak_refinement, compared_behaviour,
-                csp_option::engine, csp_option::reveal, csp_option::slice, csp_option::full, option::html},
-    .run = [](command::Invocation& invocation) { return run_on_script(invocation, compare_processes); },
-});
-
 }  // namespace
+
+Command compare_command() {
+  return {.name = "compare",
+          .kind = script_kind,
+          .summary = "Say whether two models behave alike",
+          .example = "examples/csp/chemotaxis.csp --coarse 'Count(3, 0)' --detailed 'Pathway(CheY, CheZ)'",
+          .offers = {"html"},
+          .new_request = command::requests(compare_options, on_script<CompareRequest, compare_processes>)};
+}
+
 }  // namespace microtome::csp

@@ -1,69 +1,58 @@
 #include "csp/commands/script_options.hpp"
 
 #include "csp/formats/cspm_reader.hpp"
-#include "support/deep_stack.hpp"
 
 namespace microtome::csp {
 
-LoadedScript::LoadedScript(command::Invocation& invocation)
-    : invocation_(invocation),
-      script_(read_cspm(invocation.source(), invocation.warnings())),
-      evaluator_(script_, invocation.budget()) {
-  invocation.flush_warnings();
+command::Option process_option(std::optional<std::string>& process) {
+  return {"process",
+          &process,
+          "EXPRESSION",
+          "The process, such as SYSTEM or 'P(3)' (default: MAIN or SYSTEM)",
+          {.setting = "Process"}};
 }
 
-const Expr& LoadedScript::expression(const command::Option& option) {
-  const auto text = invocation_.text(option);
-  if (!text) {
-    throw InputError(fmt::format("'{}' needs {} {}", invocation_.command, option.flag, option.value),
-                     fmt::format("see 'microtome {} --help'", invocation_.command));
-  }
-  const Expr& read = read_cspm_expression(script_, Source(std::string(option.flag), *text));
+command::Option engine_option(Engine& engine) {
+  return {"engine",
+          command::one_of(engine,
+                          {{"auto", Engine::Auto}, {"explicit", Engine::Explicit}, {"dd", Engine::Saturation}}),
+          "", "Search state by state, or saturate decision diagrams"};
+}
+
+OptionTable options_of(WitnessDetail& detail) {
+  return {
+      {"reveal", &detail.hidden_steps, "", "Show the hidden steps of each counterexample", {.shapes_text = true}},
+      {"slice", &detail.only_slice, "", "Show only the steps that each failure depends on", {.shapes_text = true}},
+      {"full", &detail.unabridged, "", "Show every step of a long counterexample", {.shapes_text = true}},
+  };
+}
+
+LoadedScript::LoadedScript(Context& context)
+    : context_(context),
+      script_(read_cspm(context.file().source, context.warnings())),
+      evaluator_(script_, context.budget()) {
+  context.flush_warnings();
+}
+
+const Expr& LoadedScript::expression(std::string_view id, const std::string& text) {
+  const Expr& read = read_cspm_expression(script_, command::option_text(id, text));
   pass_on_warnings();
   return read;
 }
 
 void LoadedScript::pass_on_warnings() {
-  std::ranges::move(std::exchange(script_.warnings, {}), std::back_inserter(invocation_.warnings()));
+  std::ranges::move(std::exchange(script_.warnings, {}), std::back_inserter(context_.warnings()));
 }
 
-Value LoadedScript::process() {
+Value LoadedScript::process(const std::optional<std::string>& text) {
+  if (text) return evaluator_.process(expression("process", *text));
   for (const char* usual : {"MAIN", "SYSTEM", "System"}) {
-    if (invocation_.has(csp_option::process) || !script_.globals.contains(usual)) continue;
-    return evaluator_.process(read_cspm_expression(script_, Source("the default process", usual)));
+    if (script_.globals.contains(usual))
+      return evaluator_.process(read_cspm_expression(script_, Source("the default process", usual)));
   }
-  return evaluator_.process(expression(csp_option::process));
-}
-
-command::Exit run_on_script(command::Invocation& invocation,
-                            command::Exit (*command)(command::Invocation&, LoadedScript&)) {
-  command::Exit exit = command::Exit::Done;
-  with_deep_stack([&] {
-    LoadedScript loaded(invocation);
-    try {
-      exit = command(invocation, loaded);
-    } catch (const Fault& fault) {
-      throw InputError(Diagnostic{.message = fault.what(), .file = invocation.file});
-    }
-  });
-  return exit;
-}
-
-Engine csp_engine(const command::Invocation& invocation) {
-  return static_cast<Engine>(invocation.choice(csp_option::engine));
-}
-
-WitnessDetail witness_detail(command::Invocation& invocation) {
-  for (const command::Option& option : {csp_option::reveal, csp_option::slice, csp_option::full})
-    invocation.warn_unless_text(option);
-  return {invocation.has(csp_option::reveal), invocation.has(csp_option::slice), invocation.has(csp_option::full)};
-}
-
-command::Exit exit_for(std::span<const Result> results) {
-  const auto any = [&](Verdict verdict) { return std::ranges::count(results, verdict, &Result::verdict) > 0; };
-  return any(Verdict::Fails)     ? command::Exit::Violated
-         : any(Verdict::Unknown) ? command::Exit::Undecided
-                                 : command::Exit::Done;
+  const std::string& name = context_.request().command;
+  throw InputError(fmt::format("'{}' needs " OPTION("process") " EXPRESSION", name),
+                   fmt::format("see 'microtome {} --help'", name));
 }
 
 }  // namespace microtome::csp

@@ -1,48 +1,44 @@
 #pragma once
 
-#include "command/context.hpp"
-#include "csp/check/checker.hpp"
+#include "csp/commands/commands.hpp"
 #include "csp/commands/reports/assertions.hpp"
 
 namespace microtome::csp {
 
-namespace csp_option {
-inline constexpr command::Option process{"--process", "EXPRESSION",
-                                         "The process, such as SYSTEM or 'P(3)' (default: MAIN or SYSTEM)"};
-inline constexpr command::Option engine{"--engine", "auto|explicit|dd",
-                                        "Search state by state, or saturate decision diagrams"};
-inline constexpr command::Option reveal{"--reveal", "", "Show the hidden steps of each counterexample"};
-inline constexpr command::Option slice{"--slice", "", "Show only the steps that each failure depends on"};
-inline constexpr command::Option full{"--full", "", "Show every step of a long counterexample"};
-}  // namespace csp_option
+command::Option process_option(std::optional<std::string>& process);
+command::Option engine_option(Engine& engine);
+OptionTable options_of(WitnessDetail& detail);
 
 /// The script that a command was given, and the options that are expressions in its scope.
 class LoadedScript {
  public:
-  explicit LoadedScript(command::Invocation& invocation);
+  explicit LoadedScript(Context& context);
 
   Script& script() { return script_; }
   Evaluator& evaluator() { return evaluator_; }
-  /// Throws InputError if the option is missing.
-  const Expr& expression(const command::Option& option);
-  /// Hands the invocation what the parser had to say of the options read so far.
+  /// Reads the value of the option `id`.
+  const Expr& expression(std::string_view id, const std::string& text);
+  /// Hands the context what the parser had to say of the options read so far.
   void pass_on_warnings();
-  /// What --process names.
-  Value process();
+  /// The process that the option "process" gives as `text`, or else the script's main one.
+  Value process(const std::optional<std::string>& text);
 
  private:
-  command::Invocation& invocation_;
+  Context& context_;
   Script script_;
   Evaluator evaluator_;
 };
 
-/// Reads the script and runs `command` on a stack deep enough for its recursion.
-command::Exit run_on_script(command::Invocation& invocation,
-                            command::Exit (*command)(command::Invocation&, LoadedScript&));
-
-Engine csp_engine(const command::Invocation& invocation);
-WitnessDetail witness_detail(command::Invocation& invocation);
-/// A failure outweighs an undecided result.
-command::Exit exit_for(std::span<const Result> results);
+/// Makes a command's function from one that takes the script. A fault in the script becomes an error about its
+/// file.
+template <class Request, Result (*answer)(const Request&, LoadedScript&, Context&)>
+Result on_script(const Request& request, Context& context) {
+  LoadedScript loaded(context);
+  try {
+    return answer(request, loaded, context);
+  } catch (const Fault& fault) {
+    throw InputError(Diagnostic{.message = fault.what(), .file = context.file().source.name()});
+  }
+}
 
 }  // namespace microtome::csp

@@ -6,6 +6,15 @@
 namespace microtome::csp {
 namespace {
 
+struct StatesRequest {
+  std::optional<std::string> process;
+  Engine engine = Engine::Auto;
+};
+
+OptionTable states_options(StatesRequest& request) {
+  return {process_option(request.process), engine_option(request.engine)};
+}
+
 GraphPicture network_picture(Network& network) {
   const PackedNetwork packed(network);
   NetworkSystem system(packed);
@@ -25,26 +34,28 @@ GraphPicture network_picture(Network& network) {
                     state_text, step_text);
 }
 
-command::Exit count_process_states(command::Invocation& invocation, LoadedScript& loaded) {
+Result count_process_states(const StatesRequest& request, LoadedScript& loaded, Context& context) {
   Semantics semantics(loaded.evaluator());
-  Network network(semantics, loaded.process());
-  const Census census = take_census(network, csp_engine(invocation));
-  StatesResult result{census.states, census.transitions, census.deadlocks, std::string(name_of(census.engine))};
-  if (invocation.has(option::html) || invocation.has(option::dot) || invocation.has(option::svg)) {
-    result.picture = with_growth([&] { return network_picture(network); });
-  }
-  invocation.emit(states_report(std::move(result)));
-  return command::Exit::Done;
+  Network network(semantics, loaded.process(request.process));
+  const Census census = take_census(network, request.engine);
+  const auto report = std::make_shared<StatesReport>();
+  report->states = census.states;
+  report->transitions = census.transitions;
+  report->deadlocks = census.deadlocks;
+  report->engine = census.engine;
+  if (context.wants_graph()) report->picture = with_growth([&] { return network_picture(network); });
+  return {report};
 }
 
-const command::Registration states_csp({
-    .name = "states",
-    .kind = command::ModelKind::Csp,
-    .summary = "Count or draw the reachable states",
-    .example = "examples/csp/kanban.csp --process 'KANBAN(20)'",
-    .options = {csp_option::process, csp_option::engine, option::html, option::dot, option::svg},
-    .run = [](command::Invocation& invocation) { return run_on_script(invocation, count_process_states); },
-});
-
 }  // namespace
+
+Command states_command() {
+  return {.name = "states",
+          .kind = script_kind,
+          .summary = "Count or draw the reachable states",
+          .example = "examples/csp/kanban.csp --process 'KANBAN(20)'",
+          .offers = {"html", "dot", "svg"},
+          .new_request = command::requests(states_options, on_script<StatesRequest, count_process_states>)};
+}
+
 }  // namespace microtome::csp

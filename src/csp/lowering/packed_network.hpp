@@ -13,6 +13,8 @@ class PackedNetwork {
 
   Network& network() const { return network_; }
   /// The words of a state. All are 0 in the first state.
+  /// What one step costs in units of Allowance::network_work: the words of a state, and the lookup in the store.
+  std::uint64_t work_per_step() const { return width() + 8; }
   std::size_t width() const { return width_; }
   mdd::State unpack(engine::PackedState state) const;
   std::vector<std::uint32_t> pack(const mdd::State& state) const;
@@ -100,7 +102,7 @@ class NetworkSystem : public engine::TransitionSystem {
     words_.assign(state.begin(), state.end());
     packed_.for_each_step(words_.data(), [&](RuleId rule) { return visit(rule, words_); });
   }
-  std::unique_ptr<engine::TransitionSystem> fork() override { return std::make_unique<NetworkSystem>(packed_); }
+  std::unique_ptr<engine::TransitionSystem> clone() override { return std::make_unique<NetworkSystem>(packed_); }
 
  private:
   const PackedNetwork& packed_;

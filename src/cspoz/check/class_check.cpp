@@ -139,30 +139,34 @@ bool is_stuck(const Class& spec, const State& state, const Budget& budget) {
 
 }  // namespace
 
-ClassVerdict check_class(const Class& spec, const Property& property, const ClassSlicer* slicer,
-                         const Budget& budget) {
-  ClassVerdict verdict;
+ClassResult check_class(const Class& spec, const Property& property, const ClassSlicer* slicer,
+                        const Budget& budget) {
+  ClassResult result{{.name = property.name, .line = property.line, .states = "0"}};
   try {
     std::optional<ClassSlice> slice;
     if (slicer != nullptr) {
       slice = slicer->slice({&property, 1});
-      verdict.removed_events = removed_events(spec, *slice);
-      verdict.removed_variables = removed_variables(spec, *slice);
+      result.removed_events = removed_events(spec, *slice);
+      result.removed_variables = removed_variables(spec, *slice);
     }
     Decision decision =
         slice ? decide(slice->sliced, slice->sliced.properties[0], budget) : decide(spec, property, budget);
-    verdict.states = decision.states;
-    if (!decision.counterexample) return verdict;
+    result.states = std::to_string(decision.states);
+    if (!decision.counterexample) {
+      result.verdict = Verdict::Holds;
+      return result;
+    }
     const Run run =
         slice ? *whole_counterexample(*slicer, slice->kept, property, budget) : *decision.counterexample;
     ensure(is_run(spec, run) && (!run.stops || is_stuck(spec, run.states.back(), budget)),
            "the counterexample is a run of the class");
     ensure(!satisfies(run, property), "the counterexample violates the property");
-    verdict.counterexample = run;
+    result.verdict = Verdict::Fails;
+    result.counterexample = run;
   } catch (const LimitReached& limit) {
-    verdict.obstacle = limit.what();
+    result.limit = limit.what();
   }
-  return verdict;
+  return result;
 }
 
 }  // namespace microtome::cspoz

@@ -140,11 +140,12 @@ class ClassReader {
       first = last + 1;
     }
     if (!spec_.name.empty() && (wanted || names.size() == 1)) return;
-    throw InputError(Diagnostic{.message = wanted          ? fmt::format("there is no class '{}'", *wanted)
-                                           : names.empty() ? "the file holds no class"
-                                                           : "the file holds several classes",
-                                .hint = names.empty() ? "" : "choose " + prose_list(names, "or") + " with --class",
-                                .file = source_.name()});
+    throw InputError(
+        Diagnostic{.message = wanted          ? fmt::format("there is no class '{}'", *wanted)
+                              : names.empty() ? "the file holds no class"
+                                              : "the file holds several classes",
+                   .hint = names.empty() ? "" : "choose " + prose_list(names, "or") + " with " OPTION("class"),
+                   .file = source_.name()});
   }
 
   void each(std::initializer_list<std::string_view> keywords, void (ClassReader::*read_rest)(Scanner&)) {

@@ -18,7 +18,7 @@ using Sort = int;
 inline constexpr Sort integer_sort = -1;
 inline constexpr Sort boolean_sort = -2;
 
-/// A class with n variables has them in slots 0 to n - 1, then their primed twins, then an event's parameters.
+/// A class with n variables has them in slots 0 to n - 1, then their primed copies, then an event's parameters.
 using Slot = std::uint32_t;
 
 enum class Op : std::uint8_t {

@@ -1,4 +1,4 @@
-// Z3 runs in a worker process, because it can abort the program when it is interrupted.
+// Z3 runs in a child process, because it can abort the program when it is interrupted.
 
 #include "cspoz/prove/prover.hpp"
 
@@ -9,6 +9,16 @@
 namespace microtome::cspoz {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Term, op, sort, number, operands)
+// Z3Session reads only these parts of a class.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Type, sort, low, high)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variable, name, type)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effect, conjuncts, predicate, reads, writes, parameters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operation, name, parameters, changes, conjuncts, effects)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ControlEdge, channel, target)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ControlPoint, edges, diverges)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Control, points)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class, enumerations, variables, invariants, init, operations, control)
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Goal, channel, effects, points)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Question, kind, goal, given, last, invariants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Proof, answer, invariants)
@@ -19,9 +29,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(BlockedRun, run, refused)
 
 namespace {
 
-Worker::Server server_for(const Class& spec) {
-  return [&spec, session = std::shared_ptr<Z3Session>()](const std::string& request) mutable {
-    if (!session) session = std::make_shared<Z3Session>(spec);
+constexpr const char* prover_role = "microtome-prover";
+
+ChildProcess::Server server_for(const std::string& briefing) {
+  const auto spec = std::make_shared<const Class>(nlohmann::json::parse(briefing).get<Class>());
+  return [spec, session = std::make_shared<Z3Session>(*spec)](const std::string& request) {
     const Reply reply = session->answer(nlohmann::json::parse(request).get<Question>());
     nlohmann::json message{{"proof", reply.proof}};
     if (reply.run) message["run"] = *reply.run;
@@ -29,14 +41,18 @@ Worker::Server server_for(const Class& spec) {
   };
 }
 
+[[gnu::constructor(101)]] void serve_as_prover(int /*argc*/, char** argv) {
+  ChildProcess::serve_if_child(argv[0], prover_role, server_for);
+}
+
 }  // namespace
 
 Prover::Prover(const Class& spec, const Budget& budget, double seconds)
-    : budget_(budget), seconds_(seconds), worker_(server_for(spec), budget) {}
+    : budget_(budget), seconds_(seconds), child_(prover_role, nlohmann::json(spec).dump(), budget) {}
 
 Reply Prover::ask(const Question& question) {
   budget_.check();
-  const auto text = seconds_ > 0 ? worker_.ask(nlohmann::json(question).dump(), seconds_) : std::nullopt;
+  const auto text = seconds_ > 0 ? child_.ask(nlohmann::json(question).dump(), seconds_) : std::nullopt;
   if (!text) return {};
   const nlohmann::json message = nlohmann::json::parse(*text);
   Reply reply{message["proof"].get<Proof>()};

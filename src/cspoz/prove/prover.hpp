@@ -58,7 +58,7 @@ class Prover {
 
   const Budget& budget_;
   double seconds_;
-  Worker worker_;
+  ChildProcess child_;
 };
 
 }  // namespace microtome::cspoz

@@ -21,7 +21,7 @@ struct Reply {
   std::optional<BlockedRun> run;
 };
 
-/// A class as Z3 sees it. An answer may take for ever, so only the Prover's worker makes one.
+/// A class as Z3 sees it. An answer may take for ever, so only the Prover's child process makes one.
 class Z3Session {
  public:
   explicit Z3Session(const Class& spec);

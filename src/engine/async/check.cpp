@@ -14,6 +14,7 @@ namespace {
 using logic::Formula;
 using logic::Op;
 
+/// This many states take a few milliseconds, which saturation would not notice.
 constexpr std::uint64_t states_searched_first = 5000;
 constexpr std::size_t most_states_of_an_attractor = 64;
 
@@ -139,24 +140,24 @@ std::string AsyncChecker::ending_text(const Formula& formula, bool holds) const 
 }
 
 /// A violated invariant is often violated soon, and that shows even when the states have no end.
-bool AsyncChecker::finds_nearby_violation(const Formula& formula, AsyncVerdict& verdict) {
+Turn AsyncChecker::seek_nearby_violation(const Formula& formula, AsyncResult& result) {
   const Formula* invariant = operand_under(formula, Op::ForAll, Op::Globally);
-  if (invariant == nullptr || !is_plain_assertion(*invariant)) return false;
+  if (invariant == nullptr || !is_plain_assertion(*invariant)) return Turn::Withdraws;
   AsyncSystem system(model_, states_searched_first);
   const StateGraph graph = explore(system, budget_, states_searched_first);
   for (StateId id = 0; id < graph.size(); ++id) {
     const Amounts state = AsyncSystem::unpack(graph.states[id]);
     if (logic::evaluate(*invariant, [&](logic::AtomId atom) { return model_.holds(atom, state); })) continue;
     const Path path = graph.path_to(id);
-    AsyncRun& run = verdict.run.emplace(AsyncRun{.events = {path.labels.begin(), path.labels.end()}});
+    AsyncRun& run = result.run.emplace(AsyncRun{.events = {path.labels.begin(), path.labels.end()}});
     for (const std::vector<std::uint32_t>& packed : path.states) run.states.push_back(AsyncSystem::unpack(packed));
-    verdict.holds = false;
-    return true;
+    result.verdict = Verdict::Fails;
+    return Turn::Answered;
   }
-  return false;
+  return Turn::Withdraws;
 }
 
-void AsyncChecker::label(const Formula& formula, AsyncVerdict& verdict) {
+Turn AsyncChecker::label(const Formula& formula, AsyncResult& result) {
   if (!space_) space_ = std::make_unique<mdd::StateSpace>(model_, budget_, model_.saturation_options(budget_));
   const std::vector<std::vector<mdd::LocalState>> starts = model_.initial_states();
   mdd::CtlSpace space(*space_, [&](logic::AtomId atom, const mdd::StateSet& states) {
@@ -180,9 +181,9 @@ void AsyncChecker::label(const Formula& formula, AsyncVerdict& verdict) {
   }
   space.start_among(space.here());
   checker.demonstrate(denial.operands[0]);
-  verdict.states = space_->count(space.all());
-  verdict.holds = !fails;
-  if (!fails && !checker.shown()) return;
+  result.states = space_->count(space.all());
+  result.verdict = verdict_of(!fails);
+  if (!fails && !checker.shown()) return Turn::Answered;
   AsyncRun run{.events = space.run().events, .loop_start = space.loop_start()};
   for (const mdd::State& state : space.run().states) run.states.push_back(model_.amounts(state));
   for (const Finding& finding : checker.findings()) {
@@ -191,20 +192,24 @@ void AsyncChecker::label(const Formula& formula, AsyncVerdict& verdict) {
                finding.value,
            "a witness shows what it is said to");
   }
-  verdict.run = replayed(model_, std::move(run));
+  result.run = replayed(model_, std::move(run));
+  return Turn::Answered;
 }
 
-AsyncVerdict AsyncChecker::check(const Formula& formula) {
+AsyncResult AsyncChecker::check(const Formula& formula) {
   for (const logic::AtomId atom : logic::atoms_of(formula)) model_.read_by(atom);
-  AsyncVerdict verdict{.decided_as = text(formula)};
+  AsyncResult result{.decided_as = text(formula)};
   try {
-    if (!finds_nearby_violation(formula, verdict)) label(formula, verdict);
-    if (verdict.run) verdict.conclusion = ending_text(formula, *verdict.holds);
+    result.engine = run_portfolio(
+        {{Engine::Explicit, [&](Allowance /*fixed*/) { return seek_nearby_violation(formula, result); }},
+         {Engine::Saturation, [&](Allowance /*unlimited*/) { return label(formula, result); }}},
+        Engine::Auto, budget_);
+    if (result.run) result.conclusion = ending_text(formula, result.verdict == Verdict::Holds);
   } catch (const LimitReached& limit) {
     space_.reset();
-    verdict = {.reason = limit.what(), .decided_as = verdict.decided_as};
+    result = {{.limit = limit.what()}, result.decided_as};
   }
-  return verdict;
+  return result;
 }
 
 AsyncAttractors find_async_attractors(AsyncModel& model, std::size_t most, const Budget& budget) {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "engine/async/model.hpp"
+#include "engine/property_result.hpp"
 #include "support/source.hpp"
 
 namespace microtome::engine {
@@ -21,16 +22,10 @@ struct AsyncRun {
   std::optional<std::size_t> loop_start;
 };
 
-struct AsyncVerdict {
-  std::string name;
-  std::size_t line = 0;
-  /// Nothing if a limit was reached, which `reason` then names.
-  std::optional<bool> holds;
-  std::string reason;
+struct AsyncResult : PropertyResult {
   /// The CTL formula that was decided.
   std::string decided_as;
-  /// As a decimal number. Empty if a violation was found before they were all known.
-  std::string states;
+
   std::optional<AsyncRun> run;
   /// What is so at the end of the run.
   std::string conclusion;
@@ -42,11 +37,11 @@ class AsyncChecker {
   AsyncChecker(AsyncModel& model, const Budget& budget) : model_(model), budget_(budget) {}
 
   /// `formula` is a result of branching_form.
-  AsyncVerdict check(const logic::Formula& formula);
+  AsyncResult check(const logic::Formula& formula);
 
  private:
-  bool finds_nearby_violation(const logic::Formula& formula, AsyncVerdict& verdict);
-  void label(const logic::Formula& formula, AsyncVerdict& verdict);
+  Turn seek_nearby_violation(const logic::Formula& formula, AsyncResult& result);
+  Turn label(const logic::Formula& formula, AsyncResult& result);
   std::string text(const logic::Formula& formula) const;
   std::string ending_text(const logic::Formula& formula, bool holds) const;
 

@@ -40,8 +40,15 @@ struct BuddySession {
 
 struct CachesOutgrown {};
 
-std::mutex buddy_mutex;
+std::timed_mutex buddy_mutex;
 BuddySession session;
+
+/// BuDDy has one table for the whole process, so a request may have to wait until another is done with it.
+std::unique_lock<std::timed_mutex> wait_for_buddy(const Budget& budget) {
+  std::unique_lock lock(buddy_mutex, std::defer_lock);
+  while (!lock.try_lock_for(std::chrono::milliseconds(10))) budget.check();
+  return lock;
+}
 
 void check_limits() {
   bddStat statistics;
@@ -183,7 +190,7 @@ std::string Bdd::count(std::span<const BddVariable> variables) const {
 }
 
 BddManager::BddManager(std::size_t variables, const Budget& budget, std::uint64_t most_nodes)
-    : lock_(buddy_mutex) {
+    : lock_(wait_for_buddy(budget)) {
   session = {&budget, most_nodes};
   const int count = static_cast<int>(std::max<std::size_t>(variables, 1));
   bdd_init(std::min((count + 8) * first_nodes_per_variable, most_first_nodes), first_nodes_per_variable);

@@ -82,7 +82,7 @@ class BddManager {
   Bdd renamed(const Bdd& function, std::size_t renaming) const;
 
  private:
-  std::unique_lock<std::mutex> lock_;
+  std::unique_lock<std::timed_mutex> lock_;
 };
 
 }  // namespace microtome::engine

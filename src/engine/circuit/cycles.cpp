@@ -97,7 +97,11 @@ void find_cycles_exhaustively(const Circuit& circuit, const Budget& budget, cons
     if (start % 4096 == 0) budget.check({"states followed", start, table.size()});
     std::uint32_t state = start;
     path.clear();
-    for (; table[state] < on_path; state = table[state] ^ on_path) table[path.emplace_back(state)] |= on_path;
+    for (; table[state] < on_path; state = table[state] ^ on_path) {
+      table[state] |= on_path;
+      path.push_back(state);
+      if (path.size() % 4096 == 0) budget.check({"states followed", start + path.size(), table.size()});
+    }
     const bool is_new = table[state] < settled;
     if (is_new) cycles.emplace_back(std::vector(std::ranges::find(path, state), path.end()), 0);
     const std::uint32_t number = is_new ? static_cast<std::uint32_t>(cycles.size() - 1) : table[state] ^ settled;

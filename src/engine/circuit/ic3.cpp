@@ -8,7 +8,7 @@ namespace microtome::engine {
 namespace {
 
 /// Hassan, Bradley and Somenzi (2013): how often a state that spoils a generalisation is itself excluded.
-constexpr int most_spoilers = 3;
+constexpr int most_ctgs = 3;
 
 /// One question to the solver used up the turn. It is asked again in the next, with what the solver has learnt.
 struct HardQuestion {};
@@ -104,21 +104,20 @@ bool Ic3::is_unreachable_from(std::size_t frame, const Cube& cube, Cube* core) {
 
 /// Looks for a part of the cube, with all of `kept`, that can be excluded from the frame.
 bool Ic3::shrinks(std::size_t frame, Cube& cube, const Cube& kept, int depth) {
-  for (int spoilers = 0; !meets_start(cube);) {
+  for (int ctgs = 0; !meets_start(cube);) {
     if (is_unreachable_from(frame - 1, cube, &cube)) return true;
     if (depth > 0) return false;
     Cube next(cube.size());
     std::ranges::transform(cube, next.begin(), [&](Signal signal) { return next_value(circuit_, signal); });
-    const Cube spoiler = predecessor(frame - 1, std::move(next)).cube;
+    const Cube ctg = predecessor(frame - 1, std::move(next)).cube;
     Cube core;
-    if (spoilers < most_spoilers && frame > 1 && !meets_start(spoiler) &&
-        is_unreachable_from(frame - 2, spoiler, &core)) {
-      ++spoilers;
+    if (ctgs < most_ctgs && frame > 1 && !meets_start(ctg) && is_unreachable_from(frame - 2, ctg, &core)) {
+      ++ctgs;
       learn(frame - 1, std::move(core), depth + 1);
       continue;
     }
-    spoilers = 0;
-    const auto is_lost = [&](Signal signal) { return !std::ranges::binary_search(spoiler, signal); };
+    ctgs = 0;
+    const auto is_lost = [&](Signal signal) { return !std::ranges::binary_search(ctg, signal); };
     for (const Signal signal : cube) {
       if (is_lost(signal) && std::ranges::count(kept, signal) > 0) return false;
     }

@@ -91,7 +91,9 @@ std::vector<std::uint32_t> successor_table(const Circuit& circuit, const std::ve
   ensure(latches.size() <= most_tabled_latches, "a successor table has room for its latches");
   const std::size_t states = std::size_t{1} << latches.size();
   budget.reserve(states * sizeof(std::uint32_t));
-  std::vector<std::uint32_t> table(std::max(states, Lanes::count));
+  const std::size_t blocks = std::max<std::size_t>(states / Lanes::count, 1);
+  std::vector<std::uint32_t> table;
+  table.reserve(blocks * Lanes::count);
   std::vector<Signal> next;
   next.reserve(latches.size());
   for (const Signal latch : latches) next.push_back(circuit.latches()[circuit[latch.node()].index].next);
@@ -106,7 +108,7 @@ std::vector<std::uint32_t> successor_table(const Circuit& circuit, const std::ve
     Lanes lanes = prototype;
     for (std::size_t block = range.begin(); block != range.end(); ++block) {
       const std::size_t first = block * Lanes::count;
-      budget.poll({"batches of states stepped", block, table.size() / Lanes::count});
+      budget.poll({"batches of states stepped", block, blocks});
       for (std::size_t bit = 0; bit < latches.size(); ++bit) {
         for (std::size_t word = 0; word < Lanes::count / word_bits; ++word) {
           lanes[latches[bit]].words[word] =
@@ -123,8 +125,17 @@ std::vector<std::uint32_t> successor_table(const Circuit& circuit, const std::ve
       }
     }
   };
-  const tbb::blocked_range<std::size_t> all(0, table.size() / Lanes::count, blocks_per_task);
-  all.is_divisible() ? tbb::parallel_for(all, fill) : fill(all);
+  // Clearing gigabytes in one go would take seconds in which no limit is heeded, so the table grows in slabs.
+  constexpr std::size_t blocks_per_slab = 64 * blocks_per_task;
+  for (std::size_t first = 0; first < blocks; first += blocks_per_slab) {
+    const tbb::blocked_range<std::size_t> slab(first, std::min(first + blocks_per_slab, blocks), blocks_per_task);
+    table.resize(slab.end() * Lanes::count);
+    if (slab.is_divisible()) {
+      tbb::parallel_for(slab, fill);
+    } else {
+      fill(slab);
+    }
+  }
   table.resize(states);
   return table;
 }

@@ -292,10 +292,10 @@ void SymbolicSystem::loop_within(Walk& walk, const Bdd& states, const Bdd& allow
       follow(walk, layers(walk.states.back(), states, sources, allowed), sources, allowed);
       step_into(walk, states, allowed & condition);
     }
-    const Bdd knot = walk.states[start];
-    const std::vector<Bdd> way_back = layers(walk.states.back(), states, knot, allowed);
-    if ((way_back.back() & knot).empty()) continue;
-    follow(walk, way_back, knot, allowed);
+    const Bdd loop_entry = walk.states[start];
+    const std::vector<Bdd> way_back = layers(walk.states.back(), states, loop_entry, allowed);
+    if ((way_back.back() & loop_entry).empty()) continue;
+    follow(walk, way_back, loop_entry, allowed);
     walk.loop_start = start;
   }
 }

@@ -1,7 +1,7 @@
 #include "engine/explicit/expander.hpp"
 
-#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 
@@ -22,20 +22,20 @@ PackedState Expander::Batch::state(std::size_t index) const {
   return {words.data() + (index == 0 ? 0 : steps[index - 1].words_end), words.data() + steps[index].words_end};
 }
 
-bool Expander::has_twins() {
-  if (!std::exchange(asked_for_twins_, true)) {
-    const std::size_t threads = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+bool Expander::has_clones() {
+  if (!std::exchange(asked_for_clones_, true)) {
+    const std::size_t threads = tbb::this_task_arena::max_concurrency();
     while (batches_.size() < (threads == 1 ? 1 : 4 * threads)) {
-      auto twin = system_.fork();
-      if (!twin) break;
-      batches_.push_back({.twin = std::move(twin)});
+      auto clone = system_.clone();
+      if (!clone) break;
+      batches_.push_back({.clone = std::move(clone)});
     }
   }
   return !batches_.empty();
 }
 
 bool Expander::expand(StateId first, StateId last, const OnStep& on_step) {
-  while (last - first >= states_per_batch && has_twins()) {
+  while (last - first >= states_per_batch && has_clones()) {
     const std::size_t count = std::min<std::size_t>(batches_.size(), (last - first) / states_per_batch);
     const auto start = [&](std::size_t batch) { return static_cast<StateId>(first + batch * states_per_batch); };
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) { fill(batches_[i], start(i), start(i + 1)); });
@@ -77,7 +77,7 @@ void Expander::fill(Batch& batch, StateId first, StateId last) const {
   };
   try {
     for (batch.done = first; batch.done < last; ++batch.done) {
-      batch.twin->successors(store_[batch.done], visit);
+      batch.clone->successors(store_[batch.done], visit);
       if (full) break;
     }
   } catch (const std::exception&) {

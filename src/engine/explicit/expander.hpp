@@ -30,7 +30,7 @@ class Expander {
   bool expand(StateId first, StateId last, const OnStep& on_step);
 
  private:
-  /// The steps of some neighbouring states, as a twin of the system found them.
+  /// The steps of some neighbouring states, as a clone of the system found them.
   struct Batch {
     struct Found {
       StepLabel label;
@@ -39,10 +39,10 @@ class Expander {
       std::uint32_t words_end;
       std::optional<StateId> target;
     };
-    std::unique_ptr<TransitionSystem> twin;
+    std::unique_ptr<TransitionSystem> clone;
     std::vector<Found> steps;
     std::vector<std::uint32_t> words;
-    /// The first state that the twin did not finish.
+    /// The first state that the clone did not finish.
     StateId done = 0;
 
     PackedState state(std::size_t index) const;
@@ -51,13 +51,13 @@ class Expander {
   bool expand_directly(StateId first, StateId last, const OnStep& on_step);
   void fill(Batch& batch, StateId first, StateId last) const;
   bool merge(const Batch& batch, const OnStep& on_step);
-  bool has_twins();
+  bool has_clones();
 
   TransitionSystem& system_;
   StateStore& store_;
   const Budget& budget_;
   std::vector<Batch> batches_;
-  bool asked_for_twins_ = false;
+  bool asked_for_clones_ = false;
   std::vector<std::uint32_t> current_;
   std::uint64_t work_ = 0;
 };

@@ -152,10 +152,10 @@ void GraphSpace::loop_within(const Set& set, Restriction steps) {
   }
   walk_to(set, on_loops, steps);
   loop_start_ = path_.labels.size();
-  const Set knot = here();
-  Set last_on_loop = before(knot, steps);
+  const Set loop_entry = here();
+  Set last_on_loop = before(loop_entry, steps);
   walk_to(set, last_on_loop &= set, steps);
-  step_into(knot, steps);
+  step_into(loop_entry, steps);
 }
 
 }  // namespace microtome::engine

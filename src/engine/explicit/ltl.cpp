@@ -112,13 +112,13 @@ std::optional<Lasso> accepting_lasso(const StateGraph& graph, const BuchiProduct
   const auto nearest = std::ranges::find(components.of, all, [&](std::uint32_t part) { return marks[part]; });
   if (nearest == components.of.end()) return std::nullopt;
 
-  const auto knot = static_cast<StateId>(nearest - components.of.begin());
-  Lasso lasso{graph.path_to(knot)};
+  const auto loop_entry = static_cast<StateId>(nearest - components.of.begin());
+  Lasso lasso{graph.path_to(loop_entry)};
   lasso.loop_start = lasso.path.labels.size();
-  StateId at = knot;
-  for (logic::Marks missing = all; missing != 0 || at != knot;) {
+  StateId at = loop_entry;
+  for (logic::Marks missing = all; missing != 0 || at != loop_entry;) {
     const auto wanted = [&](std::uint64_t edge) {
-      return missing != 0 ? (marks_on(edge) & missing) != 0 : graph.edges.targets[edge] == knot;
+      return missing != 0 ? (marks_on(edge) & missing) != 0 : graph.edges.targets[edge] == loop_entry;
     };
     for (const std::uint64_t edge : edges_until(graph.edges, components, at, wanted)) {
       missing &= ~marks_on(edge);

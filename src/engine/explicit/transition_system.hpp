@@ -22,9 +22,9 @@ class TransitionSystem {
   virtual void initial_states(const std::function<void(PackedState)>& visit) = 0;
   /// Always enumerates a state's successors in the same order.
   virtual void successors(PackedState state, const Visit& visit) = 0;
-  /// A twin for another thread, or nothing if the search has to stay on one. Twins run beside each other but
-  /// never beside the original. A twin may throw to decline a state: the original is then asked instead.
-  virtual std::unique_ptr<TransitionSystem> fork() { return nullptr; }
+  /// A clone for another thread, or nothing if the search has to stay on one. Clones run beside each other but
+  /// never beside the original. A clone may throw to decline a state: the original is then asked instead.
+  virtual std::unique_ptr<TransitionSystem> clone() { return nullptr; }
 };
 
 }  // namespace microtome::engine

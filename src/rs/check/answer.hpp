@@ -4,16 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "engine/property_result.hpp"
 #include "rs/check/query.hpp"
 
 namespace microtome::rs {
 
-enum class Engine : std::uint8_t { Auto, Explicit, Sat, Dd };
-enum class Verdict : std::uint8_t { Holds, Fails, Unknown };
-
-/// "explicit", as --engine spells it.
-std::string_view name_of(Engine engine);
-std::string_view name_of(Verdict verdict);
+using engine::Engine;
 
 /// A reaction that may not exist, or an entity that may be there at first.
 struct UncertainPart {
@@ -35,8 +31,8 @@ struct Witness {
     Step step = 0;
     Condition condition;
   };
-  /// A formula of knowledge that fails at the end, and the result of a state that is the reason.
-  struct Doubt {
+  /// A formula of knowledge that fails at the end, and the result of a state that the agents cannot rule out.
+  struct PossibleWorld {
     logic::Formula knowledge;
     std::vector<Amount> result;
   };
@@ -52,7 +48,7 @@ struct Witness {
   logic::Formula shows;
   bool value = false;
   std::vector<Finding> findings;
-  std::optional<Doubt> doubt;
+  std::optional<PossibleWorld> possible_world;
 };
 
 struct Answer {

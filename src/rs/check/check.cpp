@@ -17,6 +17,7 @@ namespace {
 
 /// How far a loop is repeated for the rest of the model to come round too.
 constexpr std::size_t most_repeated_steps = 200;
+/// What each of several properties gets at first. It is some fifty milliseconds for each engine.
 constexpr engine::Allowance easy_effort{4};
 
 Reduction unreduced(const Model& model) {
@@ -57,13 +58,13 @@ bool close_loop(const Model& model, Witness& witness, const Budget& budget) {
   const Pool nothing = empty_pool(model);
   auto contexts = witness.contexts;
   const std::size_t period = contexts.size() - witness.loop_start;
-  std::map<State, Step> knots;
+  std::map<State, Step> round_starts;
   State state = initial_state(model);
   for (Step step = 0; step <= witness.contexts.size() + most_repeated_steps; ++step) {
     budget.poll({"steps replayed", step});
     if (step >= witness.loop_start && (step - witness.loop_start) % period == 0) {
-      if (const auto [knot, is_new] = knots.try_emplace(state, step); !is_new) {
-        witness.loop_start = knot->second;
+      if (const auto [earlier, is_new] = round_starts.try_emplace(state, step); !is_new) {
+        witness.loop_start = earlier->second;
         witness.contexts = std::move(contexts);
         return true;
       }
@@ -167,10 +168,12 @@ CheckResult check(const Model& model, const Property& property, const CheckOptio
   Reduction reduction = options.reduces ? reduce(model, formulas) : unreduced(model);
   reduction.model.fairness.assign(formulas.begin() + 1, formulas.end());
   CheckResult result{.property = property,
-                     .engine = options.engine,
                      .uncertain = uncertain_parts(model).size(),
                      .entities = reduction.entities.size(),
                      .reactions = reduction.reactions.size()};
+  result.name = property.name;
+  result.line = model.source && property.place.source ? property.place.line() : 0;
+  result.engine = options.engine;
   if (const auto query = query_for(model, formula))
     result.witness_verdict = query->proves ? Verdict::Holds : Verdict::Fails;
 

@@ -31,10 +31,9 @@ struct WitnessRun {
   std::optional<Explanation> why;
 };
 
-struct CheckResult {
+struct CheckResult : engine::PropertyResult {
   Property property;
-  Verdict verdict = Verdict::Unknown;
-  Engine engine = Engine::Auto;
+
   std::string proof;
   std::optional<WitnessRun> run;
   std::vector<Caveat> caveats;
@@ -46,8 +45,6 @@ struct CheckResult {
   /// The bound within which they disagree, if there is one.
   std::optional<Step> within;
 
-  /// For Unknown, the limit that was reached.
-  std::string limit;
   bool wants_more_effort = false;
   Established established;
   /// The verdict that a witness would give, if one can.

@@ -12,16 +12,8 @@ namespace {
 using logic::Formula;
 using logic::Op;
 
-Verdict verdict_of(bool value) {
-  return value ? Verdict::Holds : Verdict::Fails;
-}
-
-Verdict opposite(Verdict verdict) {
-  return verdict == Verdict::Unknown ? verdict : verdict_of(verdict == Verdict::Fails);
-}
-
 bool is_connective(const Formula& formula) {
-  return formula.op >= Op::Not && formula.op <= Op::Implies;
+  return formula.op == Op::Not || formula.op == Op::And || formula.op == Op::Or || formula.op == Op::Implies;
 }
 
 /// Whether searches for single runs suffice.
@@ -32,8 +24,108 @@ bool needs_no_labelling(const Model& model, const Formula& formula) {
           }));
 }
 
-/// Ends a search with BDDs at the bound.
-struct BoundReached {};
+/// One question of the form "is there such a run?", as each of the three engines takes its turns at it.
+class WitnessSearch {
+ public:
+  /// `established` learns what has been ruled out, and so keeps that when a limit ends the search.
+  WitnessSearch(const RunQuery& query, const Assumptions& assumptions, std::optional<Step> most_steps,
+                Established& established, const Budget& budget)
+      : query_(query),
+        assumptions_(assumptions),
+        established_(established),
+        budget_(budget),
+        stepless_positions_(query.ends_in_state && query.is_finite() ? 1 : 0),
+        most_positions_(most_steps ? *most_steps + stepless_positions_ : SIZE_MAX),
+        answer_{.sufficient = assumptions} {}
+
+  /// It has no witness and no proof if the search ended at the bound.
+  Answer& answer() { return answer_; }
+
+  /// The solver keeps what it has learnt from one turn to the next.
+  engine::Turn by_sat(SymbolicModel& symbolic, engine::Allowance allowance) {
+    using Status = engine::SatSearch::Status;
+    if (!sat_) {
+      auto [circuit, goal] = symbolic.observed(query_, assumptions_);
+      sat_.emplace(std::move(circuit), std::move(goal), budget_);
+    }
+    Status status{};
+    try {
+      status = sat_->advance(allowance.sat_work(), most_positions_);
+    } catch (const LimitReached&) {
+      rule_out(sat_->cleared());
+      sat_.reset();
+      throw;
+    }
+    rule_out(sat_->cleared());
+    if (!sat_->is_finished(most_positions_)) return engine::Turn::NeedsMore;
+    if (status == Status::Unreachable) {
+      answer_.proof = "an inductive invariant of " + counted(sat_->clauses(), "clause");
+    } else if (status == Status::Reachable) {
+      take_as_witness(symbolic, sat_->run());
+      if (!assumptions_.empty()) answer_.sufficient = symbolic.sufficient_for(*sat_);
+    }
+    return engine::Turn::Answered;
+  }
+
+  engine::Turn explicitly(const Model& settled, engine::Allowance allowance) {
+    ExplicitSearch found =
+        search_explicitly(settled, query_, most_positions_, allowance, established_.states, budget_);
+    answer_.witness = std::move(found.witness);
+    if (answer_.witness) {
+      answer_.witness->completion = assumptions_;
+    } else if (found.complete) {
+      answer_.proof = "a search of " + counted(found.states, "state");
+    }
+    return engine::Turn::Answered;
+  }
+
+  engine::Turn by_bdds(SymbolicModel& symbolic, engine::Allowance allowance) {
+    const auto [circuit, goal] = symbolic.observed(query_, assumptions_);
+    engine::SymbolicSystem system(circuit, goal.signals(), {symbolic.form().position, symbolic.form().assumable},
+                                  budget_, allowance.bdd_nodes());
+    const auto on_cleared = [&](std::size_t positions) {
+      rule_out(positions);
+      if (positions >= most_positions_) throw BoundReached();
+    };
+    try {
+      if (std::optional<engine::Stimulus> run = engine::find_run(system, goal, on_cleared)) {
+        take_as_witness(symbolic, std::move(*run));
+      } else {
+        answer_.proof = "BDDs of all reachable states";
+      }
+    } catch (const BoundReached&) {
+      answer_.proof.clear();
+    }
+    return engine::Turn::Answered;
+  }
+
+ private:
+  /// Ends a search with BDDs at the bound.
+  struct BoundReached {};
+
+  /// Notes that no witness has this many positions or fewer.
+  void rule_out(std::size_t positions) {
+    if (positions > 0)
+      established_.steps = std::max(established_.steps.value_or(0), positions - stepless_positions_);
+  }
+
+  void take_as_witness(const SymbolicModel& symbolic, engine::Stimulus run) {
+    run.inputs.resize(run.inputs.size() - stepless_positions_);
+    answer_.witness = symbolic.witness_of(run);
+    answer_.sufficient = answer_.witness->completion;
+  }
+
+  const RunQuery& query_;
+  const Assumptions& assumptions_;
+  Established& established_;
+  const Budget& budget_;
+  /// The engines count positions, and the user counts steps. A run that ends in a bare state has one more of the
+  /// first.
+  std::size_t stepless_positions_;
+  std::size_t most_positions_;
+  std::optional<engine::SatSearch> sat_;
+  Answer answer_;
+};
 
 }  // namespace
 
@@ -51,68 +143,16 @@ const Model& Checker::settled(const Assumptions& completion) {
 }
 
 Answer Checker::find_witness(const RunQuery& query, const Assumptions& assumptions) {
-  const std::size_t uncounted = query.ends_in_state && query.is_finite() ? 1 : 0;
-  const std::size_t most_positions = options_.most_steps ? *options_.most_steps + uncounted : SIZE_MAX;
   established_ = {};
-  const auto clear = [&](std::size_t positions) {
-    if (positions > 0) established_.steps = std::max(established_.steps.value_or(0), positions - uncounted);
-  };
-  Answer answer{.sufficient = assumptions};
-  const auto take = [&](engine::Stimulus run) {
-    run.inputs.resize(run.inputs.size() - uncounted);
-    answer.witness = symbolic().witness_of(run);
-    answer.sufficient = answer.witness->completion;
-  };
-
-  std::optional<engine::SatSearch> sat;
-  const auto by_sat = [&](engine::Allowance allowance) {
-    if (!sat) {
-      auto [circuit, goal] = symbolic().observed(query, assumptions);
-      sat.emplace(std::move(circuit), std::move(goal), budget_);
-    }
-    engine::SatSearch::Status status{};
-    try {
-      status = sat->advance(allowance.sat_work(), most_positions);
-    } catch (const LimitReached&) {
-      clear(sat->cleared());
-      sat.reset();
-      throw;
-    }
-    clear(sat->cleared());
-    if (!sat->is_finished(most_positions)) throw engine::OutOfEffort();
-    if (status == engine::SatSearch::Status::Unreachable) {
-      answer.proof = "an inductive invariant of " + counted(sat->clauses(), "clause");
-    } else if (status == engine::SatSearch::Status::Reachable) {
-      take(sat->run());
-      if (!assumptions.empty()) answer.sufficient = symbolic().sufficient_for(*sat);
-    }
-  };
-  const auto by_search = [&](engine::Allowance allowance) {
-    ExplicitSearch found =
-        search_explicitly(settled(assumptions), query, most_positions, allowance, established_.states, budget_);
-    answer.witness = std::move(found.witness);
-    if (answer.witness) answer.witness->completion = assumptions;
-    if (!answer.witness && found.complete) answer.proof = "a search of " + counted(found.states, "state");
-  };
-  const auto by_bdds = [&](engine::Allowance allowance) {
-    const auto [circuit, goal] = symbolic().observed(query, assumptions);
-    engine::SymbolicSystem system(circuit, goal.signals(),
-                                  {symbolic().form().position, symbolic().form().assumable}, budget_,
-                                  allowance.bdd_nodes());
-    try {
-      auto run = engine::find_run(system, goal, [&](std::size_t positions) {
-        clear(positions);
-        if (positions >= most_positions) throw BoundReached();
-      });
-      if (run) return take(std::move(*run));
-      answer.proof = "BDDs of all reachable states";
-    } catch (const BoundReached&) {
-      answer.proof.clear();
-    }
-  };
-  answer.engine = engine::take_turns({{Engine::Sat, by_sat}, {Engine::Explicit, by_search}, {Engine::Dd, by_bdds}},
-                                     options_.engine, options_.most_effort, budget_);
-  return answer;
+  WitnessSearch search(query, assumptions, options_.most_steps, established_, budget_);
+  const Engine winner = engine::run_portfolio(
+      {{Engine::Sat, [&](engine::Allowance allowance) { return search.by_sat(symbolic(), allowance); }},
+       {Engine::Explicit,
+        [&](engine::Allowance allowance) { return search.explicitly(settled(assumptions), allowance); }},
+       {Engine::Dd, [&](engine::Allowance allowance) { return search.by_bdds(symbolic(), allowance); }}},
+      options_.engine, budget_, options_.most_effort);
+  search.answer().engine = winner;
+  return std::move(search.answer());
 }
 
 /// The engines find the fewest positions. A run that stops has more positions than steps, so it may be shorter.
@@ -158,15 +198,17 @@ Answer Checker::label(const Formula& formula, const Assumptions& completion) {
     throw LimitReached("SAT decides only CTL that single runs can show; this needs the engine 'dd' or 'explicit'");
   }
   Answer answer;
-  const Engine engine = engine::take_turns(
-      {{Engine::Explicit,
-        [&](engine::Allowance allowance) {
-          answer = label_explicitly(settled(completion), formula, allowance, budget_);
-        }},
-       {Engine::Dd,
-        [&](engine::Allowance allowance) { answer = symbolic().label(formula, completion, allowance); }}},
-      options_.engine, options_.most_effort, budget_);
-  answer.engine = engine;
+  const auto explicitly = [&](engine::Allowance allowance) {
+    answer = label_explicitly(settled(completion), formula, allowance, budget_);
+    return engine::Turn::Answered;
+  };
+  const auto by_bdds = [&](engine::Allowance allowance) {
+    answer = symbolic().label(formula, completion, allowance);
+    return engine::Turn::Answered;
+  };
+  const Engine winner = engine::run_portfolio({{Engine::Explicit, explicitly}, {Engine::Dd, by_bdds}},
+                                              options_.engine, budget_, options_.most_effort);
+  answer.engine = winner;
   answer.sufficient = completion;
   if (answer.witness) {
     answer.witness->completion = completion;

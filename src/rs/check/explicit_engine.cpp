@@ -32,11 +32,12 @@ class ObservedSystem : public engine::TransitionSystem {
       return goes_on;
     });
   }
-  /// Twins would count the same work differently from run to run.
-  std::unique_ptr<TransitionSystem> fork() override {
+  /// A search with an allowance stays on one thread. Each clone would count its own transitions, so the point at
+  /// which the allowance runs out would depend on how the threads happened to share the work.
+  std::unique_ptr<TransitionSystem> clone() override {
     return allowance_.is_limited() ? nullptr : std::make_unique<ObservedSystem>(*this);
   }
-  bool can_fork() const { return !allowance_.is_limited(); }
+  bool can_clone() const { return !allowance_.is_limited(); }
 
   bool holds(PackedState source, StepLabel label, const Condition& condition) const {
     if (in_hand_ != nullptr) return in_hand_->holds(condition);
@@ -101,8 +102,8 @@ class FiniteProduct : public engine::TransitionSystem {
     system_.successors(source, follow);
     if (!moved) follow(engine::stutter, source);
   }
-  std::unique_ptr<TransitionSystem> fork() override {
-    return system_.can_fork() ? std::make_unique<FiniteProduct>(*this) : nullptr;
+  std::unique_ptr<TransitionSystem> clone() override {
+    return system_.can_clone() ? std::make_unique<FiniteProduct>(*this) : nullptr;
   }
 
  private:

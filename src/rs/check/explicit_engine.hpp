@@ -3,6 +3,7 @@
 
 #include "engine/explicit/search.hpp"
 #include "engine/portfolio.hpp"
+#include "rs/check/answer.hpp"
 
 namespace microtome::rs {
 

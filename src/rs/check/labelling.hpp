@@ -21,7 +21,8 @@ Answer label_states(Space& space, const logic::Formula& formula, WitnessOfWalk w
     witness.findings.push_back({std::min<Step>(finding.step, witness.contexts.size()),
                                 {finding.value ? *finding.formula : logic::negation(*finding.formula), true}});
   }
-  if (checker.doubt()) witness.doubt = {*checker.doubt()->first, result_in(checker.doubt()->second)};
+  if (checker.possible_world())
+    witness.possible_world = {*checker.possible_world()->first, result_in(checker.possible_world()->second)};
   return answer;
 }
 

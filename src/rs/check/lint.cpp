@@ -21,7 +21,15 @@ constexpr std::array<LintRule, 7> lint_rules{{
     {"subsumed-reaction", "Reactions that add nothing to another"},
     {"unused-definition", "Contexts that are defined and not used"},
 }};
-enum LintRuleIndex : std::uint8_t { IdleName, CaseTwin, NeverSupplied, NeverFires, Duplicate, Subsumed, Unused };
+enum LintRuleIndex : std::uint8_t {
+  IdleName,
+  DiffersInCase,
+  NeverSupplied,
+  NeverFires,
+  Duplicate,
+  Subsumed,
+  Unused
+};
 
 /// A reaction in a form that compares equal to its duplicates.
 struct Shape {
@@ -80,8 +88,8 @@ class Linter {
                       near.empty() ? "" : "; did you mean " + hint + "?"))
           .suggestions = texts_of(near, [&](EntityId meant) { return model_.entities[meant]; });
     }
-    for (const auto& [first, second] : case_twins(model_)) {
-      add(CaseTwin, line_of(second), second,
+    for (const auto& [first, second] : pairs_differing_in_case(model_)) {
+      add(DiffersInCase, line_of(second), second,
           fmt::format("{} and {} (line {}) are two entities", quoted(second), quoted(first), line_of(first)));
     }
   }
@@ -186,7 +194,7 @@ class Linter {
       const Definition& definition = contexts.definitions[i];
       if (used[i] || definition.local) continue;
       add(Unused, definition.place.line(), std::nullopt,
-          fmt::format("the environment never calls '{0}'; --context {0} runs it", definition.name));
+          fmt::format("the environment never calls '{0}'; " OPTION("context") " {0} runs it", definition.name));
     }
   }
 

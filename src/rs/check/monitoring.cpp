@@ -13,11 +13,11 @@ Watch watch_all_runs(Model model, const logic::Formula& property, Step most_step
                              .explains = false};
   CheckResult result = check(model, {.formula = property}, options, budget);
   if (result.run && result.run->trace.length() <= most_steps) {
-    return {.verdict = Watch::Verdict::Violated, .trace = std::move(result.run->trace), .searched = true};
+    return {.verdict = Verdict::Fails, .trace = std::move(result.run->trace), .searched = true};
   }
   if (result.verdict == Verdict::Unknown && result.established.steps.value_or(0) < most_steps)
     throw LimitReached(result.limit);
-  return {.verdict = result.verdict == Verdict::Holds ? Watch::Verdict::Holds : Watch::Verdict::BoundReached,
+  return {.verdict = result.verdict == Verdict::Holds ? Verdict::Holds : Verdict::Unknown,
           .trace = Trace(initial_state(model).result),
           .searched = true};
 }
@@ -29,7 +29,7 @@ Watch watch(const Model& model, const logic::Formula& property, Step most_steps,
   Watch outcome = model.contexts.has_choices() && !monitor.start().violated && !monitor.boxes().empty()
                       ? watch_all_runs(model, property, most_steps, budget)
                       : watch_only_run(model, monitor, most_steps, budget);
-  if (outcome.verdict == Watch::Verdict::Violated) {
+  if (outcome.verdict == Verdict::Fails) {
     outcome.violation = first_violation(model, outcome.trace, monitor, budget);
     ensure(outcome.violation.has_value(), "the run that was found violates the monitor");
   }

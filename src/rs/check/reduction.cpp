@@ -30,7 +30,7 @@ class Constancy {
     for (const EntityId entity : model.uncertain_initial) allow(entity);
     for (const EntityId entity : supplied_by(model, {model.contexts.environment}).members()) allow(entity);
     for (const EntityId entity : model.forced) allow(entity);
-    for (const EntityId entity : permanent_.members()) doubt(entity);
+    for (const EntityId entity : permanent_.members()) recheck(entity);
     for (ReactionId id = 0; id < model.reactions.size(); ++id) {
       if (blockers_[id] == 0) allow_products(id);
     }
@@ -62,7 +62,7 @@ class Constancy {
   void allow_products(ReactionId id) {
     for (const Term& term : model_.reactions[id].products) allow(term.entity);
   }
-  void doubt(EntityId entity) {
+  void recheck(EntityId entity) {
     if (!permanent_.contains(entity) || held_.contains(entity) || keepers_[entity] > 0) return;
     permanent_.erase(entity);
     changes_.emplace_back(entity, false);
@@ -80,7 +80,7 @@ class Constancy {
         must_fire_[id] = false;
         for (const Term& term : model_.reactions[id].products) {
           --keepers_[term.entity];
-          doubt(term.entity);
+          recheck(term.entity);
         }
       }
     }

@@ -13,6 +13,7 @@ StateCounts count_reachable(const Model& model, Engine wanted, const Budget& bud
     counts = {.states = std::to_string(count.states),
               .deadlocks = std::to_string(count.deadlocks),
               .transitions = std::to_string(count.transitions)};
+    return engine::Turn::Answered;
   };
   std::optional<ModelCircuit> form;
   const auto by_bdds = [&](engine::Allowance allowance) {
@@ -24,10 +25,11 @@ StateCounts count_reachable(const Model& model, Engine wanted, const Budget& bud
     const engine::Bdd& reachable = system.reachable();
     counts = {.states = system.count(reachable),
               .deadlocks = system.count(reachable - system.function(form->moves))};
+    return engine::Turn::Answered;
   };
-  const Engine engine =
-      engine::take_turns({{Engine::Explicit, by_search}, {Engine::Dd, by_bdds}}, wanted, {}, budget);
-  counts.engine = engine;
+  const Engine winner =
+      engine::run_portfolio({{Engine::Explicit, by_search}, {Engine::Dd, by_bdds}}, wanted, budget);
+  counts.engine = winner;
   return counts;
 }
 

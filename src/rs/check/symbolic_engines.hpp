@@ -3,6 +3,7 @@
 
 #include "engine/circuit/sat_search.hpp"
 #include "engine/portfolio.hpp"
+#include "rs/check/answer.hpp"
 #include "rs/lowering/circuit.hpp"
 
 namespace microtome::rs {

@@ -15,22 +15,26 @@ BitSet open_or_inputs(const Model& model) {
 
 }  // namespace
 
-logic::Formula read_goal(Model& model, const command::Arguments& arguments, const command::Option& option) {
-  const Source text(std::string(option.flag), arguments.text(option).value_or(""));
+OptionTable options_of(Candidates& candidates) {
+  return {{"among", &candidates.among, "a,b", "Change only these entities"},
+          {"exclude", &candidates.exclude, "a,b", "Never change these entities"}};
+}
+
+logic::Formula read_goal(Model& model, std::string_view id, const std::string& value) {
+  const Source text = command::option_text(id, value);
   if (const auto entity = model.entities.find(text.text())) return model.presence(*entity);
   logic::Formula goal = read_assertion(model, text);
   require_state_atoms(model, goal, {text, {0, text.text().size()}}, "this goal");
   return goal;
 }
 
-Changes candidate_changes(const Model& model, command::Invocation& call, Change::Kind kind) {
+Changes candidate_changes(const Model& model, const Candidates& candidates, Change::Kind kind, Context& context) {
   using Kind = Change::Kind;
-  const auto listed = [&](const command::Option& option) {
-    const auto text = option_source(call, option);
+  const auto listed = [&](const std::optional<Source>& text) {
     return text ? read_entities(model, *text) : std::vector<EntityId>();
   };
-  const std::vector<EntityId> among = listed(rs_option::among);
-  const std::vector<EntityId> excluded = listed(rs_option::exclude);
+  const std::vector<EntityId> among = listed(command::option_list("among", candidates.among));
+  const std::vector<EntityId> excluded = listed(command::option_list("exclude", candidates.exclude));
   const BitSet supplied = supplied_by(model, {model.contexts.environment});
   const BitSet open = open_or_inputs(model);
   Changes changes;
@@ -42,23 +46,23 @@ Changes candidate_changes(const Model& model, command::Invocation& call, Change:
     if (is_allowed && applies && !model.is_held(entity)) changes.push_back({kind, entity});
   }
   if (!among.empty() && std::ranges::all_of(among, [&](EntityId entity) { return model.is_held(entity); }))
-    call.warn_unused(rs_option::among, "--knockout and --force already hold all that it names");
+    context.warn_unused("among", OPTION("knockout") " and " OPTION("force") " already hold all that it names");
   return changes;
 }
 
-void open_environment(Model& model, command::Invocation& call) {
-  if (model.contexts.has_choices() || call.has(rs_option::context)) return;
+void open_environment(Model& model, const ModelOptions& options, Context& context) {
+  if (model.contexts.has_choices() || options.context) return;
   if (is_linear(model)) {
     throw InputError("the context has no choices, and any{...} cannot stand for all levels",
-                     "list the choices with --context, as in 'rec X. ({a(3)}.X + {}.X)'");
+                     "list the choices with " OPTION("context") ", as in 'rec X. ({a(3)}.X + {}.X)'");
   }
   const std::vector<EntityId> open = open_or_inputs(model).members();
   release_inputs(model, open);
   model.contexts.environment = model.contexts.repeat({.optional = open});
   supply_levels_in_order(model);
-  call.warn(fmt::format("the context has no choices, so any of the {} may come at any step",
-                        counted(open.size(), "open entity", "open entities")),
-            "these are what a context supplies or no reaction makes; --context chooses otherwise");
+  context.warn(fmt::format("the context has no choices, so any of the {} may come at any step",
+                           counted(open.size(), "open entity", "open entities")),
+               "these are what a context supplies or no reaction makes; " OPTION("context") " chooses otherwise");
 }
 
 }  // namespace microtome::rs

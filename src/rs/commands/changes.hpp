@@ -2,26 +2,26 @@
 #pragma once
 
 #include "rs/commands/model_options.hpp"
-#include "rs/perturb/trials.hpp"
-
-namespace microtome::rs::rs_option {
-
-inline constexpr command::Option among{"--among", "a,b", "Change only these entities", true};
-inline constexpr command::Option exclude{"--exclude", "a,b", "Never change these entities", true};
-
-}  // namespace microtome::rs::rs_option
+#include "rs/perturb/changes.hpp"
 
 namespace microtome::rs {
 
-/// An option's value as an assertion on the result. A name that the model has needs no quotes.
-logic::Formula read_goal(Model& model, const command::Arguments& arguments, const command::Option& option);
+/// Which entities may be changed.
+struct Candidates {
+  std::vector<std::string> among;
+  std::vector<std::string> exclude;
+};
+OptionTable options_of(Candidates& candidates);
 
-/// Each change of a kind that can do something and that --among and --exclude allow. The context changes are
-/// withholding what the environment supplies, and supplying that or what no reaction makes. What --knockout and
-/// --force hold is never changed.
-Changes candidate_changes(const Model& model, command::Invocation& call, Change::Kind kind);
+/// The value of the option `id` as an assertion on the result. A name that the model has needs no quotes.
+logic::Formula read_goal(Model& model, std::string_view id, const std::string& value);
 
-/// Lets the open entities come and go freely, unless the environment already has choices.
-void open_environment(Model& model, command::Invocation& call);
+/// Each change of a kind that can do something and that `candidates` allow. The context changes are withholding
+/// what the environment supplies, and supplying that or what no reaction makes. What the model holds is never
+/// changed.
+Changes candidate_changes(const Model& model, const Candidates& candidates, Change::Kind kind, Context& context);
+
+/// Lets the open entities come and go freely, unless the environment has choices or `options` give one.
+void open_environment(Model& model, const ModelOptions& options, Context& context);
 
 }  // namespace microtome::rs

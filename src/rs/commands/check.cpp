@@ -1,9 +1,6 @@
 #include "rs/commands/reports/check.hpp"
-
-#include <ostream>
-
-#include "boolean/commands/async.hpp"
-#include "rs/commands/marked_run.hpp"
+#include "rs/commands/commands.hpp"
+#include "rs/commands/explaining.hpp"
 #include "rs/commands/properties.hpp"
 #include "rs/commands/reports/check_words.hpp"
 #include "rs/formats/nusmv_writer.hpp"
@@ -17,101 +14,122 @@
 namespace microtome::rs {
 namespace {
 
-constexpr command::Option check_engine{"--engine", "auto|explicit|sat|dd",
-                                       "How to search (default: each in turn)"};
-constexpr command::Option check_bound{"--steps", "N", "Give up once there is no witness of N steps"};
-constexpr command::Option check_fair{"--fair", "ASSERTION",
-                                     "For LTL, count only runs on which this holds again and again", true};
-constexpr command::Option check_brief{"--brief", "", "Print verdicts without witnesses and explanations"};
+struct CheckRequest {
+  std::vector<std::string> properties;
+  Engine engine = Engine::Auto;
+  std::optional<Step> steps;
+  std::vector<std::string> fair;
+  bool brief = false;
+  std::optional<Step> depth;
+  std::optional<std::string> witness;
+  std::optional<std::string> nusmv;
+  ModelOptions model;
+};
 
-std::string run_command_for(const command::Invocation& call) {
-  std::string command = "microtome run " + shell_argument(call.file);
-  for (const command::Option& option : {option::format, rs_option::init, rs_option::knockout, rs_option::force}) {
-    for (const std::string& value : call.texts(option))
-      command += fmt::format(" {} {}", option.flag, shell_argument(value));
-  }
-  return command;
+OptionTable check_options(CheckRequest& request) {
+  return OptionTable{
+             property_option(request.properties),
+             {"engine",
+              command::one_of(request.engine, {{"auto", Engine::Auto},
+                                               {"explicit", Engine::Explicit},
+                                               {"sat", Engine::Sat},
+                                               {"dd", Engine::Dd}}),
+              "", "How to search (default: each in turn)"},
+             {"steps", &request.steps, "N", "Give up once there is no witness of N steps"},
+             {"fair",
+              &request.fair,
+              "ASSERTION",
+              "For LTL, count only runs on which this holds again and again",
+              {.setting = "Assumed to hold again and again"}},
+             {"brief",
+              &request.brief,
+              "",
+              "Print verdicts without witnesses and explanations",
+              {.shapes_text = true}},
+             depth_option(request.depth),
+             {"witness",
+              &request.witness,
+              "FILE",
+              "Also write a model whose only run is the first witness",
+              {.names_output_file = true}},
+             {"nusmv",
+              &request.nusmv,
+              "FILE",
+              "Also write the model and its properties for NuSMV",
+              {.names_output_file = true}},
+         } +
+         options_of(request.model);
 }
 
-void export_to_nusmv(command::Invocation& call, const Model& model, std::span<const Property> properties) {
-  const auto path = call.text(option::nusmv);
-  if (!path) return;
-  const NusmvModule module = to_nusmv(model, properties, call.budget());
-  write_file(*path, [&](std::ostream& out) { out << module.text; });
+void export_to_nusmv(const std::string& path, const Model& model, std::span<const Property> properties,
+                     Context& context) {
+  const NusmvModule module = to_nusmv(model, properties, context.budget());
+  write_file(path, [&](std::ostream& out) { out << module.text; });
   if (module.omitted.empty()) return;
-  call.warn(fmt::format("{} lacks {}", *path, prose_list(module.omitted)),
-            "NuSMV has no knowledge and no restricted quantifiers");
+  context.warn(fmt::format("{} lacks {}", path, prose_list(module.omitted)),
+               "NuSMV has no knowledge and no restricted quantifiers");
 }
 
-void write_witness(command::Invocation& call, const Model& model, std::span<const CheckResult> results) {
-  const auto path = call.text(option::witness);
-  if (!path) return;
+void write_witness(const std::string& path, const Model& model, std::span<const CheckResult> results,
+                   Context& context) {
   const auto first =
       std::ranges::find_if(results, [](const CheckResult& result) { return result.run.has_value(); });
-  if (first == results.end()) return call.warn(fmt::format("there is no witness, so {} was not written", *path));
+  if (first == results.end()) return context.warn(fmt::format("there is no witness, so {} was not written", path));
   Model replayed = first->run->completion ? *first->run->completion : model;
   for (Reaction& reaction : replayed.reactions) reaction.uncertain = false;
   replayed.uncertain_initial.clear();
   replayed.contexts = {};
   read_environment(replayed, Source("witness", witness_process(model, first->run->witness)), false);
-  const std::string text = convert(std::move(replayed), command::Format::Rxs, Budget()).text;
-  write_file(*path, [&](std::ostream& out) { out << text; });
+  const std::string text = convert(std::move(replayed), "rxs", Budget::unlimited()).text;
+  write_file(path, [&](std::ostream& out) { out << text; });
 }
 
-command::Exit check_reaction_system(command::Invocation& call) {
-  const CheckOptions options{.engine = static_cast<Engine>(call.choice(check_engine)),
-                             .most_steps = call.count(check_bound)};
-  const CheckStyle style{run_command_for(call), call.count(rs_option::depth).value_or(UINT64_MAX),
-                         call.has(check_brief)};
-  call.require(async_option::full, rs_option::async);
-  Model model = load_model(call);
-  for (const std::string& text : call.texts(check_fair)) {
-    model.fairness.push_back(read_assertion(model, Source(std::string(check_fair.flag), text)));
-  }
-  const std::vector<Property> properties = chosen_properties(call, model);
-  if (call.has(rs_option::async)) {
-    for (const command::Option& other :
-         {check_engine, check_bound, check_fair, check_brief, rs_option::depth, option::witness, option::nusmv})
-      call.exclude(rs_option::async, other);
-    return boolean::check_asynchronously(call, model, properties);
-  }
+Result check_model(const CheckRequest& request, Context& context) {
+  const auto report = std::make_shared<PropertiesReport>();
+  Model& model = report->model = load_model(request.model, context);
+  for (const std::string& text : request.fair)
+    model.fairness.push_back(read_assertion(model, command::option_text("fair", text)));
+  const std::vector<Property> properties = chosen_properties(request.properties, model, context);
   const auto is_ltl = [](const Property& one) { return logic::logic_of(one.formula) == logic::Logic::Ltl; };
   if (!model.fairness.empty() && std::ranges::none_of(properties, is_ltl)) {
-    call.warn("fairness assumptions apply only to LTL, and no property is LTL",
-              "write G (a -> F b) in place of AG (a -> AF b)");
+    context.warn("fairness assumptions apply only to LTL, and no property is LTL",
+                 "write G (a -> F b) in place of AG (a -> AF b)");
   }
-  call.warn_unless_text(check_brief);
-  if (style.brief && !call.has(option::json)) call.warn_unused(rs_option::depth, "--brief prints no explanation");
-  export_to_nusmv(call, model, properties);
-  call.flush_warnings();
+  if (request.brief && context.main_form() == Form::Text)
+    context.warn_unused("depth", OPTION("brief") " prints no explanation");
+  if (request.nusmv) export_to_nusmv(*request.nusmv, model, properties, context);
+  context.flush_warnings();
 
-  const std::vector<CheckResult> results = check_all(model, properties, options, call.budget());
-  for (const CheckResult& result : results) {
-    for (const Caveat& caveat : result.caveats)
-      call.warnings().push_back(caveat_warning(model, result.property, caveat));
+  report->results =
+      check_all(model, properties, {.engine = request.engine, .most_steps = request.steps}, context.budget());
+  report->style = {.run_command = "microtome run " + shell_argument(context.file().source.name()) +
+                                  context.shell_words({"format", "init", "knockout", "force"}),
+                   .depth = request.depth.value_or(UINT64_MAX),
+                   .brief = request.brief};
+  const Result result = command::result_of_checks(report);
+  context.budget().extend_for_report(!result.limit.empty());
+  for (CheckResult& checked : report->results) {
+    for (const Caveat& caveat : checked.caveats)
+      context.warnings().push_back(caveat_warning(model, checked.property, caveat));
+    std::optional<Leads>& leads = report->leads.emplace_back();
+    const std::optional<WitnessRun>& witness = checked.run;
+    if (request.brief || !witness || !witness->why) continue;
+    leads = leads_for_text(witness->completion ? *witness->completion : model, witness->explained_trace,
+                           *witness->why, context, checked.limit);
   }
-  write_witness(call, model, results);
-  // What was found within the time limit is still reported after it.
-  call.budget().restart();
-  call.emit(check_report(model, results, style, call.budget()));
-  const auto any_is = [&](Verdict verdict) {
-    return std::ranges::count(results, verdict, &CheckResult::verdict) > 0;
-  };
-  return any_is(Verdict::Fails)     ? command::Exit::Violated
-         : any_is(Verdict::Unknown) ? command::Exit::Undecided
-                                    : command::Exit::Done;
+  if (request.witness) write_witness(*request.witness, model, report->results, context);
+  return result;
 }
 
-const command::Registration check_registration({
-    .name = "check",
-    .kind = command::ModelKind::ReactionSystem,
-    .summary = "Decide properties over all runs",
-    .example = "examples/crossing.rxs",
-    .options = with_model_options({rs_option::property, check_engine, check_bound, check_fair, check_brief,
-                                   rs_option::depth, option::witness, option::nusmv, rs_option::async,
-                                   async_option::full, option::html}),
-    .run = check_reaction_system,
-});
-
 }  // namespace
+
+Command check_command() {
+  return {.name = "check",
+          .kind = model_kind,
+          .summary = "Decide properties over all runs",
+          .example = "examples/crossing.rxs",
+          .offers = {"html", "junit"},
+          .new_request = command::requests(check_options, check_model)};
+}
+
 }  // namespace microtome::rs

@@ -1,29 +1,39 @@
 #include "rs/commands/reports/conserved.hpp"
-
+#include "rs/commands/commands.hpp"
 #include "rs/commands/model_options.hpp"
 
 namespace microtome::rs {
 namespace {
 
-constexpr command::Option shown_part{"--show", "sets|dependencies|behaviour",
-                                     "The conserved sets, their dependency graph, or the behaviour graph"};
+struct ConservedRequest {
+  ConservationPart show = ConservationPart::Sets;
+};
 
-command::Exit find_conserved(command::Invocation& call) {
-  const Model model = load_model(call);
-  const auto part = static_cast<ConservationPart>(call.choice(shown_part));
-  const Conservation found = find_conservation(model, call.budget());
-  call.emit(conservation_report(model, found, part, call.budget()));
-  return command::Exit::Done;
+OptionTable conserved_options(ConservedRequest& request) {
+  using enum ConservationPart;
+  return {{"show",
+           command::one_of(request.show,
+                           {{"sets", Sets}, {"dependencies", DependencyGraph}, {"behaviour", BehaviourGraph}}),
+           "", "The conserved sets, their dependency graph, or the behaviour graph"}};
 }
 
-const command::Registration conserved_registration({
-    .name = "conserved",
-    .kind = command::ModelKind::ReactionSystem,
-    .summary = "Find the sets of entities that the reactions conserve",
-    .example = "examples/heat-shock.rxs",
-    .options = {shown_part, option::dot, option::svg},
-    .run = find_conserved,
-});
+Result find_conserved(const ConservedRequest& request, Context& context) {
+  const auto report = std::make_shared<ConservationReport>();
+  report->model = load_model({}, context);
+  report->found = find_conservation(report->model, context.budget());
+  report->part = request.show;
+  return {report};
+}
 
 }  // namespace
+
+Command conserved_command() {
+  return {.name = "conserved",
+          .kind = model_kind,
+          .summary = "Find the sets of entities that the reactions conserve",
+          .example = "examples/heat-shock.rxs",
+          .offers = {"dot", "svg"},
+          .new_request = command::requests(conserved_options, find_conserved)};
+}
+
 }  // namespace microtome::rs

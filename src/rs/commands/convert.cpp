@@ -1,5 +1,4 @@
-#include <ostream>
-
+#include "rs/commands/commands.hpp"
 #include "rs/commands/model_options.hpp"
 #include "rs/formats/writers.hpp"
 #include "support/text.hpp"
@@ -7,46 +6,78 @@
 namespace microtome::rs {
 namespace {
 
-constexpr command::Option target_format{"--to", "NAME",
-                                        "rxs, brsim, bnet, sbml-qual or bioresolve (default: by the name of -o)"};
-constexpr command::Option lossy{"--lossy", "", "Write the file even if it cannot keep all of the model"};
+struct ConvertRequest {
+  std::optional<std::string> to;
+  bool lossy = false;
+  ModelOptions model;
+};
 
-command::Exit convert_model(command::Invocation& call) {
-  const auto path = call.text(option::output);
-  const auto named = call.text(target_format);
-  if (!path && !named) throw InputError("say what to write", "as in: -o model.rxs, or --to bnet");
-  if (!path && call.has(option::json)) throw InputError("--json reports on a conversion, so it needs -o");
-  command::Format format = named ? command::format_named(*named) : command::format_of_extension(*path);
-  if (format == command::Format::SbmlCore) format = command::Format::SbmlQual;
-
-  const Conversion conversion = convert(load_model(call), format, call.budget());
-  const auto cannot_keep = [&](const std::vector<std::string>& parts) {
-    return fmt::format("{} cannot keep {}", command::name_of(format), prose_list(parts));
-  };
-  if (!conversion.losses.empty() && !call.has(lossy)) {
-    throw InputError(cannot_keep(conversion.losses), "nothing was written; add --lossy to go on without");
-  }
-  for (const auto* parts : {&conversion.losses, &conversion.remarks}) {
-    if (!parts->empty()) call.warn(cannot_keep(*parts));
-  }
-  call.write_output([&](std::ostream& out) { out << conversion.text; });
-  if (call.has(option::json)) {
-    call.print({.view = "convert", .json = [&](JsonWriter& json) {
-                  json.key("written").value(*path);
-                  json.key("lost").values(conversion.losses);
-                }});
-  }
-  return command::Exit::Done;
+OptionTable convert_options(ConvertRequest& request) {
+  return OptionTable{
+             {"to", &request.to, "NAME",
+              "rxs, brsim, bnet, sbml-qual or bioresolve (default: by the name of " OPTION("output") ")"},
+             {"lossy", &request.lossy, "", "Write the file even if it cannot keep all of the model"},
+         } +
+         options_of(request.model);
 }
 
-const command::Registration convert_registration({
-    .name = "convert",
-    .kind = command::ModelKind::ReactionSystem,
-    .summary = "Write a model in another format",
-    .example = "examples/lac-operon.rxs -o lac-operon.pl",
-    .options = with_model_options({target_format, lossy}),
-    .run = convert_model,
-});
+struct ConversionReport final : Report {
+  Conversion conversion;
+  /// The file that the text went to. Without one, the report holds the text.
+  std::optional<std::string> written;
+
+  std::string_view view() const override { return "convert"; }
+  bool is_document(Form form) const override { return form == Form::Text; }
+  void write_text(Terminal& out) const override {
+    if (!written) out.stream() << conversion.text;
+  }
+  void write_json(JsonWriter& json) const override {
+    json.key("written").value(written);
+    json.key("lost").values(conversion.losses);
+    if (!written) json.key("text").value(conversion.text);
+  }
+};
+
+std::string_view target_format(const ConvertRequest& request, const Context& context) {
+  const std::optional<std::string>& path = context.common().output;
+  if (!path && !request.to)
+    throw InputError("say what to write", "as in: " OPTION("output") " model.rxs, or " OPTION("to") " bnet");
+  const command::Format* const format =
+      request.to ? &context.catalogue().format_named(*request.to) : context.catalogue().format_of_extension(*path);
+  if (format == nullptr)
+    throw InputError(fmt::format("cannot tell which format to write from the name '{}'", *path),
+                     "end it with .rxs, .rsy, .bnet, .sbml or .pl, or give " OPTION("to"));
+  return format->name == "sbml" ? "sbml-qual" : format->name;
+}
+
+Result convert_model(const ConvertRequest& request, Context& context) {
+  const std::string_view format = target_format(request, context);
+  const auto report = std::make_shared<ConversionReport>();
+  const Conversion& conversion = report->conversion =
+      convert(load_model(request.model, context), format, context.budget());
+  const auto cannot_keep = [&](const std::vector<std::string>& parts) {
+    return fmt::format("{} cannot keep {}", format, prose_list(parts));
+  };
+  if (!conversion.losses.empty() && !request.lossy)
+    throw InputError(cannot_keep(conversion.losses),
+                     "nothing was written; add " OPTION("lossy") " to go on without");
+  for (const auto* parts : {&conversion.losses, &conversion.remarks}) {
+    if (!parts->empty()) context.warn(cannot_keep(*parts));
+  }
+  if (context.common().output != "-") report->written = context.common().output;
+  if (report->written) context.write_model(conversion.text);
+  return {report};
+}
 
 }  // namespace
+
+Command convert_command() {
+  return {.name = "convert",
+          .kind = model_kind,
+          .summary = "Write a model in another format",
+          .example = "examples/lac-operon.rxs -o lac-operon.pl",
+          .writes_model = true,
+          .new_request = command::requests(convert_options, convert_model)};
+}
+
 }  // namespace microtome::rs

@@ -1,89 +1,118 @@
+#include "rs/commands/reports/intervene.hpp"
 #include "rs/commands/changes.hpp"
-#include "rs/commands/reports/changes.hpp"
+#include "rs/commands/commands.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
 namespace {
 
-constexpr command::Option prevent_option{"--prevent", "ASSERTION",
-                                         "A goal that no result is to meet, such as an entity"};
-constexpr command::Option reach_option{"--reach", "ASSERTION", "Or a goal that some result is to meet"};
-constexpr command::Option means_option{"--by", "knockout,force,context",
-                                       "The kinds of change to try (default: knockout,force)"};
-constexpr command::Option size_option{"--size", "N",
-                                      "Find all minimal sets of up to N changes (default: the smallest, up to 3)"};
-constexpr command::Option all_contexts{"--all-contexts", "",
-                                       "On every run that the context allows, however long, with a proof"};
-constexpr command::Option allow_goal{"--allow-goal", "", "Allow changes to the goal's own entities"};
+struct InterveneRequest {
+  std::optional<std::string> prevent;
+  std::optional<std::string> reach;
+  std::optional<std::string> by;
+  std::optional<std::uint64_t> size;
+  bool all_contexts = false;
+  bool allow_goal = false;
+  Candidates candidates;
+  RunChoices run;
+  ModelOptions model;
+};
 
-Changes allowed_changes(command::Invocation& call, const Model& model, const logic::Formula& goal) {
-  using Kind = Change::Kind;
-  Changes changes;
-  const auto add = [&](Kind kind) {
-    std::ranges::copy(candidate_changes(model, call, kind), std::back_inserter(changes));
-  };
-  const std::string means = call.text(means_option).value_or("knockout,force");
-  const auto words = split(means, ',');
-  for (const std::string_view word : words) {
-    if (word != "knockout" && word != "force" && word != "context") {
-      throw InputError(fmt::format("--by takes knockout, force or context, not '{}'", word));
+OptionTable intervene_options(InterveneRequest& request) {
+  return OptionTable{
+             {"prevent", &request.prevent, "ASSERTION", "A goal that no result is to meet, such as an entity"},
+             {"reach", &request.reach, "ASSERTION", "Or a goal that some result is to meet"},
+             {"by", &request.by, "knockout,force,context", "The kinds of change to try (default: knockout,force)"},
+             {"size",
+              &request.size,
+              "N",
+              "Find all minimal sets of up to N changes (default: the smallest, up to 3)",
+              {.least = 1, .most = 16}},
+             {"all-contexts",
+              &request.all_contexts,
+              "",
+              "On every run that the context allows, however long, with a proof",
+              {.excludes = {"steps"}}},
+             {"allow-goal", &request.allow_goal, "", "Allow changes to the goal's own entities"},
+         } +
+         options_of(request.candidates) + options_of(request.run) + options_of(request.model);
+}
+
+std::set<Change::Kind> kinds_named(const std::string& text) {
+  std::set<Change::Kind> kinds;
+  for (const std::string_view word : split(text, ',')) {
+    if (word == "knockout") {
+      kinds.insert(Change::Kind::KnockOut);
+    } else if (word == "force") {
+      kinds.insert(Change::Kind::Force);
+    } else if (word == "context") {
+      kinds.insert({Change::Kind::Withhold, Change::Kind::Supply});
+    } else {
+      throw InputError(fmt::format(OPTION("by") " takes knockout, force or context, not '{}'", word));
     }
   }
-  if (std::ranges::count(words, "knockout") > 0) add(Kind::KnockOut);
-  if (std::ranges::count(words, "force") > 0) add(Kind::Force);
-  if (std::ranges::count(words, "context") > 0) {
-    add(Kind::Withhold);
-    add(Kind::Supply);
+  return kinds;
+}
+
+Changes allowed_changes(const InterveneRequest& request, const Model& model, const logic::Formula& goal,
+                        Context& context) {
+  Changes changes;
+  for (const Change::Kind kind : kinds_named(request.by.value_or("knockout,force"))) {
+    std::ranges::copy(candidate_changes(model, request.candidates, kind, context), std::back_inserter(changes));
+  }
+  if (request.allow_goal) return changes;
+
+  BitSet in_goal(model.entity_count());
+  for (const logic::AtomId id : logic::atoms_of(goal)) {
+    for (const Amount amount : model.atoms[id].amounts) in_goal.insert(amount.entity);
   }
   const Levels levels(model);
-  for (const logic::AtomId id : call.has(allow_goal) ? std::vector<logic::AtomId>() : logic::atoms_of(goal)) {
-    std::erase_if(changes, [&](const Change& change) {
-      return std::ranges::any_of(with_implied(levels, {change}), [&](const Change& one) {
-        return std::ranges::count(model.atoms[id].amounts, one.entity, &Amount::entity) > 0;
-      });
-    });
-  }
+  std::erase_if(changes, [&](const Change& change) {
+    return std::ranges::any_of(with_implied(levels, {change}),
+                               [&](const Change& one) { return in_goal.contains(one.entity); });
+  });
   return changes;
 }
 
-command::Exit find_interventions(command::Invocation& call) {
-  Model model = load_model(call);
-  const bool prevents = call.has(prevent_option);
-  if (prevents == call.has(reach_option))
-    throw InputError("give either --prevent or --reach", "as in: --prevent lacZ");
-  call.exclude(all_contexts, rs_option::steps);
-  const command::Option& goal = prevents ? prevent_option : reach_option;
-  if (call.has(all_contexts)) open_environment(model, call);
-  InterventionQuery query{.goal = read_goal(model, call, goal),
-                          .prevents = prevents,
-                          .on_all_runs = call.has(all_contexts),
-                          .steps = steps_to_run(call, model),
-                          .seed = call.seed(),
+Result find_interventions(const InterveneRequest& request, Context& context) {
+  const auto report = std::make_shared<InterventionReport>();
+  Model& model = report->model = load_model(request.model, context);
+  const bool prevents = request.prevent.has_value();
+  if (prevents == request.reach.has_value())
+    throw InputError("give either " OPTION("prevent") " or " OPTION("reach"), "as in: " OPTION("prevent") " lacZ");
+  if (request.all_contexts) {
+    open_environment(model, request.model, context);
+    context.warn_unused("seed", OPTION("all-contexts") " speaks of every run");
+  }
+  warn_of_unused_seed(model, context);
 
-                          .most_changes = call.count(size_option, 1, 16).value_or(3),
-                          .all_sizes = call.has(size_option),
-                          .spares_goal = !call.has(allow_goal)};
-  if (query.on_all_runs) call.warn_unused(option::seed, "--all-contexts speaks of every run");
-  warn_of_unused_seed(call, model);
-  query.candidates = allowed_changes(call, model, query.goal);
-  call.flush_warnings();
-  const Interventions outcome = intervene(model, query, call.budget());
-  call.emit(intervention_report(model, query, outcome, call.text(goal).value_or("")));
+  report->goal = prevents ? *request.prevent : *request.reach;
+  InterventionQuery& query =
+      report->query = {.goal = read_goal(model, prevents ? "prevent" : "reach", report->goal),
+                       .prevents = prevents,
+                       .on_all_runs = request.all_contexts,
+                       .steps = request.run.steps_for(model),
+                       .seed = request.run.seed,
+                       .most_changes = request.size.value_or(3),
+                       .all_sizes = request.size.has_value(),
+                       .spares_goal = !request.allow_goal};
+  query.candidates = allowed_changes(request, model, query.goal, context);
+  context.flush_warnings();
+
+  const Interventions& outcome = report->outcome = intervene(model, query, context.budget());
   // Finding none says nothing of larger sets.
-  return outcome.limit.empty() && (outcome.needless || !outcome.found.empty()) ? command::Exit::Done
-                                                                               : command::Exit::Undecided;
+  return {report, outcome.needless || !outcome.found.empty() ? Status::Done : Status::Undecided, outcome.limit};
 }
 
-const command::Registration intervene_registration({
-    .name = "intervene",
-    .kind = command::ModelKind::ReactionSystem,
-    .summary = "Find the smallest changes that prevent a goal or bring it about",
-    .example = "examples/apoptosis.rxs --prevent death",
-    .options = with_model_options({prevent_option, reach_option, means_option, size_option, all_contexts,
-                                   rs_option::among, rs_option::exclude, allow_goal, rs_option::steps,
-                                   option::seed, option::html}),
-    .run = find_interventions,
-});
-
 }  // namespace
+
+Command intervene_command() {
+  return {.name = "intervene",
+          .kind = model_kind,
+          .summary = "Find the smallest changes that prevent a goal or bring it about",
+          .example = "examples/apoptosis.rxs --prevent death",
+          .offers = {"html"},
+          .new_request = command::requests(intervene_options, find_interventions)};
+}
+
 }  // namespace microtome::rs

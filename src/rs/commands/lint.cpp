@@ -1,29 +1,42 @@
 #include "rs/commands/reports/lint.hpp"
-
+#include "rs/commands/commands.hpp"
 #include "rs/commands/model_options.hpp"
 
 namespace microtome::rs {
 namespace {
 
-constexpr command::Option all_findings{"--all", "", "List every finding, and sum up none"};
-constexpr command::Option strict{"--strict", "", "Exit with 1 if there is a finding"};
+struct LintRequest {
+  bool all = false;
+  bool strict = false;
+  ModelOptions model;
+};
 
-command::Exit lint_model(command::Invocation& call) {
-  const Model model = read_model(call, call.source(), call.format());
-  call.warn_unless_text(all_findings);
-  const std::vector<Finding> findings = lint(model, call.budget());
-  call.emit(lint_report(model, findings, call.has(all_findings)));
-  return call.has(strict) && !findings.empty() ? command::Exit::Violated : command::Exit::Done;
+OptionTable lint_options(LintRequest& request) {
+  return OptionTable{
+             {"all", &request.all, "", "List every finding, and sum up none", {.shapes_text = true}},
+             {"strict", &request.strict, "", "Exit with 1 if there is a finding"},
+         } +
+         options_of(request.model);
 }
 
-const command::Registration lint_registration({
-    .name = "lint",
-    .kind = command::ModelKind::ReactionSystem,
-    .summary = "List likely modelling mistakes",
-    .example = "examples/lac-operon.rxs",
-    .options = with_model_options({all_findings, strict}),
-    .run = lint_model,
-});
+Result lint_model(const LintRequest& request, Context& context) {
+  const auto report = std::make_shared<LintReport>();
+  // What load_model would warn of is among the findings.
+  report->model = read_model(context.file(), request.model, context);
+  add_to_setting(report->model, context);
+  report->findings = lint(report->model, context.budget());
+  report->lists_all = request.all;
+  return {report, request.strict && !report->findings.empty() ? Status::Violated : Status::Done};
+}
 
 }  // namespace
+
+Command lint_command() {
+  return {.name = "lint",
+          .kind = model_kind,
+          .summary = "List likely modelling mistakes",
+          .example = "examples/lac-operon.rxs",
+          .new_request = command::requests(lint_options, lint_model)};
+}
+
 }  // namespace microtome::rs

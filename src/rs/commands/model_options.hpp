@@ -1,42 +1,48 @@
-// The options of every command that reads a reaction system.
 #pragma once
 
-#include "command/context.hpp"
-#include "rs/model/model.hpp"
-
-namespace microtome::rs::rs_option {
-
-inline constexpr command::Option context{
-    "--context", "FILE-OR-EXPRESSION",
-    "The contexts, in place of the model's: a file, or a process such as '{a}^5.0'"};
-inline constexpr command::Option steps{"--steps", "N", "Take at most N steps"};
-inline constexpr command::Option init{"--init", "a,b", "The first result set, in place of the model's", true};
-inline constexpr command::Option knockout{"--knockout", "a,b", "Entities that are never present", true};
-inline constexpr command::Option force{"--force", "a,b", "Entities that are always present", true};
-
-}  // namespace microtome::rs::rs_option
+#include "rs/commands/commands.hpp"
+#include "rs/explain/marked_run.hpp"
 
 namespace microtome::rs {
 
-/// `own`, and then --context, --init, --knockout and --force.
-std::vector<command::Option> with_model_options(std::vector<command::Option> own);
+/// What every command that reads a reaction system may change about it.
+struct ModelOptions {
+  std::optional<std::string> context;
+  std::vector<std::string> init;
+  std::vector<std::string> knockout;
+  std::vector<std::string> force;
+};
+OptionTable options_of(ModelOptions& options);
 
-/// The invocation's model, with those four options applied.
-Model load_model(command::Invocation& call);
-/// Another model, with the same options applied.
-Model load_model(command::Invocation& call, const Source& source, command::Format format,
-                 const command::Option& context = rs_option::context);
-/// As load_model, without its warnings of supplies that nothing uses.
-Model read_model(command::Invocation& call, const Source& source, command::Format format,
-                 const command::Option& context = rs_option::context);
+/// How far, and with which luck, one run goes.
+struct RunChoices {
+  std::optional<Step> steps;
+  std::uint64_t seed = 1;
 
-/// Warns of --seed if the model leaves nothing to chance.
-void warn_of_unused_seed(command::Invocation& call, const Model& model);
+  /// Without `steps`, a context that can go on for ever gets `if_endless` of them.
+  Step steps_for(const Model& model, Step if_endless = endless_run) const {
+    return steps.value_or(model.contexts.is_endless() ? if_endless : UINT64_MAX);
+  }
+};
+OptionTable options_of(RunChoices& choices);
 
-/// The value of --steps. Without it, a context that can go on for ever gets `if_endless` steps.
-Step steps_to_run(const command::Arguments& arguments, const Model& model, Step if_endless = 100);
+/// The model as its file has it.
+Model read_system(const command::ModelFile& file, Warnings& warnings, const Budget& budget);
+/// The same with the options applied. `context_id` is the id of the option that gave the contexts.
+Model read_model(const command::ModelFile& file, const ModelOptions& options, Context& context,
+                 std::string_view context_id = "context");
 
-/// The option's values as one text, joined by commas and named after the flag so that errors point into it.
-std::optional<Source> option_source(const command::Arguments& arguments, const command::Option& option);
+enum class Update : std::uint8_t { Synchronous, Asynchronous };
+/// Adds to the result's setting how the model is updated, and what it holds on or off. `held_in` says in which
+/// run, if not in all.
+void add_to_setting(const Model& model, Context& context, Update update = Update::Synchronous,
+                    std::string_view held_in = {});
+
+/// What most commands start with: the request's own model with the options applied. It warns of supplies that
+/// nothing uses, and fills in the setting.
+Model load_model(const ModelOptions& options, Context& context, Update update = Update::Synchronous);
+
+/// Warns of a seed if the model leaves nothing to chance.
+void warn_of_unused_seed(const Model& model, Context& context);
 
 }  // namespace microtome::rs

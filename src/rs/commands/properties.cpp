@@ -9,10 +9,10 @@ namespace microtome::rs {
 namespace {
 
 /// A ReactICS model takes its own language too. If neither fits, the fault that comes later is the likelier.
-logic::Formula read_either_language(command::Invocation& call, Model& model, const Source& text) {
-  if (call.format() != command::Format::Reactics) return read_property(model, text);
+logic::Formula read_either_language(Context& context, Model& model, const Source& text) {
+  if (context.file().format->name != "reactics") return read_property(model, text);
   try {
-    return read_reactics_property(model, text, call.warnings());
+    return read_reactics_property(model, text, context.warnings());
   } catch (const InputError& first) {
     try {
       return read_property(model, text);
@@ -52,28 +52,33 @@ void warn_of_unseen_supplies(const Model& model, std::span<const Property> prope
 
 }  // namespace
 
-std::vector<Property> chosen_properties(command::Invocation& call, Model& model) {
+command::Option property_option(std::vector<std::string>& properties) {
+  return {"property", &properties, "FORMULA",
+          "A formula, a sentence, or the name of a property in the file (default: all there)"};
+}
+
+std::vector<Property> chosen_properties(const std::vector<std::string>& texts, Model& model, Context& context) {
   std::vector<Property> chosen;
   const std::vector<std::string> names = texts_of(model.properties, [](const Property& one) { return one.name; });
-  for (const std::string& text : call.texts(rs_option::property)) {
+  for (const std::string& text : texts) {
     const auto named = std::ranges::find(model.properties, text, &Property::name);
     if (named != model.properties.end()) {
       chosen.push_back(*named);
       continue;
     }
-    const Source source(std::string(rs_option::property.flag), text);
+    const Source source = command::option_text("property", text);
     const std::string near = did_you_mean(text, names);
     if (!near.empty() && std::ranges::all_of(text, [](char c) { return is_word_character(c) || c == '-'; }) &&
         !model.entities.find(text)) {
       source.fail({0, text.size()}, fmt::format("the file has no property '{}'", text), near);
     }
-    chosen.push_back({std::string(trim(source.text())), read_either_language(call, model, source)});
+    chosen.push_back({std::string(trim(source.text())), read_either_language(context, model, source)});
   }
   if (chosen.empty()) chosen = model.properties;
-  warn_of_unseen_supplies(model, chosen, call.warnings());
+  warn_of_unseen_supplies(model, chosen, context.warnings());
   if (!chosen.empty()) return chosen;
-  throw InputError("the model has no properties",
-                   "give one, as in --property 'AG !a' or --property 'a is never produced'");
+  throw InputError("the model has no properties", "give one, as in " OPTION("property") " 'AG !a' or " OPTION(
+                                                      "property") " 'a is never produced'");
 }
 
 }  // namespace microtome::rs

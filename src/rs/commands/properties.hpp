@@ -4,13 +4,9 @@
 
 namespace microtome::rs {
 
-namespace rs_option {
-inline constexpr command::Option property{
-    "--property", "FORMULA", "A formula, a sentence, or the name of a property in the file (default: all there)",
-    true};
-}
+command::Option property_option(std::vector<std::string>& properties);
 
-/// Those that --property gives, or else the model's. Throws InputError if there are none.
-std::vector<Property> chosen_properties(command::Invocation& call, Model& model);
+/// Those that the option gives as `texts`, or else the model's. Throws InputError if there are none.
+std::vector<Property> chosen_properties(const std::vector<std::string>& texts, Model& model, Context& context);
 
 }  // namespace microtome::rs

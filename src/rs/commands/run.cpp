@@ -1,58 +1,85 @@
 #include "rs/commands/reports/run.hpp"
-
+#include "rs/commands/commands.hpp"
 #include "rs/commands/model_options.hpp"
+#include "rs/explain/backward.hpp"
 
 namespace microtome::rs {
 namespace {
 
-constexpr command::Option last_only{"--last", "", "Print only the final state, and keep no history"};
-constexpr command::Option result_lines{"--results", "",
-                                       "Print each result from step 1 on as one line, as brsim does"};
-constexpr command::Option with_labels{"--labels", "",
-                                      "Also print each step's reactants, inhibitors and products (R, I, P)"};
-constexpr command::Option with_reasons{"--whole", "",
-                                       "With --json, also give a reason for each entity at each step"};
+struct RunRequest {
+  RunChoices run;
+  bool last = false;
+  bool labels = false;
+  bool whole = false;
+  bool results = false;
+  ModelOptions model;
+};
 
-command::Exit run_reaction_system(command::Invocation& call) {
-  for (const command::Option& other : {option::json, option::csv, option::html, option::dot, option::svg}) {
-    call.exclude(result_lines, other);
-  }
-  for (const command::Option& other : {with_reasons, with_labels, option::html, option::dot, option::svg}) {
-    call.exclude(last_only, other);
-  }
-  const Model model = load_model(call);
-  const Step steps = steps_to_run(call, model);
-  warn_of_unused_seed(call, model);
-  if (!call.has(option::json))
-    call.warn_unused(with_reasons, "it adds to --json, and 'why' explains an entity in text");
-  for (const command::Option& form : {option::csv, result_lines}) {
-    if (call.has(form)) call.warn_unused(with_labels, fmt::format("{} prints no labels", form.flag));
-  }
-  call.flush_warnings();
-  const Run run =
-      rs::run(model, {.steps = steps, .seed = call.seed(), .keeps_history = !call.has(last_only)}, call.budget());
-
-  const RunStyle style{.last_only = call.has(last_only),
-                       .labels = call.has(with_labels),
-                       .whole = call.has(with_reasons),
-                       .seed = call.seed()};
-  if (call.has(result_lines)) {
-    call.write_output([&](std::ostream& out) { write_result_lines(out, model, run, style, call.budget()); });
-  } else {
-    call.emit(run_report(model, run, style, call.budget()));
-  }
-  return command::Exit::Done;
+OptionTable run_options(RunRequest& request) {
+  return options_of(request.run) +
+         OptionTable{
+             {"last",
+              &request.last,
+              "",
+              "Print only the final state, and keep no history",
+              {.excludes = {"whole", "labels", "html", "dot", "svg"}}},
+             {"labels", &request.labels, "",
+              "Also print each step's reactants, inhibitors and products (R, I, P)"},
+             {"whole", &request.whole, "",
+              "With " OPTION("json") ", also give a reason for each entity at each step"},
+             {"results",
+              &request.results,
+              "",
+              "Print each result from step 1 on as one line, as brsim does",
+              {.excludes = {"json", "csv", "html", "dot", "svg"}}},
+         } +
+         options_of(request.model);
 }
 
-const command::Registration run_registration({
-    .name = "run",
-    .kind = command::ModelKind::ReactionSystem,
-    .summary = "Simulate a model",
-    .example = "examples/lac-operon.rxs --context '{lactose}^3.0'",
-    .options = with_model_options({rs_option::steps, option::seed, last_only, with_labels, with_reasons,
-                                   result_lines, option::csv, option::html, option::dot, option::svg}),
-    .run = run_reaction_system,
-});
+/// The slice of everything that was ever present.
+Explanation causal_graph_of(const Model& model, const Run& whole, const Budget& budget) {
+  std::vector<Mark> marks = all_facts(model, whole.trace, 0, whole.steps, budget);
+  std::erase_if(marks, [](const Mark& mark) { return !mark.fact.present; });
+  return slice_back(model, whole.trace, marks, budget);
+}
+
+Result run_model(const RunRequest& request, Context& context) {
+  if (request.last && context.wants_graph())
+    throw InputError(OPTION("last") " keeps no history for a page or a graph");
+  const auto report = std::make_shared<RunReport>();
+  const Model& model = report->model = load_model(request.model, context);
+  warn_of_unused_seed(model, context);
+  if (!context.wants(Form::Json))
+    context.warn_unused("whole", "it adds to " OPTION("json") ", and 'why' explains an entity in text");
+  if (context.main_form() == Form::Csv) context.warn_unused("labels", OPTION("csv") " prints no labels");
+  if (request.results) context.warn_unused("labels", OPTION("results") " prints no labels");
+  context.flush_warnings();
+
+  report->run = run(model,
+                    {.steps = request.run.steps_for(model),
+                     .seed = request.run.seed,
+                     .keeps_history = !request.last,
+                     .ends_at_limit = true},
+                    context.budget());
+  report->style = {.last_only = request.last,
+                   .labels = request.labels,
+                   .whole = request.whole,
+                   .result_lines = request.results,
+                   .seed = request.run.seed};
+  if (context.wants(Form::Dot) || context.wants(Form::Svg))
+    report->causal_graph = causal_graph_of(model, report->run, context.budget());
+  return {.report = report, .limit = report->run.limit};
+}
 
 }  // namespace
+
+Command run_command() {
+  return {.name = "run",
+          .kind = model_kind,
+          .summary = "Simulate a model",
+          .example = "examples/lac-operon.rxs --context '{lactose}^3.0'",
+          .offers = {"csv", "html", "dot", "svg"},
+          .new_request = command::requests(run_options, run_model)};
+}
+
 }  // namespace microtome::rs

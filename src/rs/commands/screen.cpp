@@ -1,127 +1,155 @@
+#include "rs/commands/reports/screen.hpp"
 #include "command/shards.hpp"
 #include "rs/commands/changes.hpp"
-#include "rs/commands/marked_run.hpp"
-#include "rs/commands/reports/changes.hpp"
+#include "rs/commands/commands.hpp"
+#include "rs/commands/explaining.hpp"
 #include "rs/formats/change_list.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
 namespace {
 
-constexpr command::Option target_option{"--target", "ASSERTION",
-                                        "What to look for in the result, such as an entity"};
-constexpr command::Option screen_monitor{"--monitor", "FORMULA",
-                                         "Or an sHML formula or named property, to look for its violation"};
-constexpr std::array<command::Option, 3> set_sizes{{
-    {"--knockouts", "K", "Knock out each set of K entities"},
-    {"--forced", "K", "Force each set of K entities"},
-    {"--withheld", "K", "Withhold each set of K entities from the contexts"},
-}};
-constexpr command::Option change_list{"--list", "FILE",
-                                      "Try each line of a file, such as: a, b, force c, withhold d, supply e"};
-constexpr command::Option random_contexts{"--random-contexts", "N",
-                                          "Make N runs, with the context's choices made at random"};
-constexpr command::Option random_starts{"--random-starts", "N", "Make N runs, from random first results"};
-constexpr command::Option top_rows{"--top", "N", "List at most N rows as text (default 20)"};
+struct ScreenRequest {
+  std::optional<std::string> target;
+  std::optional<std::string> monitor;
+  std::optional<std::uint64_t> knockouts;
+  std::optional<std::uint64_t> forced;
+  std::optional<std::uint64_t> withheld;
+  std::optional<std::string> list;
+  Candidates candidates;
+  std::optional<std::uint64_t> random_contexts;
+  std::optional<std::uint64_t> random_starts;
+  RunChoices run;
+  std::uint64_t top = 20;
+  ModelOptions model;
+};
 
-void add_rows(command::Invocation& call, const Model& model, Screen& screen) {
-  if (const auto path = call.text(change_list)) {
-    std::ranges::move(read_change_list(model, call.read(*path), call.warnings()), std::back_inserter(screen.rows));
+OptionTable screen_options(ScreenRequest& request) {
+  constexpr std::uint64_t largest_set = 16;
+  constexpr std::uint64_t most_runs = 1'000'000'000;
+  return OptionTable{
+             {"target", &request.target, "ASSERTION", "What to look for in the result, such as an entity"},
+             {"monitor", &request.monitor, "FORMULA",
+              "Or an sHML formula or named property, to look for its violation"},
+             {"knockouts",
+              &request.knockouts,
+              "K",
+              "Knock out each set of K entities",
+              {.most = largest_set, .excludes = {"forced", "withheld", "list"}}},
+             {"forced",
+              &request.forced,
+              "K",
+              "Force each set of K entities",
+              {.most = largest_set, .excludes = {"withheld", "list"}}},
+             {"withheld",
+              &request.withheld,
+              "K",
+              "Withhold each set of K entities from the contexts",
+              {.most = largest_set, .excludes = {"list"}}},
+             {"list", &request.list, "FILE",
+              "Try each line of a file, such as: a, b, force c, withhold d, supply e"},
+             {"random-contexts",
+              &request.random_contexts,
+              "N",
+              "Make N runs, with the context's choices made at random",
+              {.least = 1, .most = most_runs}},
+             {"random-starts",
+              &request.random_starts,
+              "N",
+              "Make N runs, from random first results",
+              {.least = 1, .most = most_runs, .excludes = {"init"}}},
+             {"top", &request.top, "N", "List at most N rows as text", {.shapes_text = true}},
+         } +
+         options_of(request.candidates) + options_of(request.run) + options_of(request.model);
+}
+
+/// What to look for, and in how many runs of each row.
+Screen question_of(const ScreenRequest& request, Model& model, Context& context) {
+  if (request.target.has_value() == request.monitor.has_value())
+    throw InputError("give either " OPTION("target") " or " OPTION("monitor"),
+                     "as in: " OPTION("knockouts") " 1 " OPTION("target") " lacZ");
+  if (request.random_contexts && request.random_starts && request.random_contexts != request.random_starts) {
+    throw InputError(OPTION("random-contexts") " and " OPTION("random-starts") " count the same runs",
+                     "give both the same number");
+  }
+  Screen screen;
+  screen.setting.goal =
+      request.target ? read_goal(model, "target", *request.target) : read_monitor_option(*request.monitor, model);
+  screen.setting.seed = request.run.seed;
+  screen.setting.random_starts = request.random_starts.has_value();
+  screen.runs = request.random_contexts.value_or(request.random_starts.value_or(1));
+  if (request.random_contexts) open_environment(model, request.model, context);
+  screen.setting.steps = request.run.steps_for(model);
+  if (!request.random_starts) warn_of_unused_seed(model, context);
+  return screen;
+}
+
+void add_rows(const ScreenRequest& request, const Model& model, Screen& screen, Context& context) {
+  if (request.list) {
+    std::ranges::move(read_change_list(model, context.read(*request.list), context.warnings()),
+                      std::back_inserter(screen.rows));
     screen.first_asked = 1;
   }
-  for (std::size_t kind = 0; kind < set_sizes.size(); ++kind) {
-    call.exclude(set_sizes[kind], set_sizes[(kind + 1) % set_sizes.size()]);
-    call.exclude(set_sizes[kind], change_list);
-    const std::uint64_t wanted = call.count(set_sizes[kind], 0, 16).value_or(0);
-    const Changes candidates = candidate_changes(model, call, static_cast<Change::Kind>(kind));
-    if (wanted > candidates.size()) {
-      throw InputError(fmt::format("{} {} asks for more than the {} that it could change", set_sizes[kind].flag,
-                                   wanted, counted(candidates.size(), "entity", "entities")));
+  const auto add_sets = [&](std::string_view id, Change::Kind kind, std::uint64_t size) {
+    const Changes candidates = candidate_changes(model, request.candidates, kind, context);
+    if (size > candidates.size()) {
+      throw InputError(fmt::format("{} {} asks for more than the {} that it could change", option_name(id), size,
+                                   counted(candidates.size(), "entity", "entities")));
     }
-    double sets = 1;
-    for (std::size_t size = 1; size <= wanted; ++size) {
-      sets *= (static_cast<double>(candidates.size() + 1) - static_cast<double>(size)) / static_cast<double>(size);
-      if (sets > most_screen_rows) {
-        throw LimitReached(fmt::format("there are more than the limit of {} sets; narrow them with --among",
-                                       grouped(most_screen_rows)));
-      }
-      constexpr double bytes_per_row = 200;
-      call.budget().reserve(static_cast<std::uint64_t>(std::max(sets, 0.0) * bytes_per_row));
-      screen.first_asked = screen.rows.size();
-      for_each_combination(candidates, size, [&](const Changes& changes) { screen.rows.push_back(changes); });
-    }
+    add_all_sets(screen, candidates, size, context.budget());
+  };
+  if (request.knockouts > 0U) {
+    add_sets("knockouts", Change::Kind::KnockOut, *request.knockouts);
+  } else if (request.forced > 0U) {
+    add_sets("forced", Change::Kind::Force, *request.forced);
+  } else if (request.withheld > 0U) {
+    add_sets("withheld", Change::Kind::Withhold, *request.withheld);
+  } else {
+    for (const char* id : {"among", "exclude"})
+      context.warn_unused(
+          id, "it narrows the sets of " OPTION("knockouts") ", " OPTION("forced") " or " OPTION("withheld"));
   }
-}
-
-void warn_of_unused_options(command::Invocation& call, const Model& model) {
-  if (std::ranges::none_of(set_sizes,
-                           [&](const command::Option& size) { return call.count(size).value_or(0) > 0; })) {
-    for (const command::Option& option : {rs_option::among, rs_option::exclude})
-      call.warn_unused(option, "it narrows the sets of --knockouts, --forced or --withheld");
-  }
-  if (!call.has(random_starts)) warn_of_unused_seed(call, model);
-  call.warn_unless_text(top_rows);
-}
-
-command::Exit screen_model(command::Invocation& call) {
-  Model model = load_model(call);
-  if (call.has(target_option) == call.has(screen_monitor))
-    throw InputError("give either --target or --monitor", "as in: --knockouts 1 --target lacZ");
-  const bool is_targeted = call.has(target_option);
-  Screen screen{{.goal = is_targeted ? read_goal(model, call, target_option) : read_monitor_option(call, model),
-                 .seed = call.seed(),
-                 .random_starts = call.has(random_starts)}};
-  constexpr std::uint64_t most_runs = 1'000'000'000;
-  screen.runs = std::max(call.count(random_contexts, 1, most_runs).value_or(1),
-                         call.count(random_starts, 1, most_runs).value_or(1));
-  if (call.count(random_contexts).value_or(screen.runs) != call.count(random_starts).value_or(screen.runs))
-    throw InputError("--random-contexts and --random-starts count the same runs", "give both the same number");
-  call.exclude(random_starts, rs_option::init);
-  if (call.has(random_contexts)) open_environment(model, call);
-  screen.setting.steps = steps_to_run(call, model);
-  add_rows(call, model, screen);
-  warn_of_unused_options(call, model);
   if (screen.pieces() > 2 * most_screen_rows)
-    throw LimitReached("this screen has too many runs; ask for fewer, or narrow it with --among");
-  const ScreenStyle style{call.text(is_targeted ? target_option : screen_monitor).value_or(""),
-                          call.count(top_rows).value_or(20)};
-  call.flush_warnings();
-
-  const auto records = command::share_work(call, screen.pieces(), [&](std::span<const std::size_t> pieces) {
-    std::vector<command::Record> own;
-    for (const Tally& tally : tally_pieces(model, screen, pieces, call.budget())) {
-      own.push_back({tally.runs, tally.hits, tally.first.value_or(0), tally.total_steps});
-    }
-    return own;
-  });
-  if (!records) return command::Exit::Done;
-  std::vector<Tally> tallies(screen.rows.size());
-  for (std::size_t piece = 0; piece < records->size(); ++piece) {
-    const command::Record& record = (*records)[piece];
-    if (record.size() != 4 || record[0] == 0 || record[1] > record[0])
-      throw InputError("a shard holds a record that is no screen's");
-    tallies[screen.row_of(piece)].add(
-        {record[0], record[1], record[1] > 0 ? std::optional(record[2]) : std::nullopt, record[3]});
-  }
-  ScreenFindings findings = findings_of(model, screen, tallies, call.budget());
-  const ScreenResult result{std::move(screen), std::move(tallies), std::move(findings)};
-  // A table has no place for a sentence.
-  if (call.has(option::csv) && call.has(random_starts)) call.warn(random_start_note(result));
-  call.emit(screen_report(model, result, style));
-  return command::Exit::Done;
+    throw LimitReached("this screen has too many runs; ask for fewer, or narrow it with " OPTION("among"));
 }
 
-const command::Registration screen_registration({
-    .name = "screen",
-    .kind = command::ModelKind::ReactionSystem,
-    .summary = "Try many knock-outs, contexts or start states, and rank their effects",
-    .example = "examples/apoptosis.rxs --knockouts 2 --target death",
-    .options = with_model_options({target_option, screen_monitor, set_sizes[0], set_sizes[1], set_sizes[2],
-                                   change_list, rs_option::among, rs_option::exclude, random_contexts,
-                                   random_starts, rs_option::steps, option::seed, top_rows, option::csv,
-                                   option::html, option::shard}),
-    .run = screen_model,
-});
+Result screen_model(const ScreenRequest& request, Context& context) {
+  const auto report = std::make_shared<ScreenReport>();
+  Model& model = report->model = load_model(request.model, context);
+  Screen& screen = report->screen = question_of(request, model, context);
+  add_rows(request, model, screen, context);
+  context.flush_warnings();
+
+  const auto work = command::share_work(context, screen.pieces(), [&](auto pieces) {
+    return tally_pieces(model, screen, pieces, context.budget());
+  });
+  if (const auto* shard = std::get_if<Result>(&work)) return *shard;
+  const auto& pieces = std::get<engine::Records>(work);
+  report->tallies = tallies_of_rows(screen, pieces);
+  if (report->tallies.empty()) throw LimitReached(pieces.limit);
+
+  // Rows are run in order, so the finished ones are a screen of their own, with all of their parts before them.
+  report->untried = screen.rows.size() - report->tallies.size();
+  screen.rows.resize(report->tallies.size());
+  screen.first_asked = std::min(screen.first_asked, screen.rows.size());
+  context.budget().extend_for_report(!pieces.limit.empty());
+  report->findings = findings_of(model, screen, report->tallies, context.budget());
+  report->goal = request.target ? *request.target : *request.monitor;
+  report->top = request.top;
+  // A table has no place for a sentence.
+  if (context.main_form() == Form::Csv && request.random_starts) context.warn(random_start_note(*report));
+  return {.report = report, .limit = pieces.limit};
+}
 
 }  // namespace
+
+Command screen_command() {
+  return {.name = "screen",
+          .kind = model_kind,
+          .summary = "Try many knock-outs, contexts or start states, and rank their effects",
+          .example = "examples/apoptosis.rxs --knockouts 2 --target death",
+          .offers = {"csv", "html", "shard"},
+          .new_request = command::requests(screen_options, screen_model)};
+}
+
 }  // namespace microtome::rs

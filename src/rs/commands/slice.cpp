@@ -1,18 +1,35 @@
-#include <utility>
-
-#include "rs/commands/marked_run.hpp"
+#include "rs/commands/commands.hpp"
+#include "rs/commands/explaining.hpp"
 #include "rs/explain/backward.hpp"
 #include "rs/explain/forward.hpp"
-#include "rs/sim/run.hpp"
 
 namespace microtome::rs {
 namespace {
 
-constexpr command::Option mark_option{"--mark", "a,b", "The entities to slice back from", true};
-constexpr command::Option forward_option{
-    "--forward", "[FACT]", "Follow what a or '!a' went on to affect; with --mark, only the paths between the two"};
-constexpr command::Option from_option{"--from", "N",
-                                      "The step of the --forward fact (default: the first at which it holds)"};
+struct SliceRequest {
+  std::vector<std::string> mark;
+  std::optional<std::string> forward;
+  std::optional<Step> from;
+  ExplainOptions explain;
+  ModelOptions model;
+};
+
+OptionTable slice_options(SliceRequest& request) {
+  return OptionTable{
+             {"mark", &request.mark, "a,b", "The entities to slice back from", {.excludes = {"monitor"}}},
+             {"forward",
+              &request.forward,
+              "[FACT]",
+              "Follow what a or '!a' went on to affect; with " OPTION("mark") ", only the paths between the two",
+              {.excludes = {"monitor"}}},
+             {"from",
+              &request.from,
+              "N",
+              "The step of the " OPTION("forward") " fact (default: the first at which it holds)",
+              {.needs = {"forward"}}},
+         } +
+         options_of(request.explain) + options_of(request.model);
+}
 
 /// The facts as marks on the available entities of the given step, or of the first step that has them.
 std::vector<Mark> sources_in(const Model& model, const Trace& trace, const std::vector<Fact>& facts,
@@ -28,62 +45,72 @@ std::vector<Mark> sources_in(const Model& model, const Trace& trace, const std::
                    fmt::format("the run has steps 0 to {}; 'microtome run' shows them", trace.length()));
 }
 
-command::Exit slice_forward(command::Invocation& call, const Model& model) {
-  call.exclude(forward_option, rs_option::monitor);
-  std::optional<Source> source = option_source(call, forward_option);
-  std::optional<Source> mark = option_source(call, mark_option);
-  std::optional<Step> from = call.count(from_option);
-  if (source && source->text().empty()) source = std::exchange(mark, std::nullopt);
-  if (!source) throw InputError("say what to follow", "as in: --forward lactose --from 2");
-  if (!mark && !from) from = call.count(rs_option::at);
-  const auto facts = read_facts(model, *source);
-
-  const Step steps = call.has(from_option)
-                         ? call.count(rs_option::at).value_or(steps_to_run(call, model, *from + 100))
-                         : steps_to_run(call, model, from.value_or(0) + 100);
-  const auto unmarked_run = [&] {
-    Run whole = rs::run(model, {.steps = steps, .seed = call.seed()}, call.budget());
-    std::string occasion = chance_note(call, whole);
-    return MarkedRun{.trace = std::move(whole.trace), .occasion = std::move(occasion)};
-  };
-  const MarkedRun run =
-      mark ? run_to_facts(call, model, read_facts(model, *mark), call.count(rs_option::at)) : unmarked_run();
-  const Explanation forward = rs::slice_forward(model, run.trace, sources_in(model, run.trace, facts, from),
-                                                mark ? run.at : run.trace.length(), call.budget());
-  emit_explanation(call, model, run,
-                   mark ? paths_between(model, run.trace, forward, run.marks, call.budget()) : forward);
-  return command::Exit::Done;
+/// Everything that some facts went on to affect. If the request has no "from", its "at" names their step, and
+/// otherwise the last step to follow them to.
+Explanation effects_of(const std::vector<Fact>& facts, const SliceRequest& request, ExplanationReport& report,
+                       Context& context) {
+  const Model& model = report.model;
+  const ExplainOptions& options = request.explain;
+  const std::optional<Step> from = request.from ? request.from : options.at;
+  const Step steps =
+      request.from && options.at ? *options.at : options.run.steps_for(model, from.value_or(0) + endless_run);
+  Run whole = run(model, {.steps = steps, .seed = options.run.seed}, context.budget());
+  if (whole.made_choices) report.style.occasion = chance_note(options.run.seed);
+  report.trace = std::move(whole.trace);
+  return slice_forward(model, report.trace, sources_in(model, report.trace, facts, from), report.trace.length(),
+                       context.budget());
 }
 
-command::Exit slice_run(command::Invocation& call) {
-  call.require(from_option, forward_option);
-  Model model = load_model(call);
-  warn_of_unused_seed(call, model);
-  if (call.has(forward_option)) return slice_forward(call, model);
-  call.exclude(mark_option, rs_option::monitor);
-  const auto mark = option_source(call, mark_option);
-  if (!mark && !call.has(rs_option::monitor)) {
-    throw InputError("say what to slice", "as in: --mark a, or --monitor 'never a', or --forward a");
+/// Only the paths from some facts to the marked ones.
+Explanation paths_to(const std::vector<Fact>& marked, const std::vector<Fact>& facts, const SliceRequest& request,
+                     ExplanationReport& report, Context& context) {
+  const Model& model = report.model;
+  const std::vector<Mark> marks = find_facts(marked, request.explain, report, context);
+  const Step last = marks.empty() ? report.trace.length() : marks[0].step;
+  const Explanation forward = slice_forward(
+      model, report.trace, sources_in(model, report.trace, facts, request.from), last, context.budget());
+  return paths_between(model, report.trace, forward, marks, context.budget());
+}
+
+Result slice_run(const SliceRequest& request, Context& context) {
+  const auto report = std::make_shared<ExplanationReport>();
+  const Model& model = report->model = load_model(request.model, context);
+  warn_of_unused_seed(model, context);
+  std::optional<Source> mark = command::option_list("mark", request.mark);
+
+  if (request.forward) {
+    // Without a fact of its own, the option follows the marks forwards.
+    const std::optional<Source> source = request.forward->empty()
+                                             ? std::exchange(mark, std::nullopt)
+                                             : command::option_text("forward", *request.forward);
+    if (!source)
+      throw InputError("say what to follow", "as in: " OPTION("forward") " lactose " OPTION("from") " 2");
+    const std::vector<Fact> facts = read_facts(model, *source);
+    report->explanation = mark ? paths_to(read_facts(model, *mark), facts, request, *report, context)
+                               : effects_of(facts, request, *report, context);
+    return explained(report, request.explain, Status::Done, context);
   }
-  const std::variant<MarkedRun, command::Exit> found =
-      mark ? run_to_facts(call, model, read_facts(model, *mark), call.count(rs_option::at))
-           : run_to_violation(call, model);
-  if (const auto* exit = std::get_if<command::Exit>(&found)) return *exit;
-  const auto& run = std::get<MarkedRun>(found);
-  emit_explanation(call, model, run, slice_back(model, run.trace, run.marks, call.budget()));
-  return mark ? command::Exit::Done : command::Exit::Violated;
-}
 
-const command::Registration slice_registration({
-    .name = "slice",
-    .kind = command::ModelKind::ReactionSystem,
-    .summary = "Cut a run down to the reactions and inputs behind a result",
-    .example = "examples/lac-operon.rxs --mark lacZ",
-    .options = with_model_options({mark_option, rs_option::at, rs_option::monitor, forward_option, from_option,
-                                   rs_option::whole, rs_option::depth, rs_option::steps, option::seed,
-                                   option::html, option::dot, option::svg}),
-    .run = slice_run,
-});
+  if (!mark && !request.explain.monitor)
+    throw InputError("say what to slice", "as in: " OPTION("mark") " a, or " OPTION(
+                                              "monitor") " 'never a', or " OPTION("forward") " a");
+  const std::variant<std::vector<Mark>, Result> found =
+      mark ? find_facts(read_facts(model, *mark), request.explain, *report, context)
+           : find_violation(request.explain, *report, context);
+  if (const auto* unviolated = std::get_if<Result>(&found)) return *unviolated;
+  report->explanation = slice_back(model, report->trace, std::get<std::vector<Mark>>(found), context.budget());
+  return explained(report, request.explain, mark ? Status::Done : Status::Violated, context);
+}
 
 }  // namespace
+
+Command slice_command() {
+  return {.name = "slice",
+          .kind = model_kind,
+          .summary = "Cut a run down to the reactions and inputs behind a result",
+          .example = "examples/lac-operon.rxs --mark lacZ",
+          .offers = {"html", "dot", "svg"},
+          .new_request = command::requests(slice_options, slice_run)};
+}
+
 }  // namespace microtome::rs

@@ -1,305 +1,139 @@
-#include <unistd.h>
+#include <sstream>
 
-#include <filesystem>
-#include <iostream>
-
-#include "api/backstop.hpp"
-#include "microtome/console.hpp"
-#include "microtome/line_editor.hpp"
-#include "rs/commands/marked_run.hpp"
+#include "rs/commands/commands.hpp"
 #include "rs/commands/reports/run.hpp"
-#include "rs/explain/backward.hpp"
-#include "rs/explain/watch.hpp"
-#include "rs/formats/phrases.hpp"
-#include "rs/formats/readers.hpp"
-#include "rs/model/names.hpp"
-#include "rs/model/notation.hpp"
-#include "rs/model/step_view.hpp"
-#include "rs/sim/stepper.hpp"
-#include "support/output_file.hpp"
-#include "support/suggest.hpp"
+#include "rs/commands/step_console.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
 namespace {
 
-/// The commands of the stepper. Each gets the text after its name.
-class StepConsole {
- public:
-  struct Verb {
-    std::string_view name;
-    std::string_view argument;
-    std::string_view help;
-    void (StepConsole::*run)(const Source&);
+struct StepRequest {
+  std::vector<std::string> lines;
+  RunChoices run;
+  ModelOptions model;
+};
+
+OptionTable step_options(StepRequest& request) {
+  return OptionTable{{"do", &request.lines, "LINE",
+                      "Carry out this line, in place of reading standard input; may be repeated"}} +
+         options_of(request.run) + options_of(request.model);
+}
+
+struct DialogueReport final : Report {
+  struct Reply {
+    std::string line;
+    std::string text;
   };
-  static const std::array<Verb, 12> verbs;
 
-  StepConsole(command::Invocation& call, Model& model)
-      : call_(call),
-        model_(model),
-        stepper_(model),
-        out_(std::cout, wants_colour(STDOUT_FILENO)),
-        random_(call.seed()) {}
+  Model model;
+  Trace trace;
+  /// The first is the state at the start, and answers no line.
+  std::vector<Reply> replies;
+  /// Whether the text was shown as the lines came, so that none is left to write.
+  bool was_shown = false;
 
-  void perform(std::string_view line) {
-    const std::string_view word = line.substr(0, line.find_first_of(" \t"));
-    const auto* const verb = std::ranges::find(verbs, word, &Verb::name);
-    if (verb != verbs.end())
-      return (this->*verb->run)(Source(std::string(word), std::string(trim(line.substr(word.size())))));
-    if (line.starts_with('{') || line == "." || model_.entities.find(split(line, ',')[0]))
-      return give(Source("give", std::string(line)));
-    const std::string near = did_you_mean(word, words());
-    throw InputError(fmt::format("'{}' is neither a command nor an entity", abbreviate(word)),
-                     near.empty() ? "try 'help'" : near);
+  std::string_view view() const override { return "step"; }
+  bool is_document(Form form) const override { return was_shown && form == Form::Text; }
+  void write_text(Terminal& out) const override {
+    for (const Reply& reply : replies) out.stream() << reply.text;
   }
-
-  std::vector<std::string> words() const {
-    std::vector<std::string> all = texts_of(verbs, [](const Verb& verb) { return verb.name; });
-    all.emplace_back("quit");
-    all.insert(all.end(), model_.entities.names().begin(), model_.entities.names().end());
-    return all;
-  }
-  Step now() const { return stepper_.trace().length(); }
-
-  void show_state() {
-    const Pool& result = stepper_.state().result;
-    const auto states = texts_of(watched_, [&](EntityId entity) {
-      return result.contains(entity) ? shown_amount(model_, {entity, result.level(entity)})
-                                     : "no " + shown_name(model_, entity);
+  void write_json(JsonWriter& json) const override {
+    json.key("replies").objects(replies, [&](const Reply& reply) {
+      json.key("line").value(reply.line);
+      json.key("text").value(reply.text);
     });
-    out_.wrapped(out_.paint(Tone::Strong, fmt::format("Step {}: ", now())),
-                 watched_.empty() ? shown_pool(model_, result) : join(states));
+    write_trace_json(json.key("steps"), model, trace, trace.length());
+  }
+};
+
+/// Gives the lines of the request, or else those that the caller reads.
+class Script {
+ public:
+  Script(const StepRequest& request, const Context& context) : given_(request.lines), caller_(context.caller()) {}
+
+  bool is_interactive() const { return given_.empty() && caller_.is_interactive; }
+
+  /// The next line that is no comment. Nothing at the end.
+  std::optional<std::string> next(const std::vector<std::string>& words) {
+    while (const std::optional<std::string> typed = read(words)) {
+      const std::string line(trim(plain_spelling(*typed)));
+      if (line == "quit" || line == "exit") break;
+      if (!line.empty() && !line.starts_with('#')) return line;
+    }
+    return std::nullopt;
   }
 
  private:
-  static std::uint64_t count_in(const Source& text) {
-    Scanner in(text);
-    const std::uint64_t count = in.at_end() ? 1 : in.integer("a number");
-    in.expect_end();
-    return count;
+  std::optional<std::string> read(const std::vector<std::string>& words) {
+    if (!given_.empty()) return next_ < given_.size() ? std::optional(given_[next_++]) : std::nullopt;
+    return caller_.read_line ? caller_.read_line(words) : std::nullopt;
   }
 
-  void take(const Move& move, const std::function<bool(EntityId)>& takes_optional) {
-    call_.budget().check({"steps taken", now()});
-    Offer offer = offer_of(model_.contexts, move);
-    for (const EntityId entity : offer.optional) {
-      if (takes_optional(entity)) offer.supplied.push_back({entity});
-    }
-    stepper_.give(offer.supplied, move.next);
-  }
-
-  void give(const Source& text) {
-    stepper_.give(read_amounts(model_, text));
-    show_state();
-  }
-
-  void next(const Source& text) {
-    std::uint64_t left = count_in(text);
-    for (; left > 0; --left) {
-      const std::vector<Move> moves = stepper_.moves();
-      if (moves.size() != 1 || !offer_of(model_.contexts, moves[0]).optional.empty()) break;
-      take(moves[0], {});
-    }
-    if (left < count_in(text)) show_state();
-    if (left > 0) branches(text);
-  }
-
-  void branches(const Source& /*text*/) {
-    constexpr std::size_t most_listed = 40;
-    const std::vector<Move> moves = stepper_.moves();
-    out_.line("{}", moves.empty() ? "The context has stopped. You can still give one, as in {}."
-                                  : "The context can supply (choose with 'pick'):");
-    for (std::size_t i = 0; i < std::min(moves.size(), most_listed); ++i) {
-      const Offer offer = offer_of(model_.contexts, moves[i]);
-      const std::string any =
-          offer.optional.empty() ? "" : " and any of " + join(shown_names(model_, offer.optional));
-      out_.wrapped(fmt::format("  {}: ", i + 1), written_set(model_, offer.supplied) + any);
-    }
-    if (moves.size() > most_listed) out_.line("  and {} more", grouped(moves.size() - most_listed));
-  }
-
-  void pick(const Source& text) {
-    const std::vector<Move> moves = stepper_.moves();
-    Scanner in(text);
-    const std::uint64_t number = in.integer("the number of a branch");
-    if (number < 1 || number > moves.size())
-      throw InputError(fmt::format("there is no branch {}", number), "'branches' lists them");
-    const auto chosen = read_entities(model_, Source("pick", std::string(in.rest())));
-    if (!std::ranges::includes(offer_of(model_.contexts, moves[number - 1]).optional, chosen)) {
-      throw InputError("this branch does not leave all of those open", "'branches' lists what it does");
-    }
-    take(moves[number - 1], [&](EntityId entity) { return std::ranges::binary_search(chosen, entity); });
-    show_state();
-  }
-
-  void back(const Source& text) {
-    stepper_.back(count_in(text));
-    show_state();
-  }
-
-  void watch(const Source& text) {
-    watched_ = read_entities(model_, text);
-    show_state();
-  }
-
-  void history(const Source& /*text*/) { write_trace_text(out_, model_, stepper_.trace(), call_.budget()); }
-
-  void until(const Source& text) {
-    const logic::Formula formula = read_property(model_, text);
-    const logic::Logic kind = logic::logic_of(formula);
-    if (kind != logic::Logic::Assertion && kind != logic::Logic::Shml)
-      throw InputError("'until' takes an assertion or an sHML monitor");
-    const logic::Monitor monitor(kind == logic::Logic::Shml ? formula : logic::never(formula));
-    logic::Monitor::State waiting = monitor.start().waiting;
-    const Step bound = call_.count(rs_option::steps).value_or(10'000);
-    std::string ending = fmt::format("It did not fire in {}.", counted(bound, "step"));
-    for (Step taken = 0; taken < bound; ++taken) {
-      const std::vector<Move> moves = stepper_.moves();
-      if (moves.empty()) {
-        const Pool nothing = empty_pool(model_);
-        const bool fires =
-            !monitor.advance(waiting, StepView(model_, stepper_.state().result, nothing).valuation()).empty();
-        ending = fires ? fmt::format("The context has stopped. Under an empty one, it fires at step {}.", now())
-                       : "The context stopped first.";
-        break;
-      }
-      take(moves[random_.below(moves.size())], [&](EntityId /*entity*/) { return random_.chance(0.5); });
-      const Pool result = stepper_.trace().result(now() - 1);
-      const Pool context = stepper_.trace().context(now() - 1);
-      if (monitor.advance(waiting, StepView(model_, result, context).valuation()).empty()) continue;
-      ending = fmt::format("It fires at step {}, under the context {}.", now() - 1,
-                           written_set(model_, context.amounts()));
-      stepper_.back(1);
-      break;
-    }
-    out_.wrapped("", ending);
-    show_state();
-  }
-
-  template <class Explain>
-  void account(const Source& text, Explain explain) {
-    const std::size_t at = text.text().rfind(" at ");
-    const Step step =
-        at == std::string_view::npos ? now() : count_in(Source("at", std::string(text.text().substr(at + 4))));
-    if (step > now()) throw InputError(fmt::format("there is no step {} yet", step));
-    const auto facts = read_facts(model_, Source(text.name(), std::string(text.text().substr(0, at))));
-    const Trace& trace = stepper_.trace();
-    const Explanation explanation = explain(model_, trace, marks_at(model_, trace, step, facts), call_.budget());
-    write_explanation_text(out_, {model_, trace, explanation, call_.budget()}, {});
-  }
-  void why(const Source& text) { account(text, rs::explain); }
-  void slice_from(const Source& text) { account(text, slice_back); }
-
-  void save(const Source& text) {
-    const std::string path(text.text());
-    std::error_code missing;
-    if (path.empty() || std::filesystem::equivalent(path, call_.file, missing))
-      throw InputError("name a new file to save the contexts in");
-    const Trace& trace = stepper_.trace();
-    // An input that a context schedules no longer keeps its value, so the file has to keep it.
-    std::vector<EntityId> kept_inputs;
-    for (const EntityId input : nodes_that_keep_their_value(model_).members()) {
-      bool is_given = false;
-      for (Step step = 0; step < now(); ++step) is_given = is_given || trace.context(step).contains(input);
-      if (is_given) kept_inputs.push_back(input);
-    }
-    // One that --context has scheduled must be named, even if it is never given, or it would keep its value again.
-    std::vector<Amount> scheduled;
-    const auto producers = producers_of(model_);
-    for (EntityId entity = 0; model_.network && entity < producers.size(); ++entity) {
-      if (producers[entity].empty() && !model_.network->rules.contains(entity)) scheduled.push_back({entity});
-    }
-    write_file(path, [&](std::ostream& file) {
-      for (Step step = 0; step < now(); ++step) {
-        Pool context = trace.context(step);
-        for (const EntityId input : kept_inputs) {
-          if (trace.result(step).contains(input)) context.add(Amount{input});
-        }
-        file << written_set(model_, context.amounts()) << ".\n";
-      }
-      if (!scheduled.empty()) file << "[false] " << written_set(model_, scheduled) << ".\n";
-      file << (now() == 0 ? "(0)\n" : "0\n");
-    });
-    out_.line("Saved {}. 'microtome run' replays them with --context {}.", counted(now(), "context"), path);
-  }
-
-  void help(const Source& /*text*/) {
-    std::vector<std::vector<std::string>> rows;
-    rows.reserve(verbs.size() + 1);
-    for (const Verb& verb : verbs)
-      rows.push_back({fmt::format("{} {}", verb.name, verb.argument), std::string(verb.help)});
-    rows.push_back({"quit", "Leave; so does Ctrl-D"});
-    out_.table(rows);
-  }
-
-  command::Invocation& call_;
-  Model& model_;
-  Stepper stepper_;
-  Terminal out_;
-  Random random_;
-  std::vector<EntityId> watched_;
+  const std::vector<std::string>& given_;
+  const microtome::Context& caller_;
+  std::size_t next_ = 0;
 };
 
-const std::array<StepConsole::Verb, 12> StepConsole::verbs{{
-    {"give", "a, b", "Take a step with this context; {a, b} and {} do the same", &StepConsole::give},
-    {"next", "[N]", "Take steps with the model's own context, up to its next choice", &StepConsole::next},
-    {"branches", "", "List what the model's context can supply now", &StepConsole::branches},
-    {"pick", "N [a, b]", "Take branch N, with these of its optional entities", &StepConsole::pick},
-    {"until", "FORMULA", "Go on, choosing at random, until an assertion holds or a monitor fires",
-     &StepConsole::until},
-    {"back", "[N]", "Take back steps", &StepConsole::back},
-    {"watch", "[a, b]", "Show only these entities; with none, show all", &StepConsole::watch},
-    {"history", "", "Show the run so far", &StepConsole::history},
-    {"why", "FACT [at N]", "Explain a or !a", &StepConsole::why},
-    {"slice", "a, b [at N]", "Slice back from these entities", &StepConsole::slice_from},
-    {"save", "FILE", "Save the contexts, for --context", &StepConsole::save},
-    {"help", "", "Show this list", &StepConsole::help},
-}};
+Result step_through(const StepRequest& request, Context& context) {
+  const auto report = std::make_shared<DialogueReport>();
+  Model& model = report->model = load_model(request.model, context);
+  warn_of_unused_seed(model, context);
+  context.flush_warnings();
+  if (request.lines.empty()) context.parts().watch.is_on = false;
 
-command::Exit step_through(command::Invocation& call) {
-  if (call.has(option::json) || call.has(option::output)) {
-    throw InputError("'step' only talks to a person",
-                     "'save' the contexts, then use 'microtome run' for JSON or a file");
-  }
-  Model model = load_model(call);
-  warn_of_unused_seed(call, model);
-  call.flush_warnings();
-  StepConsole console(call, model);
-  api::Backstop::stand_down();
-  const LineEditor editor(console.words());
-  if (editor.is_interactive()) std::cout << "Type 'help' for the commands. Tab completes names.\n";
+  std::ostringstream kept;
+  const std::optional<Terminal> live = context.live_text();
+  Terminal out = live.value_or(Terminal({kept, context.budget(), command::spelling_of(context.caller())}));
+  const auto finish_reply = [&](const std::string& line) {
+    out.stream().flush();
+    if (!live) report->replies.push_back({line, std::exchange(kept, {}).str()});
+  };
+  report->was_shown = live.has_value();
+  Script script(request, context);
+  StepConsole console(model, request.run, out, context);
+  if (live) command::write_setting(out, context.setting());
+  if (script.is_interactive()) out.line("Type 'help' for the commands. Tab completes names.");
   console.show_state();
-  bool failed = false;
-  while (const auto typed = editor.read("> ")) {
-    call.budget().restart();
+  finish_reply("");
+
+  Result result{report};
+  const std::vector<std::string> words = console.words();
+  while (result.limit.empty()) {
+    const std::optional<std::string> line = script.next(words);
+    if (!line) break;
+    context.budget().restart();
     try {
-      const Source decoded("input", *typed);
-      const std::string_view line = trim(decoded.line(1));
-      if (line == "quit" || line == "exit") break;
-      if (!line.empty() && !line.starts_with('#')) console.perform(line);
+      console.perform(Source("input", *line).text());
     } catch (const InputError& error) {
-      std::cout.flush();
-      error_terminal().diagnostic("error", error.diagnostic());
-      failed = true;
-    } catch (const std::runtime_error& stop) {
-      // A limit or Ctrl-C ends one command. Only a script has to end with it.
-      if (!editor.is_interactive()) throw;
-      interrupt_flag() = false;
-      error_terminal().diagnostic("stopped", {.message = stop.what()});
-      console.show_state();
+      // Without a terminal to show it on, a mistake in one line would go unseen among the replies to the others.
+      if (!live) throw;
+      out.stream().flush();
+      context.tell("error", error.diagnostic());
+      if (!script.is_interactive()) result.status = Status::BadInput;
+    } catch (const LimitReached& limit) {
+      // A limit or Ctrl-C ends one line. Only a script has to end with it.
+      if (script.is_interactive()) {
+        context.tell("stopped", {.message = limit.what()});
+        console.show_state();
+      } else {
+        result.limit = limit.what();
+      }
     }
+    finish_reply(*line);
   }
-  return failed && !editor.is_interactive() ? command::Exit::BadInput : command::Exit::Done;
+  report->trace = console.trace();
+  return result;
 }
 
-const command::Registration step_registration({
-    .name = "step",
-    .kind = command::ModelKind::ReactionSystem,
-    .summary = "Step through a model by hand",
-    .example = "examples/lac-operon.rxs",
-    .options = with_model_options({rs_option::steps, option::seed}),
-    .run = step_through,
-});
-
 }  // namespace
+
+Command step_command() {
+  return {.name = "step",
+          .kind = model_kind,
+          .summary = "Step through a model by hand",
+          .example = "examples/lac-operon.rxs",
+          .new_request = command::requests(step_options, step_through)};
+}
+
 }  // namespace microtome::rs

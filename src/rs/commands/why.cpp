@@ -1,4 +1,5 @@
-#include "rs/commands/marked_run.hpp"
+#include "rs/commands/commands.hpp"
+#include "rs/commands/explaining.hpp"
 #include "rs/explain/backward.hpp"
 #include "rs/explain/minimal.hpp"
 #include "support/text.hpp"
@@ -6,39 +7,59 @@
 namespace microtome::rs {
 namespace {
 
-constexpr command::Option minimal_option{"--minimal", "", "Find causes from which none can be dropped"};
+struct WhyRequest {
+  std::vector<std::string> facts;
+  bool minimal = false;
+  ExplainOptions explain;
+  ModelOptions model;
+};
 
-command::Exit explain_facts(command::Invocation& call) {
-  Model model = load_model(call);
-  warn_of_unused_seed(call, model);
-  const bool is_monitored = call.has(rs_option::monitor);
-  if (call.operands.empty() != is_monitored) {
-    throw InputError("give either facts or --monitor",
-                     "a fact is an entity, as in lacZ, or its absence, as in '!lacZ'");
-  }
-  const std::variant<MarkedRun, command::Exit> found =
-      is_monitored ? run_to_violation(call, model)
-                   : run_to_facts(call, model, read_facts(model, Source("FACT", join(call.operands))),
-                                  call.count(rs_option::at));
-  if (const auto* exit = std::get_if<command::Exit>(&found)) return *exit;
-  const auto& run = std::get<MarkedRun>(found);
-  Explanation why = explain(model, run.trace, run.marks, call.budget());
-  if (call.has(minimal_option)) why.minimal_causes = minimal_causes(model, run.trace, why, call.budget());
-  emit_explanation(call, model, run, why);
-  return is_monitored ? command::Exit::Violated : command::Exit::Done;
+OptionTable why_options(WhyRequest& request) {
+  return OptionTable{
+             {"facts", &request.facts, "FACT", "An entity, or its absence, as in '!a'", {.is_operand = true}},
+             {"minimal", &request.minimal, "", "Find causes from which none can be dropped"},
+         } +
+         options_of(request.explain) + options_of(request.model);
 }
 
-const command::Registration why_registration({
-    .name = "why",
-    .kind = command::ModelKind::ReactionSystem,
-    .summary = "Explain why an entity is present, or why it is not",
-    .example = "examples/lac-operon.rxs '!lacZ' --at 4",
-    .operands = "FACT",
-    .options = with_model_options({rs_option::at, minimal_option, rs_option::monitor, rs_option::whole,
-                                   rs_option::depth, rs_option::steps, option::seed, option::html, option::dot,
-                                   option::svg}),
-    .run = explain_facts,
-});
+Result explain_facts(const WhyRequest& request, Context& context) {
+  const auto report = std::make_shared<ExplanationReport>();
+  const Model& model = report->model = load_model(request.model, context);
+  warn_of_unused_seed(model, context);
+  const bool is_monitored = request.explain.monitor.has_value();
+  if (request.facts.empty() != is_monitored)
+    throw InputError("give either facts or " OPTION("monitor"),
+                     "a fact is an entity, as in lacZ, or its absence, as in '!lacZ'");
+
+  const std::variant<std::vector<Mark>, Result> found =
+      is_monitored
+          ? find_violation(request.explain, *report, context)
+          : find_facts(read_facts(model, Source("FACT", join(request.facts))), request.explain, *report, context);
+  if (const auto* unviolated = std::get_if<Result>(&found)) return *unviolated;
+  Explanation& why = report->explanation =
+      explain(model, report->trace, std::get<std::vector<Mark>>(found), context.budget());
+  const Status status = is_monitored ? Status::Violated : Status::Done;
+  try {
+    if (request.minimal) why.minimal_causes = minimal_causes(model, report->trace, why, context.budget());
+  } catch (const LimitReached& limit) {
+    // The explanation stands, though some of its causes may be ones that could be dropped.
+    context.budget().extend_for_report(true);
+    Result partial = explained(report, request.explain, status, context);
+    partial.limit = limit.what();
+    return partial;
+  }
+  return explained(report, request.explain, status, context);
+}
 
 }  // namespace
+
+Command why_command() {
+  return {.name = "why",
+          .kind = model_kind,
+          .summary = "Explain why an entity is present, or why it is not",
+          .example = "examples/lac-operon.rxs '!lacZ' --at 4",
+          .offers = {"html", "dot", "svg"},
+          .new_request = command::requests(why_options, explain_facts)};
+}
+
 }  // namespace microtome::rs

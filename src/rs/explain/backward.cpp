@@ -134,15 +134,27 @@ std::optional<Mark> mark_on(const Model& model, const Trace& trace, Step step, c
   return std::nullopt;
 }
 
-std::vector<Mark> all_facts(const Model& model, const Trace& trace, Step first, Step last) {
+std::vector<Mark> all_facts(const Model& model, const Trace& trace, Step first, Step last, const Budget& budget) {
   std::vector<Mark> marks;
   for (Step step = first; step <= last; ++step) {
+    budget.poll({"steps marked", step - first, last - first});
     const Pool result = trace.result(step);
     for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
       marks.push_back({step, fact_in(result, {entity, std::max(result.level(entity), 1U)})});
     }
   }
   return marks;
+}
+
+void ReasonedSteps::for_each(Step first, Step last, const Budget& budget,
+                             const std::function<void(const StepRecord&, std::span<const ReasonId>)>& visit) {
+  explanation_ = explain(model_, trace_, all_facts(model_, trace_, first, last, budget), budget);
+  std::vector<ReasonId> reasons;
+  for_each_step(model_, trace_, last, budget, [&](const StepRecord& record) {
+    if (record.step < first) return;
+    explanation_.layers.load(record.step, reasons);
+    visit(record, reasons);
+  });
 }
 
 }  // namespace microtome::rs

@@ -25,6 +25,23 @@ bool needs_context(const Model& model, const Fact& fact);
 std::optional<Mark> mark_on(const Model& model, const Trace& trace, Step step, const Fact& fact);
 
 /// What each result from step `first` to `last` says of each entity.
-std::vector<Mark> all_facts(const Model& model, const Trace& trace, Step first, Step last);
+std::vector<Mark> all_facts(const Model& model, const Trace& trace, Step first, Step last, const Budget& budget);
+
+/// A cursor over a trace that gives each step with a reason for every entity, present or absent. Its arguments
+/// must outlive it.
+class ReasonedSteps {
+ public:
+  ReasonedSteps(const Model& model, const Trace& trace) : model_(model), trace_(trace) {}
+
+  void for_each(Step first, Step last, const Budget& budget,
+                const std::function<void(const StepRecord&, std::span<const ReasonId>)>& visit);
+  /// Holds the reasons that for_each refers to.
+  const Explanation& explanation() const { return explanation_; }
+
+ private:
+  const Model& model_;
+  const Trace& trace_;
+  Explanation explanation_;
+};
 
 }  // namespace microtome::rs

@@ -14,7 +14,7 @@ namespace microtome::rs {
 std::vector<Cause> minimal_causes(const Model& model, const Trace& trace, const Explanation& why,
                                   const Budget& budget) {
   if (is_linear(model)) {
-    throw InputError("--minimal needs a model without concentration levels",
+    throw InputError(OPTION("minimal") " needs a model without concentration levels",
                      "without it, 'why' explains levels too");
   }
   // Each knock-out and forced entity becomes a switch, so that it can be dropped like any other cause.

@@ -155,10 +155,10 @@ Watch watch_only_run(const Model& model, const logic::Monitor& monitor, Step mos
   const Simulator start(model);
   Run run = rs::run(start, options, budget);
   if (violated) {
-    return {Watch::Verdict::Violated, rs::run(start, {.steps = run.steps}, budget).trace};
+    return {Verdict::Fails, rs::run(start, {.steps = run.steps}, budget).trace};
   }
   const bool would_violate = run.ending == Ending::Stopped && violates(0, run.last.result, empty_pool(model));
-  return {.verdict = run.ending == Ending::Bound ? Watch::Verdict::BoundReached : Watch::Verdict::Holds,
+  return {.verdict = run.ending == Ending::Bound ? Verdict::Unknown : Verdict::Holds,
           .trace = std::move(run.trace),
           .repeats = run.ending == Ending::Repeats,
           .last_state_would_violate = would_violate};

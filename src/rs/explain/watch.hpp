@@ -2,6 +2,7 @@
 #pragma once
 
 #include "logic/monitor.hpp"
+#include "logic/verdict.hpp"
 #include "rs/explain/fact.hpp"
 #include "rs/sim/run.hpp"
 
@@ -14,7 +15,7 @@ struct Violation {
 };
 
 struct Watch {
-  enum class Verdict : std::uint8_t { Violated, Holds, BoundReached };
+  /// Unknown if the monitor was not violated within the bound on steps.
   Verdict verdict = Verdict::Holds;
   /// The violating run. Without one it is the only run, or empty when the context has choices.
   Trace trace;

@@ -158,7 +158,7 @@ class ChangeListReader {
     const bool takes_away = change.kind == ChangeKind::KnockOut || change.kind == ChangeKind::Withhold;
     if (model_.is_held(change.entity) && model_.is_knocked_out(change.entity) != takes_away) {
       source_.fail(cell.span, fmt::format("'{}' is {} already", name, takes_away ? "forced" : "knocked out"),
-                   "a screen never undoes --knockout or --force");
+                   "a screen never undoes " OPTION("knockout") " or " OPTION("force"));
     }
     changes.push_back(change);
     sort_unique(changes);

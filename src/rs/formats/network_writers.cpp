@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <pugixml.hpp>
+#include <sstream>
+
 #include <array>
 #include <utility>
 
-#include "boolean/formats/network_builder.hpp"
 #include "rs/formats/writers.hpp"
+#include "rs/model/notation.hpp"
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
@@ -27,61 +30,62 @@ bool suits_boolnet(EntityId /*entity*/, std::string_view name) {
   return is_identifier(name) && std::ranges::count(reserved, lower_case(name)) == 0;
 }
 
-std::string xml_text(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    const bool is_special = std::string_view("<>&\"").find(c) != std::string_view::npos;
-    escaped += is_special ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
-  }
-  return escaped;
+pugi::xml_node add_element(pugi::xml_node parent, const char* name,
+                           std::initializer_list<std::pair<const char*, std::string>> attributes = {}) {
+  pugi::xml_node element = parent.append_child(name);
+  for (const auto& [key, value] : attributes) element.append_attribute(key) = value.c_str();
+  return element;
 }
 
-std::string mathml_junction(std::string_view op, const std::vector<std::string>& operands,
-                            std::string_view separator = "") {
-  if (operands.empty()) return "<true/>";
-  return operands.size() == 1 ? operands[0] : fmt::format("<apply><{}/>{}</apply>", op, join(operands, separator));
+/// The element to put `count` operands of "and" or "or" into. A single operand needs no operator.
+pugi::xml_node add_junction(pugi::xml_node parent, const char* op, std::size_t count) {
+  if (count == 0) parent.append_child("true");
+  if (count <= 1) return parent;
+  pugi::xml_node apply = parent.append_child("apply");
+  apply.append_child(op);
+  return apply;
 }
 
-std::string qual_transition(const std::vector<const Reaction*>& reactions, const std::vector<std::string>& ids,
-                            EntityId target) {
-  std::vector<EntityId> regulators;
-  const auto terms = texts_of(reactions, [&](const Reaction* reaction) {
-    std::vector<std::string> tests;
+void add_rule(pugi::xml_node math, const std::vector<const Reaction*>& reactions,
+              const std::vector<std::string>& ids) {
+  const pugi::xml_node terms = add_junction(math, "or", reactions.size());
+  for (const Reaction* reaction : reactions) {
+    pugi::xml_node tests = add_junction(terms, "and", reaction->reactants.size() + reaction->inhibitors.size());
     for (const auto* side : {&reaction->reactants, &reaction->inhibitors}) {
-      for (const Term& term : *side) {
-        regulators.push_back(term.entity);
-        tests.push_back(fmt::format(R"(<apply><eq/><ci>{}</ci><cn type="integer">{}</cn></apply>)",
-                                    ids[term.entity], side == &reaction->reactants ? 1 : 0));
+      for (const rs::Term& term : *side) {
+        pugi::xml_node test = tests.append_child("apply");
+        test.append_child("eq");
+        test.append_child("ci").text() = ids[term.entity].c_str();
+        add_element(test, "cn", {{"type", "integer"}}).text() = side == &reaction->reactants ? 1 : 0;
       }
     }
-    return mathml_junction("and", tests);
-  });
+  }
+}
+
+void add_transition(pugi::xml_node list, const std::vector<const Reaction*>& reactions,
+                    const std::vector<std::string>& ids, EntityId target) {
+  std::vector<EntityId> regulators;
+  for (const Reaction* reaction : reactions) {
+    for (const rs::Term& term : reaction->reactants) regulators.push_back(term.entity);
+    for (const rs::Term& term : reaction->inhibitors) regulators.push_back(term.entity);
+  }
   sort_unique(regulators);
 
-  std::string text = "      <qual:transition>\n";
-  if (!regulators.empty()) text += "        <qual:listOfInputs>\n";
-  for (const EntityId regulator : regulators) {
-    text += fmt::format("          <qual:input qual:qualitativeSpecies=\"{}\" qual:transitionEffect=\"none\"/>\n",
-                        ids[regulator]);
-  }
-  if (!regulators.empty()) text += "        </qual:listOfInputs>\n";
-  text += fmt::format(R"(        <qual:listOfOutputs>
-          <qual:output qual:qualitativeSpecies="{}" qual:transitionEffect="assignmentLevel"/>
-        </qual:listOfOutputs>
-        <qual:listOfFunctionTerms>
-          <qual:defaultTerm qual:resultLevel="{}"/>
-)",
-                      ids[target], regulators.empty() && !terms.empty() ? 1 : 0);
+  pugi::xml_node transition = list.append_child("qual:transition");
   if (!regulators.empty()) {
-    text += fmt::format(R"(          <qual:functionTerm qual:resultLevel="1">
-            <math xmlns="http://www.w3.org/1998/Math/MathML">
-              {}
-            </math>
-          </qual:functionTerm>
-)",
-                        mathml_junction("or", terms, "\n              "));
+    const pugi::xml_node inputs = transition.append_child("qual:listOfInputs");
+    for (const EntityId regulator : regulators)
+      add_element(inputs, "qual:input",
+                  {{"qual:qualitativeSpecies", ids[regulator]}, {"qual:transitionEffect", "none"}});
   }
-  return text + "        </qual:listOfFunctionTerms>\n      </qual:transition>\n";
+  add_element(transition.append_child("qual:listOfOutputs"), "qual:output",
+              {{"qual:qualitativeSpecies", ids[target]}, {"qual:transitionEffect", "assignmentLevel"}});
+  const pugi::xml_node terms = transition.append_child("qual:listOfFunctionTerms");
+  const bool is_always_on = regulators.empty() && !reactions.empty();
+  add_element(terms, "qual:defaultTerm", {{"qual:resultLevel", is_always_on ? "1" : "0"}});
+  if (regulators.empty()) return;
+  const pugi::xml_node when_on = add_element(terms, "qual:functionTerm", {{"qual:resultLevel", "1"}});
+  add_rule(add_element(when_on, "math", {{"xmlns", "http://www.w3.org/1998/Math/MathML"}}), reactions, ids);
 }
 
 }  // namespace
@@ -93,7 +97,7 @@ void write_bnet(const Model& model, Conversion& conversion) {
   conversion.text = "targets, factors\n";
   for (EntityId entity = 0; entity < names.size(); ++entity) {
     conversion.text +=
-        fmt::format("{}, {}\n", names[entity], boolean::rule_text(reactions_of(model, producers[entity]), names));
+        fmt::format("{}, {}\n", names[entity], rule_text(reactions_of(model, producers[entity]), names));
   }
 }
 
@@ -102,17 +106,19 @@ void write_sbml_qual(const Model& model, Conversion& conversion) {
   const std::vector<std::string> ids = allowed_names(model, suits_boolnet, conversion.remarks);
   std::string compartment = "cell";
   while (std::ranges::count(ids, compartment) > 0) compartment += '_';
-  std::string& text = conversion.text;
-  text = fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
-<sbml xmlns="http://www.sbml.org/sbml/level3/version1/core" level="3" version="1"
-      xmlns:qual="http://www.sbml.org/sbml/level3/version1/qual/version1" qual:required="true">
-  <model>
-    <listOfCompartments>
-      <compartment id="{}" constant="true"/>
-    </listOfCompartments>
-    <qual:listOfQualitativeSpecies>
-)",
-                     compartment);
+  pugi::xml_document document;
+  pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+  declaration.append_attribute("version") = "1.0";
+  declaration.append_attribute("encoding") = "UTF-8";
+  pugi::xml_node body = add_element(document, "sbml",
+                                    {{"xmlns", "http://www.sbml.org/sbml/level3/version1/core"},
+                                     {"level", "3"},
+                                     {"version", "1"},
+                                     {"xmlns:qual", "http://www.sbml.org/sbml/level3/version1/qual/version1"},
+                                     {"qual:required", "true"}})
+                            .append_child("model");
+  add_element(body.append_child("listOfCompartments"), "compartment", {{"id", compartment}, {"constant", "true"}});
+  const pugi::xml_node species = body.append_child("qual:listOfQualitativeSpecies");
   const Pool initial = initial_state(model).result;
   for (EntityId entity = 0; entity < ids.size(); ++entity) {
     const bool has_own = model.network && model.network->display_names.contains(entity);
@@ -127,16 +133,21 @@ void write_sbml_qual(const Model& model, Conversion& conversion) {
       conversion.remarks.push_back(
           fmt::format("the name '{}', which BoolNet reserves", std::exchange(name, ids[entity])));
     }
-    text += fmt::format(R"(      <qual:qualitativeSpecies qual:id="{}" qual:name="{}" qual:compartment="{}")"
-                        R"( qual:constant="false" qual:maxLevel="1" qual:initialLevel="{}"/>)"
-                        "\n",
-                        ids[entity], xml_text(name), compartment, initial.contains(entity) ? 1 : 0);
+    add_element(species, "qual:qualitativeSpecies",
+                {{"qual:id", ids[entity]},
+                 {"qual:name", name},
+                 {"qual:compartment", compartment},
+                 {"qual:constant", "false"},
+                 {"qual:maxLevel", "1"},
+                 {"qual:initialLevel", initial.contains(entity) ? "1" : "0"}});
   }
-  text += "    </qual:listOfQualitativeSpecies>\n    <qual:listOfTransitions>\n";
+  const pugi::xml_node transitions = body.append_child("qual:listOfTransitions");
   const auto producers = producers_of(model);
   for (EntityId entity = 0; entity < ids.size(); ++entity)
-    text += qual_transition(reactions_of(model, producers[entity]), ids, entity);
-  text += "    </qual:listOfTransitions>\n  </model>\n</sbml>\n";
+    add_transition(transitions, reactions_of(model, producers[entity]), ids, entity);
+  std::ostringstream text;
+  document.save(text, " ");
+  conversion.text = std::move(text).str();
 }
 
 }  // namespace microtome::rs

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "rs/formats/reactics/reader.hpp"
 #include "rs/model/idle_names.hpp"
 #include "support/scanner.hpp"
 #include "support/text.hpp"
@@ -26,45 +25,22 @@ std::string_view likelier_meaning(std::string_view name) {
 
 }  // namespace
 
-Model read_reaction_system(const Source& source, command::Format format, Warnings& warnings,
-                           const Budget& budget) {
-  switch (format) {
-    case command::Format::Rxs: return read_rxs(source, warnings);
-    case command::Format::Brsim: return read_brsim(source);
-    case command::Format::BioResolve: return read_bioresolve(source, warnings);
-    case command::Format::Reactics: return read_reactics(source, warnings, budget);
-    case command::Format::Bnet: return read_bnet(source, warnings, budget);
-    case command::Format::Aeon: return read_aeon(source, warnings, budget);
-    case command::Format::BooleanNet: return read_booleannet(source, warnings, budget);
-    case command::Format::Rules: return read_rules(source, warnings, budget);
-    case command::Format::BoolSim: return read_boolsim(source, warnings, budget);
-    case command::Format::Cnet: return read_cnet(source, warnings, budget);
-    case command::Format::SbmlQual: return read_sbml_qual(source, warnings, budget);
-    default:
-      throw InputError(Diagnostic{
-          .message = fmt::format("expected {}, and this is {}", describe(command::ModelKind::ReactionSystem),
-                                 describe(command::kind_of(format))),
-          .file = source.name()});
-  }
-}
-
-void warn_of_doubtful_guess(const Model& model, command::Format format, Warnings& warnings) {
+void warn_of_doubtful_guess(const Model& model, std::string_view format, Warnings& warnings) {
   // The other formats allow no odd names, or have keywords that leave no doubt.
-  if (format != command::Format::Brsim && format != command::Format::Rxs) return;
-  if (!model.source || std::ranges::count(command::formats_of_extension(model.source->name()), format) > 0) return;
+  if (format != "brsim" && format != "rxs") return;
   for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
     const Place& place = model.entity_places[entity];
     const std::string_view meaning = likelier_meaning(model.entities[entity]);
-    const bool is_quoted =
-        format == command::Format::Rxs && model.source->text().substr(place.span.offset).starts_with('"');
+    const bool is_quoted = format == "rxs" && model.source->text().substr(place.span.offset).starts_with('"');
     if (meaning.empty() || is_quoted) continue;
     warnings.push_back(place.diagnose(
         fmt::format("'{}' looks like {}, and is read as the name of an entity", abbreviate(model.entities[entity]),
                     meaning),
         fmt::format(
-            "the file was taken for a reaction system; {}, or confirm the guess with --format {}",
-            meaning == "a stoichiometry" ? "count molecules with --format crn" : "name its format with --format",
-            command::name_of(format))));
+            "the file was taken for a reaction system; {}, or confirm the guess with " OPTION("format") " {}",
+            meaning == "a stoichiometry" ? "count molecules with " OPTION("format") " crn"
+                                         : "name its format with " OPTION("format"),
+            format)));
   }
 }
 

@@ -1,29 +1,16 @@
-// The readers of every format that holds a reaction system or a Boolean network.
+// The readers of the formats of reaction systems.
 #pragma once
 
-#include "command/format.hpp"
 #include "rs/model/model.hpp"
 #include "support/budget.hpp"
 
 namespace microtome::rs {
-
-/// Reads any of them.
-Model read_reaction_system(const Source& source, command::Format format, Warnings& warnings, const Budget& budget);
 
 Model read_rxs(const Source& source, Warnings& warnings);
 /// The text format of brsim, HERESY and cl-rs, in columns or with arrows.
 Model read_brsim(const Source& source);
 /// BioResolve's Prolog facts. Clauses that it does not know are passed over.
 Model read_bioresolve(const Source& source, Warnings& warnings);
-Model read_bnet(const Source& source, Warnings& warnings, const Budget& budget);
-Model read_aeon(const Source& source, Warnings& warnings, const Budget& budget);
-Model read_booleannet(const Source& source, Warnings& warnings, const Budget& budget);
-/// Rules as papers print them: "A = B AND NOT C", or "A: B & !C".
-Model read_rules(const Source& source, Warnings& warnings, const Budget& budget);
-Model read_boolsim(const Source& source, Warnings& warnings, const Budget& budget);
-Model read_cnet(const Source& source, Warnings& warnings, const Budget& budget);
-Model read_sbml_qual(const Source& source, Warnings& warnings, const Budget& budget);
-
 /// Replaces the environment. The text is a context process, a table with a column for each entity,
 /// or a line for each step.
 Warnings read_environment(Model& model, const Source& source, bool is_file);
@@ -34,7 +21,7 @@ BitSet nodes_that_keep_their_value(const Model& model);
 void release_inputs(Model& model, const std::vector<EntityId>& scheduled);
 
 /// For a model whose format nobody named: warns of names that show that the guess may be wrong.
-void warn_of_doubtful_guess(const Model& model, command::Format format, Warnings& warnings);
+void warn_of_doubtful_guess(const Model& model, std::string_view format, Warnings& warnings);
 
 /// Warns of each name that the environment supplies and no reaction mentions.
 void warn_of_idle_supplies(const Model& model, Warnings& warnings);

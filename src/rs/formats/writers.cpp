@@ -126,31 +126,33 @@ std::vector<std::string> allowed_names(const Model& model,
   return names;
 }
 
-Conversion convert(Model model, command::Format format, const Budget& budget) {
+Conversion convert(Model model, std::string_view format, const Budget& budget) {
   Conversion conversion;
-  if (format == command::Format::Rxs && has_property_of_held_products(model))
+  if (format == "rxs" && has_property_of_held_products(model))
     conversion.losses.emplace_back("what P says of entities that are knocked out or forced");
   build_in_levels(model, conversion);
   build_in_holds(model);
-  if (format == command::Format::Brsim || format == command::Format::BioResolve)
-    note_unmentioned_entities(model, conversion);
-  if (format != command::Format::Rxs) note_extensions(model, conversion);
-  if (model.network && !model.network->display_names.empty() && format != command::Format::SbmlQual) {
+  if (format == "brsim" || format == "bioresolve") note_unmentioned_entities(model, conversion);
+  if (format != "rxs") note_extensions(model, conversion);
+  if (model.network && !model.network->display_names.empty() && format != "sbml-qual") {
     conversion.remarks.emplace_back("the display names of nodes");
   }
-  if ((format == command::Format::Bnet || format == command::Format::SbmlQual) &&
-      model.contexts.environment != Contexts::idle) {
+  if ((format == "bnet" || format == "sbml-qual") && model.contexts.environment != Contexts::idle) {
     conversion.losses.emplace_back("the contexts");
   }
-  switch (format) {
-    case command::Format::Rxs: write_rxs(model, conversion); break;
-    case command::Format::Brsim: write_brsim(model, conversion); break;
-    case command::Format::Bnet: write_bnet(model, conversion); break;
-    case command::Format::SbmlQual: write_sbml_qual(model, conversion); break;
-    case command::Format::BioResolve: write_bioresolve(model, conversion, budget); break;
-    default:
-      throw InputError(fmt::format("a reaction system cannot be written as {}", command::name_of(format)),
-                       "it can be written as rxs, brsim, bnet, sbml-qual or bioresolve");
+  if (format == "rxs") {
+    write_rxs(model, conversion);
+  } else if (format == "brsim") {
+    write_brsim(model, conversion);
+  } else if (format == "bnet") {
+    write_bnet(model, conversion);
+  } else if (format == "sbml-qual") {
+    write_sbml_qual(model, conversion);
+  } else if (format == "bioresolve") {
+    write_bioresolve(model, conversion, budget);
+  } else {
+    throw InputError(fmt::format("a reaction system cannot be written as {}", format),
+                     "it can be written as rxs, brsim, bnet, sbml-qual or bioresolve");
   }
   return conversion;
 }

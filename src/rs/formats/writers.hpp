@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "command/format.hpp"
 #include "rs/model/model.hpp"
 #include "support/budget.hpp"
 
@@ -18,9 +17,9 @@ struct Conversion {
   std::vector<std::string> remarks;
 };
 
-/// Knock-outs and forced entities become part of the reactions. Throws InputError for a format that cannot be
-/// written.
-Conversion convert(Model model, command::Format format, const Budget& budget);
+/// Knock-outs and forced entities become part of the reactions. `format` is the name of one. Throws InputError if
+/// it cannot be written.
+Conversion convert(Model model, std::string_view format, const Budget& budget);
 
 // Each of these takes a model without knock-outs or forced entities, and all but the first a plain one.
 // They add to the conversion.

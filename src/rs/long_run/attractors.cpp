@@ -48,10 +48,7 @@ std::optional<std::vector<Amount>> constant_context(const Model& model) {
 
 std::size_t find_attractors(const Model& model, const AttractorOptions& options, const Budget& budget,
                             const std::function<void(const Attractor&)>& found) {
-  if (is_linear(model)) {
-    throw InputError("attractors need a model without concentration levels",
-                     "with levels there are endlessly many start states");
-  }
+  require_finitely_many_starts(model);
   Pool context = pool_with(empty_pool(model), options.context);
   withhold(model, context);
   Model steady = model;
@@ -94,6 +91,35 @@ std::size_t find_attractors(const Model& model, const AttractorOptions& options,
     engine::find_cycles_by_sat(form.circuit, budget, confirm);
   }
   return bits;
+}
+
+void require_finitely_many_starts(const Model& model) {
+  if (is_linear(model)) {
+    throw InputError("attractors need a model without concentration levels",
+                     "with levels there are endlessly many start states");
+  }
+}
+
+void AttractorCursor::for_each(const Budget& budget, const std::function<void(const Attractor&)>& visit) const {
+  if (!kept_) {
+    find_attractors(model, options, budget, visit);
+    return;
+  }
+  std::uint64_t count = 0;
+  for (const Attractor& attractor : *kept_) {
+    budget.poll({"attractors written", ++count, kept_->size()});
+    visit(attractor);
+  }
+}
+
+std::string AttractorCursor::keep_all(const Budget& budget) {
+  kept_.emplace();
+  try {
+    find_attractors(model, options, budget, [&](const Attractor& attractor) { kept_->push_back(attractor); });
+    return {};
+  } catch (const LimitReached& limit) {
+    return limit.what();
+  }
 }
 
 }  // namespace microtome::rs

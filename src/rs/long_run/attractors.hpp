@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 
 #include "rs/model/model.hpp"
@@ -30,5 +31,23 @@ std::size_t find_attractors(const Model& model, const AttractorOptions& options,
 
 /// The set that the environment supplies at every step, if it is always the same.
 std::optional<std::vector<Amount>> constant_context(const Model& model);
+
+/// Throws InputError for a model whose start states have no end, as find_attractors does.
+void require_finitely_many_starts(const Model& model);
+
+/// A model's attractors, either as they are found or from memory.
+class AttractorCursor {
+ public:
+  Model model;
+  AttractorOptions options;
+
+  /// Throws LimitReached after those that it had time for.
+  void for_each(const Budget& budget, const std::function<void(const Attractor&)>& visit) const;
+  /// Searches now, so that for_each need not. Returns the limit that ended the search, if one did.
+  std::string keep_all(const Budget& budget);
+
+ private:
+  std::optional<std::deque<Attractor>> kept_;
+};
 
 }  // namespace microtome::rs

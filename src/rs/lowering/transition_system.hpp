@@ -25,7 +25,7 @@ class ModelSystem : public engine::TransitionSystem {
 
   void initial_states(const std::function<void(engine::PackedState)>& visit) override;
   void successors(engine::PackedState state, const Visit& visit) override;
-  std::unique_ptr<TransitionSystem> fork() override { return std::make_unique<ModelSystem>(*this); }
+  std::unique_ptr<TransitionSystem> clone() override { return std::make_unique<ModelSystem>(*this); }
 
   /// As successors, with each step's sets.
   void transitions(engine::PackedState state, const std::function<bool(const Transition&)>& visit);

@@ -28,14 +28,14 @@ std::vector<IdleName> idle_names(const Model& model, std::vector<ProcessId> root
   return names;
 }
 
-std::vector<std::pair<EntityId, EntityId>> case_twins(const Model& model) {
+std::vector<std::pair<EntityId, EntityId>> pairs_differing_in_case(const Model& model) {
   std::unordered_map<std::string, EntityId> first_with;
-  std::vector<std::pair<EntityId, EntityId>> twins;
+  std::vector<std::pair<EntityId, EntityId>> pairs;
   for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
     const auto [first, is_new] = first_with.try_emplace(lower_case(model.entities[entity]), entity);
-    if (!is_new) twins.emplace_back(first->second, entity);
+    if (!is_new) pairs.emplace_back(first->second, entity);
   }
-  return twins;
+  return pairs;
 }
 
 }  // namespace microtome::rs

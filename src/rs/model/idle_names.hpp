@@ -17,6 +17,6 @@ struct IdleName {
 std::vector<IdleName> idle_names(const Model& model, std::vector<ProcessId> roots);
 
 /// Pairs of entities whose names differ only by case, the earlier first.
-std::vector<std::pair<EntityId, EntityId>> case_twins(const Model& model);
+std::vector<std::pair<EntityId, EntityId>> pairs_differing_in_case(const Model& model);
 
 }  // namespace microtome::rs

@@ -62,23 +62,6 @@ std::string reaction_citation(const Model& model, ReactionId reaction) {
                      cited.line == 0 ? "" : fmt::format(", line {}", cited.line));
 }
 
-void write_setting(Terminal& out, const Model& model) {
-  constexpr std::size_t most_listed = 8;
-  if (model.network) {
-    const auto inputs = shown_names(model, model.network->inputs);
-    out.wrapped(
-        "",
-        "All nodes of this Boolean network update together (synchronously)." +
-            (inputs.empty() ? "" : " Inputs keep their values: " + prose_list(inputs, "and", most_listed) + "."));
-  }
-  if (model.network && !model.network->multi_valued.empty()) {
-    out.wrapped("", "Species with several levels are made Boolean: X_b2 says that X is at level 2 or above.");
-  }
-  if (!model.knocked_out.empty()) out.wrapped("Knocked out: ", join(shown_names(model, model.knocked_out)));
-  if (!model.forced.empty()) out.wrapped("Forced: ", join(shown_names(model, model.forced)));
-  if (model.network || !model.knocked_out.empty() || !model.forced.empty()) out.line();
-}
-
 std::string step_range(Step first, Step last) {
   return first == last ? fmt::format("step {}", first) : fmt::format("steps {} to {}", first, last);
 }

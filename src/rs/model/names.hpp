@@ -1,11 +1,10 @@
-// How reports name the parts of a reaction system.
+// How messages and reports name the parts of a reaction system.
 #pragma once
 
 #include <span>
 #include <string>
 #include <vector>
 
-#include "output/terminal.hpp"
 #include "rs/model/model.hpp"
 
 namespace microtome::rs {
@@ -27,9 +26,6 @@ std::vector<std::string> json_amounts(const Model& model, std::span<const Amount
 std::string reaction_label(const Model& model, ReactionId reaction);
 /// "reaction 7 'transcribe', line 21".
 std::string reaction_citation(const Model& model, ReactionId reaction);
-
-/// Says what the reader has to know to follow any answer: synchronous updating, knock-outs and the like.
-void write_setting(Terminal& out, const Model& model);
 
 /// "step 4" or "steps 4 to 10".
 std::string step_range(Step first, Step last);

@@ -91,4 +91,14 @@ EntityId entity_named(const Model& model, std::string_view name, const Place& pl
              near.empty() ? "the model has " + prose_list(model.entities.names(), "and", 8) : near);
 }
 
+std::string rule_text(std::span<const Reaction* const> reactions, std::span<const std::string> names) {
+  const auto terms = texts_of(reactions, [&](const Reaction* reaction) {
+    auto literals = texts_of(reaction->reactants, [&](const Term& term) { return names[term.entity]; });
+    for (const Term& term : reaction->inhibitors) literals.push_back("!" + names[term.entity]);
+    const std::string text = literals.empty() ? "1" : join(literals, " & ");
+    return literals.size() > 1 && reactions.size() > 1 ? "(" + text + ")" : text;
+  });
+  return terms.empty() ? "0" : join(terms, " | ");
+}
+
 }  // namespace microtome::rs

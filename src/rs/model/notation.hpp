@@ -29,4 +29,7 @@ std::string amount_text(const Model& model, Amount amount, Step delay = 0);
 /// The entity with this name, or with this display name. Fails at `place`, with the nearest names.
 EntityId entity_named(const Model& model, std::string_view name, const Place& place = {});
 
+/// "a & !b | c": the reactions as a rule, with `names` for the entities.
+std::string rule_text(std::span<const Reaction* const> reactions, std::span<const std::string> names);
+
 }  // namespace microtome::rs

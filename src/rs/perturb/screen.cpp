@@ -1,8 +1,11 @@
 #include "rs/perturb/screen.hpp"
 
+#include <fmt/core.h>
 #include <cmath>
+
 #include <map>
 #include <numeric>
+#include "support/text.hpp"
 
 namespace microtome::rs {
 namespace {
@@ -125,25 +128,72 @@ void for_each_combination(const Changes& candidates, std::size_t size,
   extend_combination(candidates, size, chosen, visit);
 }
 
-std::vector<Tally> tally_pieces(const Model& model, const Screen& screen, std::span<const std::size_t> pieces,
-                                const Budget& budget) {
-  // Enough trials at a time to pay for building the circuit, and few enough to take little memory.
-  constexpr std::size_t trials_per_round = 1 << 20;
-  std::vector<Tally> tallies(pieces.size());
-  std::vector<Trial> trials;
-  std::vector<std::size_t> owners;
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    const std::uint64_t first_run = pieces[i] % pieces_per_row(screen) * runs_per_piece;
-    for (std::uint64_t run = first_run; run < std::min(screen.runs, first_run + runs_per_piece); ++run) {
-      trials.push_back({&screen.rows[screen.row_of(pieces[i])], run});
-      owners.push_back(i);
+void add_all_sets(Screen& screen, const Changes& candidates, std::size_t size, const Budget& budget) {
+  // A row is a vector of changes, a record and a tally, each with its own allocation.
+  constexpr double bytes_per_row = 200;
+  double sets = 1;
+  for (std::size_t members = 1; members <= size; ++members) {
+    sets *= static_cast<double>(candidates.size() + 1 - members) / static_cast<double>(members);
+    if (sets > most_screen_rows) {
+      throw LimitReached(fmt::format("there are more than the limit of {} sets; narrow them with " OPTION("among"),
+                                     grouped(most_screen_rows)));
     }
-    if (trials.size() < trials_per_round && i + 1 < pieces.size()) continue;
-    const auto firsts = run_trials(model, screen.setting, trials, budget);
-    for (std::size_t k = 0; k < firsts.size(); ++k)
-      tallies[owners[k]].add({1, firsts[k] ? 1U : 0U, firsts[k], firsts[k].value_or(0)});
-    trials.clear();
-    owners.clear();
+    budget.reserve(static_cast<std::uint64_t>(sets * bytes_per_row));
+    screen.first_asked = screen.rows.size();
+    for_each_combination(candidates, members, [&](const Changes& changes) {
+      budget.poll({"sets listed", screen.rows.size()});
+      screen.rows.push_back(changes);
+    });
+  }
+}
+
+engine::Records tally_pieces(const Model& model, const Screen& screen, std::span<const std::size_t> pieces,
+                             const Budget& budget) {
+  // A round has enough trials to pay for building the circuit, and few enough to take little memory.
+  constexpr std::size_t trials_per_round = 1 << 20;
+  engine::Records done;
+  while (done.records.size() < pieces.size() && done.limit.empty()) {
+    std::vector<Trial> trials;
+    std::vector<std::size_t> piece_ends;
+    for (std::size_t i = done.records.size(); i < pieces.size() && trials.size() < trials_per_round; ++i) {
+      const std::uint64_t first_run = pieces[i] % pieces_per_row(screen) * runs_per_piece;
+      for (std::uint64_t run = first_run; run < std::min(screen.runs, first_run + runs_per_piece); ++run) {
+        trials.push_back({&screen.rows[screen.row_of(pieces[i])], run});
+      }
+      piece_ends.push_back(trials.size());
+    }
+
+    FinishedTrials round;
+    try {
+      round = run_trials_until_limit(model, screen.setting, trials, budget);
+    } catch (const LimitReached& limit) {
+      round.limit = limit.what();
+    }
+    done.limit = round.limit;
+    std::size_t next = 0;
+    for (const std::size_t end : piece_ends) {
+      if (end > round.firsts.size()) break;
+      Tally tally;
+      for (; next < end; ++next)
+        tally.add({1, round.firsts[next] ? 1U : 0U, round.firsts[next], round.firsts[next].value_or(0)});
+      done.records.push_back({tally.runs, tally.hits, tally.first.value_or(0), tally.total_steps});
+    }
+  }
+  done.is_finished.assign(done.records.size(), 1);
+  done.is_finished.resize(pieces.size());
+  return done;
+}
+
+std::vector<Tally> tallies_of_rows(const Screen& screen, const engine::Records& pieces) {
+  std::vector<Tally> tallies(screen.row_of(pieces.leading()));
+  for (std::size_t piece = 0; screen.row_of(piece) < tallies.size(); ++piece) {
+    const engine::Record& record = pieces.records[piece];
+    if (record.size() != 4 || record[0] == 0 || record[1] > record[0])
+      throw InputError("a shard holds a record that is no screen's");
+    tallies[screen.row_of(piece)].add({.runs = record[0],
+                                       .hits = record[1],
+                                       .first = record[1] > 0 ? std::optional(record[2]) : std::nullopt,
+                                       .total_steps = record[3]});
   }
   return tallies;
 }
@@ -154,10 +204,12 @@ ScreenFindings findings_of(const Model& model, const Screen& screen, const std::
   if (!screen.setting.random_starts) return findings;
   Screen at_start{screen.setting, screen.runs};
   // A monitor sees a state only with the step that leaves it.
-  at_start.setting.steps = logic::logic_of(screen.setting.goal) == logic::Logic::Shml ? 1 : 0;
+  at_start.setting.steps = screen.setting.is_monitored() ? 1 : 0;
   std::vector<std::size_t> pieces(at_start.pieces());
   std::iota(pieces.begin(), pieces.end(), 0);
-  for (const Tally& tally : tally_pieces(model, at_start, pieces, budget)) findings.met_at_start += tally.hits;
+  const engine::Records done = tally_pieces(model, at_start, pieces, budget);
+  if (!done.limit.empty()) throw LimitReached(done.limit);
+  findings.met_at_start = tallies_of_rows(at_start, done)[0].hits;
   return findings;
 }
 

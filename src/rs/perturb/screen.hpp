@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/items.hpp"
 #include "rs/perturb/trials.hpp"
 
 namespace microtome::rs {
@@ -35,8 +36,16 @@ inline constexpr std::size_t most_screen_rows = 20'000'000;
 void for_each_combination(const Changes& candidates, std::size_t size,
                           const std::function<void(const Changes&)>& visit);
 
-std::vector<Tally> tally_pieces(const Model& model, const Screen& screen, std::span<const std::size_t> pieces,
-                                const Budget& budget);
+/// Adds a row for each set of 1 to `size` of the candidates. Those of the full size are the ones that were asked
+/// for.
+void add_all_sets(Screen& screen, const Changes& candidates, std::size_t size, const Budget& budget);
+
+/// The tally of each piece, as a record. A limit leaves the later pieces unfinished.
+engine::Records tally_pieces(const Model& model, const Screen& screen, std::span<const std::size_t> pieces,
+                             const Budget& budget);
+
+/// From the records of all pieces, the tally of each row up to the first that is unfinished.
+std::vector<Tally> tallies_of_rows(const Screen& screen, const engine::Records& pieces);
 
 /// What the rows of a screen come to.
 struct ScreenFindings {

@@ -4,30 +4,10 @@
 #include <functional>
 #include <span>
 
-#include "rs/model/levels.hpp"
+#include "rs/perturb/changes.hpp"
 #include "rs/sim/trace.hpp"
 
 namespace microtome::rs {
-
-/// A change that lasts for a whole run.
-struct Change {
-  enum class Kind : std::uint8_t { KnockOut, Force, Withhold, Supply };
-  Kind kind = Kind::KnockOut;
-  EntityId entity = 0;
-  auto operator<=>(const Change&) const = default;
-};
-using Changes = std::vector<Change>;
-
-/// The changes, and what they do to the other levels of a multi-valued species: taking a level away takes those
-/// above it, and giving one gives those below it.
-Changes with_implied(const Levels& levels, const Changes& changes);
-/// False if the changes pull the levels of one species both ways.
-bool is_coherent(const Levels& levels, const Changes& changes);
-
-/// The model with the changes built in. Its own knock-outs and forced entities stand.
-Model changed(Model model, const Changes& changes);
-/// Withholds and supplies what the changes say.
-void change_context(const Changes& changes, Pool& context);
 
 struct TrialSetting {
   /// An assertion on the result, which is looked for, or an sHML formula, whose violation is.
@@ -36,6 +16,8 @@ struct TrialSetting {
   std::uint64_t seed = 1;
   /// Whether each entity is there at first with probability 1/2.
   bool random_starts = false;
+
+  bool is_monitored() const { return logic::logic_of(goal) == logic::Logic::Shml; }
 };
 
 struct Trial {
@@ -49,7 +31,19 @@ struct Trial {
 std::vector<std::optional<Step>> run_trials(const Model& model, const TrialSetting& setting,
                                             std::span<const Trial> trials, const Budget& budget);
 
-/// The same for one trial, on the simulator.
+/// The same, but a limit only ends the work. `firsts` then has the leading trials that were finished.
+struct FinishedTrials {
+  std::vector<std::optional<Step>> firsts;
+  std::string limit;
+};
+FinishedTrials run_trials_until_limit(const Model& model, const TrialSetting& setting,
+                                      std::span<const Trial> trials, const Budget& budget);
+
+/// The first result of a trial with a random start.
+std::vector<Amount> random_start(const Model& model, const Levels& levels, std::uint64_t seed,
+                                 std::uint64_t stream);
+
+/// The same as run_trials for one trial, on the simulator.
 std::optional<Step> run_trial(const Model& model, const TrialSetting& setting, const Trial& trial,
                               const Budget& budget);
 

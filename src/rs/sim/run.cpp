@@ -81,7 +81,14 @@ Run run(Simulator simulator, const RunOptions& options, const Budget& budget) {
   Run outcome{Trace(simulator.result())};
   Pool context = simulator.result();
   for (Step& step = outcome.steps;; ++step) {
-    budget.poll({"steps simulated", step, options.steps == UINT64_MAX ? 0 : options.steps});
+    try {
+      budget.poll({"steps simulated", step, options.steps == UINT64_MAX ? 0 : options.steps});
+    } catch (const LimitReached& limit) {
+      if (!options.ends_at_limit) throw;
+      outcome.ending = Ending::CutShort;
+      outcome.limit = limit.what();
+      break;
+    }
     if (outcome.ending == Ending::Found) break;
     if (options.stops_at_state && options.stops_at_state(step, simulator.result())) {
       outcome.ending = Ending::Found;

@@ -37,12 +37,16 @@ enum class Ending {
   Found,
   /// The run came back to where it had been, and could only repeat itself.
   Repeats,
+  /// A limit was reached, and the caller asked for the run so far.
+  CutShort,
 };
 
 struct RunOptions {
   Step steps = UINT64_MAX;
   std::uint64_t seed = 1;
   bool keeps_history = true;
+  /// Whether a limit ends the run, where it would otherwise be thrown.
+  bool ends_at_limit = false;
   /// Asked of each result, the first included, before a context is drawn for it.
   std::function<bool(Step, const Pool& result)> stops_at_state;
   /// Asked of each step before it is taken. The step that meets it is the run's last.
@@ -58,6 +62,8 @@ struct Run {
   Step steps = 0;
   Ending ending = Ending::Stopped;
   bool made_choices = false;
+  /// For Ending::CutShort.
+  std::string limit;
 };
 
 /// Runs the model under its environment.

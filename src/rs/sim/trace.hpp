@@ -13,6 +13,7 @@ namespace microtome::rs {
 /// Fired reactions and pending products follow from these, and are worked out again when they are wanted.
 class Trace {
  public:
+  Trace() = default;
   explicit Trace(const Pool& initial_result);
 
   /// Adds the context of the last state, and the result that it led to.

@@ -4,6 +4,7 @@
 #include <sbml/SBMLReader.h>
 
 #include <algorithm>
+#include <mutex>
 #include <set>
 #include <utility>
 
@@ -80,12 +81,19 @@ std::string with_implications_as_calls(std::string text) {
   return copied == 0 ? std::move(text) : changed.append(text, copied);
 }
 
+/// libSBML fills its registries on first use and takes no lock, so one thread parses at a time.
+std::unique_ptr<libsbml::SBMLDocument> parse_sbml(const std::string& text) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  return std::unique_ptr<libsbml::SBMLDocument>(libsbml::SBMLReader().readSBMLFromString(text));
+}
+
 }  // namespace
 
 std::unique_ptr<libsbml::SBMLDocument> read_sbml_document(const Source& source, Warnings& warnings) {
   refuse_unsafe_xml(source);
-  std::unique_ptr<libsbml::SBMLDocument> document(
-      libsbml::SBMLReader().readSBMLFromString(with_implications_as_calls(declared_as_utf8(source.verbatim()))));
+  std::unique_ptr<libsbml::SBMLDocument> document =
+      parse_sbml(with_implications_as_calls(declared_as_utf8(source.verbatim())));
   std::set<std::string> warned;
   for (unsigned i = 0; i < document->getNumErrors(); ++i) {
     const libsbml::SBMLError& error = *document->getError(i);

@@ -17,7 +17,6 @@ namespace {
 
 using logic::Logic;
 using rs::Engine;
-using rs::Verdict;
 
 constexpr std::array all_engines{Engine::Explicit, Engine::Sat, Engine::Dd, Engine::Auto};
 constexpr std::array all_logics{Logic::Shml, Logic::Ltl, Logic::Ctl};
@@ -142,7 +141,7 @@ TEST(Reduce, NeverChangesAVerdictSlow) {
     // A file has no knock-outs, and what stands for them there has labels of its own.
     if (seed % 2 == 0 && small.knocked_out.empty() && small.forced.empty()) {
       Warnings warnings;
-      small = rs::read_rxs(Source("small.rxs", rs::convert(small, command::Format::Rxs, Budget()).text), warnings);
+      small = rs::read_rxs(Source("small.rxs", rs::convert(small, "rxs", Budget()).text), warnings);
     }
     ASSERT_EQ(verdict_by(small, small.properties[0].formula), verdict_by(model, property.formula));
   }

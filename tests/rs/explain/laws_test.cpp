@@ -191,7 +191,7 @@ TEST(ForwardSlice, HoldsAllThatChangesWithItsSource) {
     std::vector<rs::Pool> contexts;
     for (rs::Step step = 0; step < given.trace.length(); ++step) contexts.push_back(given.trace.context(step));
     const rs::Trace other = rs::replay(given.model, start, contexts);
-    for (const Mark& fact : rs::all_facts(given.model, given.trace, 1, given.trace.length())) {
+    for (const Mark& fact : rs::all_facts(given.model, given.trace, 1, given.trace.length(), Budget())) {
       if (other.result(fact.step).level(fact.fact.entity) == given.trace.result(fact.step).level(fact.fact.entity))
         continue;
       ++changes;

@@ -14,7 +14,6 @@
 namespace microtome::testing {
 namespace {
 
-using command::Format;
 using ::testing::HasSubstr;
 
 /// Every run of up to three steps, in names.
@@ -41,7 +40,7 @@ std::set<std::string> runs_of(const rs::Model& model) {
 }
 
 /// Read back with no help from a file name.
-void expect_round_trip(const rs::Model& model, Format format) {
+void expect_round_trip(const rs::Model& model, std::string_view format) {
   const rs::Conversion written = rs::convert(model, format, Budget());
   ASSERT_THAT(written.losses, ::testing::IsEmpty());
   ASSERT_TRUE(runs_of(model_of(written.text, "written")) == runs_of(model)) << written.text;
@@ -53,19 +52,19 @@ TEST(Writers, KeepBehaviourOnRandomModelsSlow) {
     Random random(seed);
     rs::Model rich = random_system(random, {.timed = true});
     if (seed % 2 == 0) add_levels(rich, random);
-    expect_round_trip(rich, Format::Rxs);
+    expect_round_trip(rich, "rxs");
 
     rs::Model model = random_system(random);
-    expect_round_trip(model, Format::BioResolve);
+    expect_round_trip(model, "bioresolve");
     model.contexts.environment = rs::Contexts::idle;
-    expect_round_trip(model, Format::Rxs);
-    expect_round_trip(model, Format::SbmlQual);
+    expect_round_trip(model, "rxs");
+    expect_round_trip(model, "sbml-qual");
     model.initial.clear();
     model.forced.clear();
-    expect_round_trip(model, Format::Bnet);
+    expect_round_trip(model, "bnet");
     model.contexts.environment =
         model.contexts.prefix({random_pool(model, random).amounts()}, model.contexts.prefix({}, 0), 2);
-    expect_round_trip(model, Format::Brsim);
+    expect_round_trip(model, "brsim");
   }
 }
 
@@ -73,7 +72,7 @@ TEST(Writers, RxsKeepsNamesAndProperties) {
   const std::string text =
       "maybe \"a b\": \"x\\\"y\" -> \"init\" | F\ninit \"x\\\"y\"\nmaybe init F\nfair \"F\"\nproperty p = G "
       "!fired(\"a b\")\n";
-  EXPECT_EQ(rs::convert(model_of(text), Format::Rxs, Budget()).text, text);
+  EXPECT_EQ(rs::convert(model_of(text), "rxs", Budget()).text, text);
 }
 
 TEST(Convert, RefusesALossUnlessToldAndKeepsTheOldFile) {
@@ -93,7 +92,7 @@ TEST(Writers, LibSbmlFindsNoErrorInOurFiles) {
   for (const char* text : {". -> a\n\"b <&>\" + a -> cell | \"1x\"\ncell -> cell + a\ninit a", "a -> b"}) {
     Warnings warnings;
     const auto document =
-        read_sbml_document(Source("m", rs::convert(model_of(text), Format::SbmlQual, Budget()).text), warnings);
+        read_sbml_document(Source("m", rs::convert(model_of(text), "sbml-qual", Budget()).text), warnings);
     document->checkConsistency();
     for (unsigned i = 0; i < document->getNumErrors(); ++i) {
       EXPECT_FALSE(document->getError(i)->isError() || document->getError(i)->isFatal())

@@ -66,17 +66,19 @@ void write_trajectories(JsonWriter& json, const Ensemble& ensemble) {
   });
 }
 
-Report ensemble_report(const Ensemble& ensemble) {
-  return {.view = "ensemble",
-          .text = [&](Terminal& out) { print_ensemble(out, ensemble); },
-          .json =
-              [&](JsonWriter& json) {
-                json.key("runs").value(ensemble.runs);
-                json.key("firings").value(ensemble.firings);
-                json.key("settled").value(ensemble.settled);
-                write_trajectories(json, ensemble);
-              },
-          .csv = [&](std::ostream& out) { write_ensemble_csv(out, ensemble); }};
+void EnsembleReport::write_text(Terminal& out) const {
+  print_ensemble(out, ensemble);
+}
+
+void EnsembleReport::write_json(JsonWriter& json) const {
+  json.key("runs").value(ensemble.runs);
+  json.key("firings").value(ensemble.firings);
+  json.key("settled").value(ensemble.settled);
+  write_trajectories(json, ensemble);
+}
+
+void EnsembleReport::write_csv(const Destination& to) const {
+  write_ensemble_csv(to.stream, ensemble);
 }
 
 }  // namespace microtome::crn

@@ -5,8 +5,15 @@
 
 namespace microtome::crn {
 
-/// Counts against time. The ensemble must outlive the report.
-Report ensemble_report(const Ensemble& ensemble);
+/// Counts against time.
+struct EnsembleReport final : Report {
+  Ensemble ensemble;
+
+  std::string_view view() const override { return "ensemble"; }
+  void write_text(Terminal& out) const override;
+  void write_json(JsonWriter& json) const override;
+  void write_csv(const Destination& to) const override;
+};
 
 /// The members "time", "mean" and "sd".
 void write_trajectories(JsonWriter& json, const Ensemble& ensemble);

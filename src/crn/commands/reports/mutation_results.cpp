@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "crn/commands/reports/verdicts.hpp"
-#include "crn/suite/statistics.hpp"
 #include "output/junit.hpp"
 #include "support/csv.hpp"
+#include "support/statistics.hpp"
 #include "support/text.hpp"
 
 namespace microtome::crn {
@@ -27,17 +27,17 @@ std::size_t strongest_test(const Suite& suite, const MatrixRow& row) {
   return std::ranges::max_element(row.cells, {}, strength) - row.cells.begin();
 }
 
-Range score_interval(const MutationResults& mutated) {
+Range score_interval(const MutationReport& mutated) {
   return confidence_interval(mutated.matrix.caught(), mutated.matrix.scored(), mutated.suite.confidence);
 }
 
-std::uint64_t all_firings(const MutationResults& mutated) {
+std::uint64_t all_firings(const MutationReport& mutated) {
   std::uint64_t firings = 0;
   for (const Results& results : mutated.results) firings += results.firings;
   return firings;
 }
 
-void print_matrix(Terminal& out, const MutationResults& mutated) {
+void print_matrix(Terminal& out, const MutationReport& mutated) {
   const Suite& suite = mutated.suite;
   std::vector<std::vector<std::string>> rows{{"test"}, {"original"}};
   std::vector<std::string> legend;
@@ -67,7 +67,7 @@ void print_matrix(Terminal& out, const MutationResults& mutated) {
               "lower case where the original fails about as often");
 }
 
-void print_mutants(Terminal& out, const MutationResults& mutated, Fate fate, const std::string& heading) {
+void print_mutants(Terminal& out, const MutationReport& mutated, Fate fate, const std::string& heading) {
   std::vector<std::vector<std::string>> rows;
   for (const MatrixRow& row : mutated.matrix.rows) {
     if (row.fate == fate) rows.push_back({row.mutant.name, mutant_text(mutated.suite.network, row.mutant)});
@@ -78,7 +78,7 @@ void print_mutants(Terminal& out, const MutationResults& mutated, Fate fate, con
   out.table(rows);
 }
 
-void print_mutation_results(Terminal& out, const MutationResults& mutated) {
+void print_mutation_results(Terminal& out, const MutationReport& mutated) {
   const Suite& suite = mutated.suite;
   const KillMatrix& matrix = mutated.matrix;
   out.line("{}: {}, {}", suite.network.file, counted(matrix.rows.size(), "mutant"), settings_text(suite));
@@ -101,14 +101,16 @@ void print_mutation_results(Terminal& out, const MutationResults& mutated) {
   out.line("The suite caught {} of {} ({}), with {} in all.", grouped(matrix.caught()),
            counted(matrix.scored(), "mutant"), percent_text(score_interval(mutated)),
            counted(all_firings(mutated), "firing"));
+  if (mutated.untried > 0) out.line("Not tried yet: {}.", counted(mutated.untried, "mutant"));
 }
 
-void write_mutation_results(JsonWriter& json, const MutationResults& mutated) {
+void write_mutation_results(JsonWriter& json, const MutationReport& mutated) {
   const Suite& suite = mutated.suite;
   const KillMatrix& matrix = mutated.matrix;
   write_settings(json, suite);
   json.key("firings").value(all_firings(mutated));
   json.key("firing_limit").value(mutated.firing_limit);
+  json.key("untried").value(mutated.untried);
   json.key("caught").value(matrix.caught());
   json.key("scored").value(matrix.scored());
   write_interval(json, score_interval(mutated));
@@ -126,7 +128,7 @@ void write_mutation_results(JsonWriter& json, const MutationResults& mutated) {
     json.key("name").value(row.mutant.name);
     json.key("change").value(mutant_text(suite.network, row.mutant));
     json.key("fate").value(name_of(row.fate));
-    json.key("verdict").value(name_of(row.fate == Fate::Aborted ? Verdict::Undecided : row.verdict));
+    json.key("verdict").value(name_of(row.fate == Fate::Aborted ? TestVerdict::Undecided : row.verdict));
     write_interval(json, row.fate == Fate::Aborted ? Range{0, 1}
                                                    : failure_interval(suite, suite.tests[strongest],
                                                                       row.cells[strongest].score.most_failures));
@@ -141,7 +143,7 @@ void write_mutation_results(JsonWriter& json, const MutationResults& mutated) {
   });
 }
 
-void write_mutation_csv(std::ostream& out, const MutationResults& mutated) {
+void write_mutation_csv(std::ostream& out, const MutationReport& mutated) {
   const Suite& suite = mutated.suite;
   write_csv_row(out, std::vector<std::string>{"mutant", "test", "cases", "always", "flaky", "verdict", "kills"});
   const auto write = [&](const std::string& name, std::size_t t, const Score& score, bool kills) {
@@ -157,7 +159,7 @@ void write_mutation_csv(std::ostream& out, const MutationResults& mutated) {
   }
 }
 
-void write_mutation_junit(std::ostream& out, const MutationResults& mutated) {
+void write_mutation_junit(const Destination& to, const MutationReport& mutated) {
   JunitSuite mutants{"mutants"};
   for (const MatrixRow& row : mutated.matrix.rows) {
     mutants.cases.push_back({.name = row.mutant.name,
@@ -167,17 +169,28 @@ void write_mutation_junit(std::ostream& out, const MutationResults& mutated) {
                              .message = std::string(name_of(row.fate)),
                              .details = mutant_text(mutated.suite.network, row.mutant)});
   }
-  write_junit(out, mutated.suite.network.file, {&mutants, 1});
+  if (mutated.untried > 0)
+    mutants.cases.push_back(
+        {counted(mutated.untried, "further mutant"), JunitCase::State::Skipped, "not finished within the limits"});
+  write_junit(to, mutated.suite.network.file, {&mutants, 1});
 }
 
 }  // namespace
 
-Report mutation_report(const MutationResults& mutated) {
-  return {.view = "mutants",
-          .text = [&](Terminal& out) { print_mutation_results(out, mutated); },
-          .json = [&](JsonWriter& json) { write_mutation_results(json, mutated); },
-          .csv = [&](std::ostream& out) { write_mutation_csv(out, mutated); },
-          .junit = [&](std::ostream& out) { write_mutation_junit(out, mutated); }};
+void MutationReport::write_text(Terminal& out) const {
+  print_mutation_results(out, *this);
+}
+
+void MutationReport::write_json(JsonWriter& json) const {
+  write_mutation_results(json, *this);
+}
+
+void MutationReport::write_csv(const Destination& to) const {
+  write_mutation_csv(to.stream, *this);
+}
+
+void MutationReport::write_junit(const Destination& to) const {
+  write_mutation_junit(to, *this);
 }
 
 }  // namespace microtome::crn

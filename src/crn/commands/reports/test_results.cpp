@@ -4,9 +4,9 @@
 #include <sstream>
 
 #include "crn/commands/reports/verdicts.hpp"
-#include "crn/suite/statistics.hpp"
 #include "output/junit.hpp"
 #include "support/csv.hpp"
+#include "support/statistics.hpp"
 #include "support/text.hpp"
 
 namespace microtome::crn {
@@ -24,7 +24,13 @@ std::string evidence_text(const Suite& suite, const Test& test, const Score& sco
                      test.ties_pass ? "passed" : "failed");
 }
 
-void print_verdict_table(Terminal& out, const TestResults& tested) {
+std::string cases_text(const TestReport& tested, std::size_t test) {
+  const std::size_t finished = tested.plan.cases[test].size();
+  return grouped(finished) +
+         (tested.unfinished[test] == 0 ? "" : " of " + grouped(finished + tested.unfinished[test]));
+}
+
+void print_verdict_table(Terminal& out, const TestReport& tested) {
   const Suite& suite = tested.suite;
   std::vector<std::vector<std::string>> rows{
       {"test", "kind", "verdict", "cases", "unmet", "always", "flaky",
@@ -33,15 +39,15 @@ void print_verdict_table(Terminal& out, const TestResults& tested) {
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
     const Test& test = suite.tests[t];
     const Score& score = tested.scores[t];
-    rows.push_back({test.name, std::string(name_of(test.kind)),
-                    out.paint(tone_of(score.verdict), name_of(score.verdict)),
-                    grouped(tested.plan.cases[t].size()), grouped(tested.plan.unmet[t]), grouped(score.always),
-                    grouped(score.flaky), evidence_text(suite, test, score, tested.results.outcomes[t])});
+    rows.push_back(
+        {test.name, std::string(name_of(test.kind)), out.paint(tone_of(score.verdict), name_of(score.verdict)),
+         cases_text(tested, t), grouped(tested.plan.unmet[t]), grouped(score.always), grouped(score.flaky),
+         tested.plan.cases[t].empty() ? "" : evidence_text(suite, test, score, tested.results.outcomes[t])});
   }
   out.table(rows, "");
 }
 
-void print_test_results(Terminal& out, const TestResults& tested) {
+void print_test_results(Terminal& out, const TestReport& tested) {
   const Suite& suite = tested.suite;
   out.line("{}: {}", suite.network.file, settings_text(suite));
   out.line();
@@ -56,17 +62,17 @@ void print_test_results(Terminal& out, const TestResults& tested) {
   std::size_t undecided = 0;
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
     const Test& test = suite.tests[t];
+    if (is_failure(tested.scores[t].verdict)) ++failing;
+    if (tested.scores[t].verdict == TestVerdict::Undecided) ++undecided;
     if (tested.counterexamples[t]) {
-      ++failing;
       out.line();
       print_counterexample(out, suite, test, *tested.counterexamples[t]);
-    } else if (tested.scores[t].verdict == Verdict::Undecided) {
-      ++undecided;
+    } else if (tested.scores[t].verdict == TestVerdict::Undecided && tested.unfinished[t] == 0) {
       const double needed = runs_to_show(*test.probability, suite.confidence);
       out.line();
       out.wrapped(
           "",
-          fmt::format("{} in {}: the runs neither show nor refute the probability {}. Raise --runs{}.",
+          fmt::format("{} in {}: the runs neither show nor refute the probability {}. Raise " OPTION("runs") "{}.",
                       out.paint(Tone::Notice, test.name + " is undecided"),
                       counted(tested.scores[t].undecided, "case"), *test.probability,
                       needed > static_cast<double>(suite.runs) ? fmt::format(" to at least {:.0f}", needed) : ""));
@@ -94,7 +100,7 @@ void write_test_case(JsonWriter& json, const Suite& suite, const Test& test, con
   write_estimates(json, test, outcome);
 }
 
-void write_test_results(JsonWriter& json, const TestResults& tested) {
+void write_test_results(JsonWriter& json, const TestReport& tested) {
   const Suite& suite = tested.suite;
   write_settings(json, suite);
   json.key("firings").value(tested.results.firings);
@@ -112,6 +118,7 @@ void write_test_results(JsonWriter& json, const TestResults& tested) {
     }
     write_score(json, suite, test, tested.scores[t]);
     json.key("unmet").value(tested.plan.unmet[t]);
+    json.key("unfinished").value(tested.unfinished[t]);
     json.key("failing_by_time").values(failing_by_time(suite, tested.results, t));
     const std::vector<Case>& cases = tested.plan.cases[t];
     json.key("cases").objects(cases, [&](const Case& concrete) {
@@ -123,7 +130,7 @@ void write_test_results(JsonWriter& json, const TestResults& tested) {
   });
 }
 
-void write_test_csv(std::ostream& out, const TestResults& tested) {
+void write_test_csv(std::ostream& out, const TestReport& tested) {
   const Suite& suite = tested.suite;
   std::vector<std::string> row{"test"};
   for (const std::string_view prime : {"", "'"}) {
@@ -150,43 +157,54 @@ void write_test_csv(std::ostream& out, const TestResults& tested) {
   }
 }
 
-void write_test_junit(std::ostream& out, const TestResults& tested) {
+void write_test_junit(const Destination& to, const TestReport& tested) {
   const Suite& suite = tested.suite;
   std::vector<JunitSuite> suites;
   for (std::size_t t = 0; t < suite.tests.size(); ++t) {
     const Test& test = suite.tests[t];
     std::ostringstream explanation;
-    Terminal plain(explanation);
+    Terminal plain({explanation, to.budget, to.spelling});
     if (tested.counterexamples[t]) print_counterexample(plain, suite, test, *tested.counterexamples[t]);
     // The first failing case carries the test's explanation.
     std::string details = explanation.str();
     suites.push_back({test.name});
     for (std::size_t c = 0; c < tested.plan.cases[t].size(); ++c) {
       const Outcome& outcome = tested.results.outcomes[t][c];
-      const Verdict verdict = verdict_of(suite, test, outcome);
+      const TestVerdict verdict = verdict_of(suite, test, outcome);
       JunitCase one{.name = fmt::format("case {}{}{}", c + 1, suite.inputs.empty() ? "" : ": ",
                                         suite.case_text(tested.plan.cases[t][c], ", ")),
                     .message = fmt::format("{}: fails {}", name_of(verdict),
                                            failures_text(suite, test, outcome.failures.back()))};
-      if (verdict == Verdict::Undecided) one.state = JunitCase::State::Skipped;
+      if (verdict == TestVerdict::Undecided) one.state = JunitCase::State::Skipped;
       if (is_failure(verdict)) {
         one.state = JunitCase::State::Failed;
         one.details.swap(details);
       }
       suites.back().cases.push_back(std::move(one));
     }
+    if (tested.unfinished[t] > 0)
+      suites.back().cases.push_back({counted(tested.unfinished[t], "further case"), JunitCase::State::Skipped,
+                                     "not finished within the limits"});
   }
-  write_junit(out, suite.network.file, suites);
+  write_junit(to, suite.network.file, suites);
 }
 
 }  // namespace
 
-Report test_report(const TestResults& tested) {
-  return {.view = "tests",
-          .text = [&](Terminal& out) { print_test_results(out, tested); },
-          .json = [&](JsonWriter& json) { write_test_results(json, tested); },
-          .csv = [&](std::ostream& out) { write_test_csv(out, tested); },
-          .junit = [&](std::ostream& out) { write_test_junit(out, tested); }};
+void TestReport::write_text(Terminal& out) const {
+  print_test_results(out, *this);
+}
+
+void TestReport::write_json(JsonWriter& json) const {
+  write_test_results(json, *this);
+}
+
+void TestReport::write_csv(const Destination& to) const {
+  write_test_csv(to.stream, *this);
+}
+
+void TestReport::write_junit(const Destination& to) const {
+  write_test_junit(to, *this);
 }
 
 }  // namespace microtome::crn

@@ -6,18 +6,22 @@
 
 namespace microtome::crn {
 
-/// The result of `test`.
-struct TestResults {
-  const Suite& suite;
-  const Plan& plan;
+struct TestReport final : Report {
+  Suite suite;
+  /// The cases that were finished. A limit may have left some of each test `unfinished`.
+  Plan plan;
+  std::vector<std::size_t> unfinished;
   Results results;
-  /// By test; only one that fails has a counterexample.
+  /// By test. One that fails has a counterexample, unless a limit left no time to find it.
   std::vector<Score> scores;
   std::vector<std::optional<Counterexample>> counterexamples;
-  Verdict verdict = Verdict::Pass;
-};
+  TestVerdict verdict = TestVerdict::Pass;
 
-/// `tested` must outlive the report.
-Report test_report(const TestResults& tested);
+  std::string_view view() const override { return "tests"; }
+  void write_text(Terminal& out) const override;
+  void write_json(JsonWriter& json) const override;
+  void write_csv(const Destination& to) const override;
+  void write_junit(const Destination& to) const override;
+};
 
 }  // namespace microtome::crn

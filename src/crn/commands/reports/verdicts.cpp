@@ -8,8 +8,8 @@
 
 namespace microtome::crn {
 
-Tone tone_of(Verdict verdict) {
-  return is_failure(verdict) ? Tone::Bad : verdict == Verdict::Pass ? Tone::Good : Tone::Notice;
+Tone tone_of(TestVerdict verdict) {
+  return is_failure(verdict) ? Tone::Bad : verdict == TestVerdict::Pass ? Tone::Good : Tone::Notice;
 }
 
 std::string percent_text(Range range) {

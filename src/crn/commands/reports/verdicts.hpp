@@ -8,7 +8,7 @@
 
 namespace microtome::crn {
 
-Tone tone_of(Verdict verdict);
+Tone tone_of(TestVerdict verdict);
 
 /// "34-53%".
 std::string percent_text(Range range);

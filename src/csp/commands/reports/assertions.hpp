@@ -1,23 +1,22 @@
 #pragma once
 
 #include "csp/check/checker.hpp"
-#include "output/report.hpp"
+#include "csp/commands/reports/witness.hpp"
+#include "output/check_report.hpp"
 
 namespace microtome::csp {
 
-/// How much of a witness the text shows. JSON and the page always have all of it.
-struct WitnessDetail {
-  bool hidden_steps = false;
-  bool only_slice = false;
-  bool unabridged = false;
+struct AssertionsReport final : CheckReport {
+  AssertionsReport()
+      : CheckReport({.view = "assertions", .noun = "assertion", .plural = "assertions", .verdict_first = true}) {}
+
+  std::vector<AssertionResult> results;
+  WitnessDetail detail;
+
+  std::vector<const engine::PropertyResult*> verdicts() const override { return verdicts_in(results); }
+  std::vector<std::string> notes(std::size_t index) const override;
+  void write_evidence(Terminal& out, std::size_t index) const override;
+  void write_evidence(JsonWriter& json, std::size_t index, bool for_page) const override;
 };
-
-/// `preface` and `conclusion` are sentences to go around the results. Without a conclusion the verdicts are
-/// counted.
-Report assertions_report(std::vector<Result> results, WitnessDetail detail, std::string preface = {},
-                         std::string conclusion = {});
-
-/// The traces that meet a test purpose. There are no others if they are fewer than `wanted`.
-Report scenarios_report(std::vector<std::vector<std::string>> traces, std::size_t wanted);
 
 }  // namespace microtome::csp

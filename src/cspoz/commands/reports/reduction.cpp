@@ -46,7 +46,8 @@ std::vector<std::string> invariant_lines(const Class& spec, const Finding& findi
     points.erase(points.begin(), rest.begin());
   }
   if (!points.empty())
-    lines.push_back(fmt::format("and at {}, which --json lists", counted(points.size(), "more point")));
+    lines.push_back(
+        fmt::format("and at {}, which " OPTION("json") " lists", counted(points.size(), "more point")));
   return lines;
 }
 
@@ -71,24 +72,23 @@ std::string finding_text(const Class& spec, const Finding& finding) {
                      length == 0 ? "at the start" : "after " + join(events));
 }
 
-std::string fate_text(const ClassSlicer& slicer, const ClassSlice& slice, ChannelId channel) {
-  if (slice.kept.needs(channel)) return slice.kept.reasons[channel];
-  if (!slice.removed[channel]) return "it shapes the CSP part, so it stays there without its data";
-  if (std::ranges::count(slicer.spec().control.occurrences, channel, &Occurrence::channel) == 0)
+std::string fate_text(const ClassReductionReport& report, ChannelId channel) {
+  if (report.slice.kept.needs(channel)) return report.slice.kept.reasons[channel];
+  if (!report.slice.removed[channel]) return "it shapes the CSP part, so it stays there without its data";
+  if (std::ranges::count(report.spec.control.occurrences, channel, &Occurrence::channel) == 0)
     return "it never happens";
-  if (std::ranges::count(slicer.blocking().may_block[channel], true) > 0)
+  if (std::ranges::count(report.blocking.may_block[channel], true) > 0)
     return "nothing that is needed can follow it";
   return "it never blocks, and changes nothing that is needed";
 }
 
 constexpr const char* variable_fate = "the property does not depend on its value";
 
-void print_class_reduction(Terminal& out, const ClassSlicer& slicer, const ClassSlice& slice,
-                           const std::optional<std::string>& path) {
-  const Class& spec = slicer.spec();
+void print_class_reduction(Terminal& out, const ClassReductionReport& report) {
+  const Class& spec = report.spec;
   std::vector<std::vector<std::string>> rows;
   for (OccurrenceId id = 0; id < spec.control.occurrences.size(); ++id) {
-    const Finding& finding = slicer.blocking().findings[id];
+    const Finding& finding = report.blocking.findings[id];
     rows.push_back({occurrence_name(spec, id), finding_text(spec, finding)});
     for (const std::string& line : invariant_lines(spec, finding)) rows.push_back({"", "  " + line});
   }
@@ -97,15 +97,16 @@ void print_class_reduction(Terminal& out, const ClassSlicer& slicer, const Class
   for (const bool removed : {false, true}) {
     rows.clear();
     for (ChannelId channel = 0; channel < spec.operations.size(); ++channel) {
-      if (slice.removed[channel] == removed)
-        rows.push_back({spec.operations[channel].name, fate_text(slicer, slice, channel)});
+      if (report.slice.removed[channel] == removed)
+        rows.push_back({spec.operations[channel].name, fate_text(report, channel)});
     }
-    for (const std::string& name : removed ? removed_variables(spec, slice) : std::vector<std::string>())
+    for (const std::string& name : removed ? removed_variables(spec, report.slice) : std::vector<std::string>())
       rows.push_back({name, variable_fate});
     out.line("{}", out.paint(Tone::Strong, removed ? "Removed" : "Kept"));
-    rows.empty() ? out.line("  nothing") : out.table(rows);
+    if (rows.empty()) rows.push_back({"nothing"});
+    out.table(rows);
   }
-  out.line("{}", path ? "Wrote " + *path + "." : "\n" + std::string(trim(slice.text)));
+  out.line("{}", report.written ? "Wrote " + *report.written + "." : "\n" + std::string(trim(report.slice.text)));
 }
 
 void write_finding(JsonWriter& json, const Class& spec, OccurrenceId id, const Finding& finding) {
@@ -127,44 +128,42 @@ void write_finding(JsonWriter& json, const Class& spec, OccurrenceId id, const F
   if (finding.witness) write_class_run(json, spec, finding.witness->run);
 }
 
-void write_class_reduction(JsonWriter& json, const ClassSlicer& slicer, const ClassSlice& slice) {
-  const Class& spec = slicer.spec();
+void write_class_reduction(JsonWriter& json, const ClassReductionReport& report) {
+  const Class& spec = report.spec;
   json.key("removed").object([&] {
-    json.key("events").values(removed_events(spec, slice));
-    json.key("variables").values(removed_variables(spec, slice));
+    json.key("events").values(removed_events(spec, report.slice));
+    json.key("variables").values(removed_variables(spec, report.slice));
   });
-  json.key("never_block").values(texts_of(never_blocking(spec, slicer.blocking()), [&](ChannelId channel) {
+  json.key("never_block").values(texts_of(never_blocking(spec, report.blocking), [&](ChannelId channel) {
     return spec.operations[channel].name;
   }));
   json.key("occurrences").array([&] {
     for (OccurrenceId id = 0; id < spec.control.occurrences.size(); ++id)
-      json.object([&] { write_finding(json, spec, id, slicer.blocking().findings[id]); });
+      json.object([&] { write_finding(json, spec, id, report.blocking.findings[id]); });
   });
   json.key("events").objects(spec.operations, [&](const Operation& operation) {
     const auto channel = static_cast<ChannelId>(&operation - spec.operations.data());
     json.key("name").value(operation.name);
-    json.key("kept").value(!slice.removed[channel]);
-    json.key("reason").value(fate_text(slicer, slice, channel));
+    json.key("kept").value(!report.slice.removed[channel]);
+    json.key("reason").value(fate_text(report, channel));
   });
-  write_class_graph(json.key("flow_graph"), flow_picture(spec, slice));
-  write_class_graph(json.key("dependence_graph"), dependence_picture(slicer, slice));
-  json.key("text").value(slice.text);
+  write_class_graph(json.key("flow_graph"), report.flow_graph);
+  write_class_graph(json.key("dependence_graph"), report.dependence_graph);
+  json.key("text").value(report.slice.text);
 }
 
 }  // namespace
 
-Report class_reduction_report(const ClassSlicer& slicer, const ClassSlice& slice,
-                              const std::optional<std::string>& path, ClassGraphKind drawn) {
-  return {
-      .view = "class_slice",
-      .text = [&slicer, &slice, path](Terminal& out) { print_class_reduction(out, slicer, slice, path); },
-      .json = [&slicer, &slice](JsonWriter& json) { write_class_reduction(json, slicer, slice); },
-      .dot =
-          [&slicer, &slice, drawn](std::ostream& out) {
-            write_class_dot(out, drawn == ClassGraphKind::Flow ? flow_picture(slicer.spec(), slice)
-                                                               : dependence_picture(slicer, slice));
-          },
-  };
+void ClassReductionReport::write_text(Terminal& out) const {
+  print_class_reduction(out, *this);
+}
+
+void ClassReductionReport::write_json(JsonWriter& json) const {
+  write_class_reduction(json, *this);
+}
+
+void ClassReductionReport::write_dot(const Destination& to) const {
+  write_class_dot(to.stream, drawn == ClassGraphKind::Flow ? flow_graph : dependence_graph);
 }
 
 }  // namespace microtome::cspoz

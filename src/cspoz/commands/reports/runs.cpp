@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "output/junit.hpp"
 #include "support/text.hpp"
 
 namespace microtome::cspoz {
@@ -54,20 +53,6 @@ void print_class_run(Terminal& out, const Class& spec, const Run& run) {
   if (const std::string ending = ending_of(spec, run); !ending.empty()) out.wrapped("  ", ending);
 }
 
-const char* word_for(const ClassVerdict& verdict) {
-  return verdict.counterexample ? "fails" : verdict.obstacle.empty() ? "holds" : "unknown";
-}
-
-void print_class_verdict(Terminal& out, const Class& spec, const Property& property, const ClassVerdict& verdict) {
-  const Tone tone = verdict.counterexample ? Tone::Bad : verdict.obstacle.empty() ? Tone::Good : Tone::Notice;
-  out.line("{}: {}", property.name, out.paint(tone, word_for(verdict)));
-  std::vector<std::string> removed = verdict.removed_events;
-  removed.insert(removed.end(), verdict.removed_variables.begin(), verdict.removed_variables.end());
-  if (!removed.empty()) out.wrapped("  ", fmt::format("It does not depend on {}.", prose_list(removed, "or", 12)));
-  if (!verdict.obstacle.empty()) out.wrapped("  ", verdict.obstacle);
-  if (verdict.counterexample) print_class_run(out, spec, *verdict.counterexample);
-}
-
 }  // namespace
 
 std::vector<std::string> events_of(const Class& spec, const Run& run) {
@@ -91,68 +76,49 @@ void write_class_run(JsonWriter& json, const Class& spec, const Run& run,
         const Number value = run.states[index].values[i];
         const Sort sort = spec.variables[i].type.sort;
         json.key(spec.variables[i].name);
-        sort == integer_sort   ? json.value(value)
-        : sort == boolean_sort ? json.value(value != 0)
-                               : json.value(spec.enumerations[sort][value]);
+        if (sort == integer_sort) {
+          json.value(value);
+        } else if (sort == boolean_sort) {
+          json.value(value != 0);
+        } else {
+          json.value(spec.enumerations[sort][value]);
+        }
       }
     });
   });
   json.key("stops").value(run.stops);
-  json.key("loop_start").value(events_before_loop(run));
+  write_loop_start(json, events_before_loop(run));
   json.key("drifting").values(drifting_names(spec, run));
   json.key("ending").value(ending_of(spec, run));
 }
 
-Report class_run_report(const Class& spec, const Run& run, std::optional<std::uint64_t> first_step) {
-  return {
-      .view = "class_run",
-      .text =
-          [&spec, &run, first_step](Terminal& out) {
-            if (first_step == 0U) return print_class_run(out, spec, run);
-            out.line("{}", values_text(spec, run.states.back()));
-            if (run.stops) out.line("{}", ending_of(spec, run));
-          },
-      .json = [&spec, &run, first_step](JsonWriter& json) { write_class_run(json, spec, run, first_step); },
-  };
+void ClassRunReport::write_text(Terminal& out) const {
+  if (first_step == 0U) return print_class_run(out, spec, run);
+  out.line("{}", values_text(spec, run.states.back()));
+  if (run.stops) out.line("{}", ending_of(spec, run));
 }
 
-Report class_check_report(const Class& spec, const std::vector<ClassVerdict>& verdicts) {
-  const auto property_of = [&spec, &verdicts](const ClassVerdict& verdict) -> const Property& {
-    return spec.properties[&verdict - verdicts.data()];
-  };
-  Report report{.view = "class_check"};
-  report.text = [&spec, &verdicts, property_of](Terminal& out) {
-    for (const ClassVerdict& verdict : verdicts) print_class_verdict(out, spec, property_of(verdict), verdict);
-  };
-  report.json = [&spec, &verdicts, property_of](JsonWriter& json) {
-    json.key("results").objects(verdicts, [&](const ClassVerdict& verdict) {
-      json.key("name").value(property_of(verdict).name);
-      json.key("line").value(property_of(verdict).line);
-      json.key("formula").value(property_of(verdict).text);
-      json.key("verdict").value(word_for(verdict));
-      json.key("states").value(std::to_string(verdict.states));
-      json.key("removed").object([&] {
-        json.key("events").values(verdict.removed_events);
-        json.key("variables").values(verdict.removed_variables);
-      });
-      if (!verdict.obstacle.empty()) json.key("reason").value(verdict.obstacle);
-      if (verdict.counterexample) write_class_run(json, spec, *verdict.counterexample);
-    });
-  };
-  report.junit = [&spec, &verdicts, property_of](std::ostream& out) {
-    JunitSuite suite{spec.name};
-    for (const ClassVerdict& verdict : verdicts) {
-      JunitCase& added =
-          suite.cases.emplace_back(JunitCase{.name = property_of(verdict).name, .message = verdict.obstacle});
-      if (!verdict.obstacle.empty()) added.state = JunitCase::State::Skipped;
-      if (!verdict.counterexample) continue;
-      added.state = JunitCase::State::Failed;
-      added.message = ending_of(spec, *verdict.counterexample);
-      added.details = join(events_of(spec, *verdict.counterexample));
-    }
-    write_junit(out, spec.name, {&suite, 1});
-  };
-  return report;
+void ClassRunReport::write_json(JsonWriter& json) const {
+  write_class_run(json, spec, run, first_step);
+}
+
+void ClassCheckReport::write_evidence(Terminal& out, std::size_t index) const {
+  const ClassResult& result = results[index];
+  std::vector<std::string> removed = result.removed_events;
+  removed.insert(removed.end(), result.removed_variables.begin(), result.removed_variables.end());
+  if (!removed.empty()) out.wrapped("  ", fmt::format("It does not depend on {}.", prose_list(removed, "or", 12)));
+  if (!result.limit.empty()) out.wrapped("  ", result.limit);
+  if (result.counterexample) print_class_run(out, spec, *result.counterexample);
+}
+
+void ClassCheckReport::write_evidence(JsonWriter& json, std::size_t index, bool /*for_page*/) const {
+  const ClassResult& result = results[index];
+  json.key("formula").value(spec.properties[index].text);
+  json.key("removed").object([&] {
+    json.key("events").values(result.removed_events);
+    json.key("variables").values(result.removed_variables);
+  });
+  if (result.counterexample) write_class_run(json, spec, *result.counterexample);
 }
 
 }  // namespace microtome::cspoz

@@ -28,22 +28,9 @@ void write_attractor(Terminal& out, const Model& model, std::uint64_t number, co
   if (states.size() > most_states) out.line("  and {} more states", grouped(states.size() - most_states));
 }
 
-void write_attractors_text(Terminal& out, AttractorFeed& feed, std::size_t top) {
-  const Model& model = feed.model();
-  write_setting(out, model);
-  if (!model.network || !feed.options().context.empty()) {
-    const auto supplied = shown_amounts(model, feed.options().context);
-    out.wrapped("", fmt::format("From any start state, with {} supplied at every step.",
-                                supplied.empty() ? "nothing" : prose_list(supplied)));
-    out.line();
-  }
-  std::map<std::size_t, std::uint64_t> by_length;
-  std::uint64_t count = 0;
-  feed.for_each([&](const Attractor& attractor) {
-    ++by_length[attractor.states.size()];
-    if (++count <= top) write_attractor(out, model, count, attractor);
-  });
-  if (count > top) out.line("And {} more; --top shows them.", grouped(count - top));
+void write_totals(Terminal& out, const std::map<std::size_t, std::uint64_t>& by_length, std::uint64_t count,
+                  std::size_t top) {
+  if (count > top) out.line("And {} more; " OPTION("top") " shows them.", grouped(count - top));
   const auto kinds = texts_of(by_length, [](const auto& entry) {
     return entry.first == 1 ? counted(entry.second, "fixed point")
                             : fmt::format("{} of length {}", counted(entry.second, "cycle"), entry.first);
@@ -51,47 +38,47 @@ void write_attractors_text(Terminal& out, AttractorFeed& feed, std::size_t top) 
   out.line();
   out.wrapped("",
               fmt::format("{}{}{}.", counted(count, "attractor"), kinds.empty() ? "" : ": ", prose_list(kinds)));
-  if (!feed.limit().empty()) out.wrapped("Incomplete, so there may be more: ", feed.limit());
 }
 
 }  // namespace
 
-void AttractorFeed::for_each(const Visit& visit) {
-  if (searched_) {
-    std::ranges::for_each(kept_, visit);
-    return;
+void AttractorsReport::write_text(Terminal& out) const {
+  const Model& model = attractors.model;
+  if (!model.network || !attractors.options.context.empty()) {
+    const auto supplied = shown_amounts(model, attractors.options.context);
+    out.wrapped("", fmt::format("From any start state, with {} supplied at every step.",
+                                supplied.empty() ? "nothing" : prose_list(supplied)));
+    out.line();
   }
-  searched_ = true;
+  std::map<std::size_t, std::uint64_t> by_length;
+  std::uint64_t count = 0;
   try {
-    find_attractors(model_, options_, budget_, [&](const Attractor& attractor) {
-      visit(attractor);
-      if (keeps_) kept_.push_back(attractor);
+    attractors.for_each(out.budget(), [&](const Attractor& attractor) {
+      ++by_length[attractor.states.size()];
+      if (++count <= top) write_attractor(out, model, count, attractor);
     });
-  } catch (const LimitReached& reached) {
-    limit_ = reached.what();
+  } catch (const LimitReached&) {
+    if (count > 0) write_totals(out, by_length, count, top);
+    throw;
   }
+  write_totals(out, by_length, count, top);
 }
 
-Report attractors_report(AttractorFeed& feed, std::size_t top) {
-  Report report{.view = "attractors"};
-  report.text = [&, top](Terminal& out) { write_attractors_text(out, feed, top); };
-  report.json = [&](JsonWriter& json) {
-    json.key("context").values(json_amounts(feed.model(), feed.options().context));
-    json.key("attractors").array([&] {
-      feed.for_each([&](const Attractor& attractor) {
-        json.object([&] {
-          json.key("length").value(attractor.states.size());
-          json.key("states").array([&] {
-            for (const State& state : attractor.states)
-              json.values(json_amounts(feed.model(), state.result.amounts(), state.pending));
-          });
-          json.key("basin").value(attractor.basin);
+void AttractorsReport::write_json(JsonWriter& json) const {
+  const Model& model = attractors.model;
+  json.key("context").values(json_amounts(model, attractors.options.context));
+  json.key("attractors").array([&] {
+    attractors.for_each(json.budget(), [&](const Attractor& attractor) {
+      json.object([&] {
+        json.key("length").value(attractor.states.size());
+        json.key("states").array([&] {
+          for (const State& state : attractor.states)
+            json.values(json_amounts(model, state.result.amounts(), state.pending));
         });
+        json.key("basin").value(attractor.basin);
       });
     });
-    json.key("complete").value(feed.limit().empty());
-  };
-  return report;
+  });
 }
 
 }  // namespace microtome::rs

@@ -1,32 +1,28 @@
-// The results of screen and intervene. Each report refers to its arguments, which must outlive it.
+// What the reports of screen and intervene share.
 #pragma once
 
 #include "output/report.hpp"
-#include "rs/perturb/intervene.hpp"
-#include "rs/perturb/screen.hpp"
+#include "rs/perturb/changes.hpp"
 
 namespace microtome::rs {
 
-struct ScreenResult {
-  Screen screen;
-  /// One for each row.
-  std::vector<Tally> tallies;
-  ScreenFindings findings;
+/// How reports speak of one kind of change.
+struct ChangeWords {
+  Change::Kind kind;
+  /// The JSON key, and the heading of a CSV column.
+  std::string_view key;
+  std::string_view verb;
 };
+inline constexpr std::array<ChangeWords, 4> change_words{{{Change::Kind::KnockOut, "knockout", "knock out"},
+                                                          {Change::Kind::Force, "force", "force"},
+                                                          {Change::Kind::Withhold, "withhold", "withhold"},
+                                                          {Change::Kind::Supply, "supply", "supply"}}};
 
-struct ScreenStyle {
-  /// The target or monitor, as the user wrote it.
-  std::string goal;
-  /// The most rows in the text.
-  std::size_t top = 20;
-};
-
-Report screen_report(const Model& model, const ScreenResult& result, const ScreenStyle& style);
-
-/// That the random start states count too, and how many of them meet the goal. Empty for a screen without them.
-std::string random_start_note(const ScreenResult& result);
-
-Report intervention_report(const Model& model, const InterventionQuery& query, const Interventions& outcome,
-                           const std::string& goal);
+/// The entities that get this kind of change, sorted.
+std::vector<std::string> names_changed_so(const Model& model, const Changes& changes, Change::Kind kind);
+/// "knock out a and b, force c".
+std::string changes_text(const Model& model, const Changes& changes);
+/// The member "knockout", and a member for each other kind that occurs.
+void write_changes(JsonWriter& json, const Model& model, const Changes& changes);
 
 }  // namespace microtome::rs

@@ -1,10 +1,11 @@
-// The results of `check` on a reaction system. A report refers to its arguments, which must outlive it.
+// The results of `check` on a reaction system.
 #pragma once
 
 #include <span>
 
-#include "output/report.hpp"
+#include "output/check_report.hpp"
 #include "rs/check/check.hpp"
+#include "rs/explain/leads.hpp"
 
 namespace microtome::rs {
 
@@ -17,8 +18,20 @@ struct CheckStyle {
   bool brief = false;
 };
 
-Report check_report(const Model& model, std::span<const CheckResult> results, const CheckStyle& style,
-                    const Budget& budget);
+struct PropertiesReport final : CheckReport {
+  PropertiesReport() : CheckReport({.view = "check"}) {}
+
+  Model model;
+  std::vector<CheckResult> results;
+  /// For the explanation of each result.
+  std::vector<std::optional<Leads>> leads;
+  CheckStyle style;
+
+  std::vector<const engine::PropertyResult*> verdicts() const override { return verdicts_in(results); }
+  std::vector<std::string> notes(std::size_t index) const override;
+  void write_evidence(Terminal& out, std::size_t index) const override;
+  void write_evidence(JsonWriter& json, std::size_t index, bool for_page) const override;
+};
 
 /// Why a property that holds may not mean what was intended.
 Diagnostic caveat_warning(const Model& model, const Property& property, const Caveat& caveat);

@@ -7,7 +7,6 @@
 namespace microtome::rs {
 namespace {
 
-
 std::string established_sentence(const CheckResult& result) {
   if (!result.witness_verdict) return {};
   const std::string_view run = result.witness_verdict == Verdict::Fails ? "counterexample" : "witness";
@@ -101,10 +100,10 @@ std::vector<std::string> witness_sentences(const Model& model, const CheckResult
                                     run.closes ? "" : ", as far as the property can see"));
   }
   if (result.uncertain > 0) sentences.push_back(needs_sentence(model, run));
-  if (witness.doubt) {
-    const logic::Formula& knowledge = witness.doubt->knowledge;
+  if (witness.possible_world) {
+    const logic::Formula& knowledge = witness.possible_world->knowledge;
     const auto agents = texts_of(knowledge.indices, [&](std::uint32_t agent) { return model.agents[agent].name; });
-    const std::string state = join(shown_amounts(model, witness.doubt->result));
+    const std::string state = join(shown_amounts(model, witness.possible_world->result));
     sentences.push_back(fmt::format(
         knowledge.op == logic::Op::Common
             ? fmt::runtime("States that {} cannot tell apart link its last state to {{{}}}, where {} fails.")

@@ -12,7 +12,7 @@ std::string level_text(Level level) {
   return level == 0 ? "absent" : level == 1 ? "present" : fmt::format("level {}", level);
 }
 
-std::string divergence_summary(const std::array<ComparedRun, 2>& runs, const std::vector<Divergence>& found,
+std::string divergence_summary(const std::array<ComparedModel, 2>& runs, const std::vector<Divergence>& found,
                                const std::vector<std::string>& treated) {
   const Step common = std::min(runs[0].trace.length(), runs[1].trace.length());
   if (!found.empty()) return fmt::format("The runs first differ at step {}.", found[0].first);
@@ -24,9 +24,8 @@ std::string divergence_summary(const std::array<ComparedRun, 2>& runs, const std
                      runs[0].trace.length() == runs[1].trace.length() ? "" : ", where the shorter run ends");
 }
 
-void write_divergence_text(Terminal& out, const std::array<ComparedRun, 2>& runs,
-                           const std::vector<Divergence>& found, const std::string& summary,
-                           const Budget& budget) {
+void write_divergence_text(Terminal& out, const std::array<ComparedModel, 2>& runs,
+                           const std::vector<Divergence>& found, const std::string& summary) {
   constexpr std::size_t most_rows = 15;
   constexpr Step shown_depth = 3;
   out.wrapped("", out.paint(Tone::Strong, summary));
@@ -38,12 +37,13 @@ void write_divergence_text(Terminal& out, const std::array<ComparedRun, 2>& runs
                     grouped(one.steps)});
   }
   out.table(rows);
-  if (found.size() > most_rows) out.line("  and {} more; --json lists them all", found.size() - most_rows);
-  for (const ComparedRun& run : runs) {
+  if (found.size() > most_rows)
+    out.line("  and {} more; " OPTION("json") " lists them all", found.size() - most_rows);
+  for (const ComparedModel& run : runs) {
     if (!run.why) continue;
     out.line();
     out.line("{}", out.paint(Tone::Notice, "== " + run.title));
-    write_explanation_text(out, {run.model, run.trace, *run.why, budget}, {.depth = shown_depth});
+    write_explanation_text(out, {run.model, run.trace, *run.why, run.leads}, {.depth = shown_depth});
   }
 }
 
@@ -65,69 +65,73 @@ std::optional<std::string> modal_text(const engine::ModalFormula& formula,
   return texts.back();
 }
 
-}  // namespace
-
-Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vector<Divergence>& found,
-                         const std::vector<std::string>& treated, const Budget& budget) {
-  const std::string summary = divergence_summary(runs, found, treated);
-  const auto json_of = [&](bool whole) {
-    return [&, whole, summary](JsonWriter& json) {
-      json.key("summary").value(summary);
-      json.key("same").value(found.empty());
-      json.key("at").value(found.empty() ? std::nullopt : std::optional(found[0].first));
-      json.key("differences").objects(found, [&](const Divergence& one) {
-        json.key("entity").value(one.name);
-        json.key("first").value(one.first);
-        json.key("levels").values(one.levels);
-        json.key("steps").value(one.steps);
-      });
-      json.key("runs").objects(runs, [&](const ComparedRun& run) {
-        json.key("title").value(run.title);
-        const ExplanationStyle style{.whole = whole, .depth = whole ? page_depth(run.model) : UINT64_MAX};
-        if (run.why)
-          json.key("why").object(
-              [&] { write_explanation_json(json, {run.model, run.trace, *run.why, budget}, style); });
-      });
-    };
-  };
-  return {.view = "divergence",
-          .text = [&, summary](Terminal& out) { write_divergence_text(out, runs, found, summary, budget); },
-          .json = json_of(false),
-          .page_json = json_of(true)};
+void write_divergence_json(JsonWriter& json, const DivergenceReport& report, bool for_page) {
+  const std::vector<Divergence>& found = report.found;
+  json.key("summary").value(divergence_summary(report.sides, found, report.treated));
+  json.key("same").value(found.empty());
+  json.key("at").value(found.empty() ? std::nullopt : std::optional(found[0].first));
+  json.key("differences").objects(found, [&](const Divergence& one) {
+    json.key("entity").value(one.name);
+    json.key("first").value(one.first);
+    json.key("levels").values(one.levels);
+    json.key("steps").value(one.steps);
+  });
+  json.key("runs").objects(report.sides, [&](const ComparedModel& side) {
+    json.key("title").value(side.title);
+    if (!side.why) return;
+    const ExplanationStyle style{.whole = for_page, .depth = for_page ? page_depth(side.model) : UINT64_MAX};
+    json.key("why").object(
+        [&] { write_explanation_json(json, {side.model, side.trace, *side.why, side.leads}, style); });
+  });
 }
 
-Report bisimilarity_report(ModelPair models, const std::array<std::string, 2>& titles, const Bisimilarity& outcome,
-                           const std::string& observed, const Budget& budget) {
-  const std::string summary =
-      fmt::format("{} ({}) and {} ({}) are {}bisimilar up to {}.", titles[0], counted(outcome.states[0], "state"),
-                  titles[1], counted(outcome.states[1], "state"), outcome.formula ? "not " : "", observed);
-  const auto formula = outcome.formula ? modal_text(*outcome.formula, outcome.labels) : std::nullopt;
-  Report report{.view = "bisimilarity"};
-  report.text = [=, &outcome, &budget](Terminal& out) {
-    out.wrapped("", out.paint(outcome.formula ? Tone::Bad : Tone::Good, summary));
-    if (formula) {
-      out.line();
-      out.wrapped("",
-                  fmt::format("This holds of {} alone; <F> reads 'after some step with F', and [F] 'after every':",
-                              titles[0]));
-      out.wrapped("  ", *formula);
-    }
-    if (outcome.formula && !formula) out.line("The formula that tells them apart is too long to print.");
-    if (!outcome.run) return;
+std::string bisimilarity_summary(const BisimilarityReport& report) {
+  const Bisimilarity& outcome = report.outcome;
+  return fmt::format("{} ({}) and {} ({}) are {}bisimilar up to {}.", report.sides[0].title,
+                     counted(outcome.states[0], "state"), report.sides[1].title,
+                     counted(outcome.states[1], "state"), outcome.formula ? "not " : "", report.observed);
+}
+
+}  // namespace
+
+void DivergenceReport::write_text(Terminal& out) const {
+  write_divergence_text(out, sides, found, divergence_summary(sides, found, treated));
+}
+
+void DivergenceReport::write_json(JsonWriter& json) const {
+  write_divergence_json(json, *this, false);
+}
+
+void DivergenceReport::write_page_json(JsonWriter& json) const {
+  write_divergence_json(json, *this, true);
+}
+
+void BisimilarityReport::write_text(Terminal& out) const {
+  out.wrapped("", out.paint(outcome.formula ? Tone::Bad : Tone::Good, bisimilarity_summary(*this)));
+  if (!outcome.formula) return;
+  if (const auto formula = modal_text(*outcome.formula, outcome.labels)) {
     out.line();
-    out.wrapped("", fmt::format("{} has this run, and {} has none that looks the same:", titles[outcome.runs_in],
-                                titles[1 - outcome.runs_in]));
-    write_trace_text(out, *models[outcome.runs_in], *outcome.run, budget);
-  };
-  report.json = [=, &outcome, &budget](JsonWriter& json) {
-    json.key("summary").value(summary);
-    json.key("same").value(!outcome.formula);
-    json.key("formula").value(formula);
-    if (!outcome.run) return;
-    json.key("run_of").value(titles[outcome.runs_in]);
-    write_trace_json(json.key("steps"), *models[outcome.runs_in], *outcome.run, outcome.run->length(), budget);
-  };
-  return report;
+    out.wrapped("",
+                fmt::format("This holds of {} alone; <F> reads 'after some step with F', and [F] 'after every':",
+                            sides[0].title));
+    out.wrapped("  ", *formula);
+  } else {
+    out.line("The formula that tells them apart is too long to print.");
+  }
+  if (!outcome.run) return;
+  out.line();
+  out.wrapped("", fmt::format("{} has this run, and {} has none that looks the same:",
+                              sides[outcome.runs_in].title, sides[1 - outcome.runs_in].title));
+  write_trace_text(out, sides[outcome.runs_in].model, *outcome.run);
+}
+
+void BisimilarityReport::write_json(JsonWriter& json) const {
+  json.key("summary").value(bisimilarity_summary(*this));
+  json.key("same").value(!outcome.formula);
+  json.key("formula").value(outcome.formula ? modal_text(*outcome.formula, outcome.labels) : std::nullopt);
+  if (!outcome.run) return;
+  json.key("run_of").value(sides[outcome.runs_in].title);
+  write_trace_json(json.key("steps"), sides[outcome.runs_in].model, *outcome.run, outcome.run->length());
 }
 
 }  // namespace microtome::rs

@@ -1,26 +1,43 @@
-// The results of compare. Each report refers to its arguments, which must outlive it.
 #pragma once
 
 #include "output/report.hpp"
+#include "rs/explain/leads.hpp"
 #include "rs/perturb/compare.hpp"
 
 namespace microtome::rs {
 
 /// One of the two things compared.
-struct ComparedRun {
+struct ComparedModel {
   std::string title;
-  const Model& model;
+  Model model;
+  /// The rest is for a comparison of two runs.
   Trace trace;
   /// Of the entities that differ first.
   std::optional<Explanation> why;
+  std::optional<Leads> leads;
 };
 
-/// `treated` names the knocked-out and forced entities that differ, which by itself is no effect.
-Report divergence_report(const std::array<ComparedRun, 2>& runs, const std::vector<Divergence>& found,
-                         const std::vector<std::string>& treated, const Budget& budget);
+struct DivergenceReport final : Report {
+  std::array<ComparedModel, 2> sides;
+  std::vector<Divergence> found;
+  /// The knocked-out and forced entities that differ, which by itself is no effect.
+  std::vector<std::string> treated;
 
-/// `observed` says what can be seen of a step.
-Report bisimilarity_report(ModelPair models, const std::array<std::string, 2>& titles, const Bisimilarity& outcome,
-                           const std::string& observed, const Budget& budget);
+  std::string_view view() const override { return "divergence"; }
+  void write_text(Terminal& out) const override;
+  void write_json(JsonWriter& json) const override;
+  void write_page_json(JsonWriter& json) const override;
+};
+
+struct BisimilarityReport final : Report {
+  std::array<ComparedModel, 2> sides;
+  Bisimilarity outcome;
+  /// What can be seen of a step.
+  std::string observed;
+
+  std::string_view view() const override { return "bisimilarity"; }
+  void write_text(Terminal& out) const override;
+  void write_json(JsonWriter& json) const override;
+};
 
 }  // namespace microtome::rs

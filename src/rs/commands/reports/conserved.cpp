@@ -26,7 +26,7 @@ struct ConservationView {
   auto all_sets() const { return std::views::iota(std::size_t{0}, found.successors.size()); }
   auto all_entities() const { return std::views::iota(std::size_t{0}, found.support.size()); }
 
-  void operator()(Terminal& out) const {
+  void write_text(Terminal& out) const {
     if (part == ConservationPart::Sets) {
       for (const std::uint32_t set : found.conserved) out.line("{}", set == 0 ? "." : join(names(set), " "));
     } else if (part == ConservationPart::DependencyGraph) {
@@ -37,7 +37,7 @@ struct ConservationView {
     }
   }
 
-  void operator()(JsonWriter& json) const {
+  void write_json(JsonWriter& json) const {
     json.key("conserved").array([&] {
       for (const std::uint32_t set : found.conserved) json.values(names(set));
     });
@@ -52,7 +52,7 @@ struct ConservationView {
     });
   }
 
-  void operator()(std::ostream& out) const {
+  void write_dot(std::ostream& out) const {
     begin_digraph(out);
     if (part == ConservationPart::BehaviourGraph) {
       for (const std::size_t set : all_sets())
@@ -71,10 +71,16 @@ struct ConservationView {
 
 }  // namespace
 
-Report conservation_report(const Model& model, const Conservation& found, ConservationPart part,
-                           const Budget& budget) {
-  const ConservationView view{model, found, part, budget};
-  return {.view = "conserved", .text = view, .json = view, .dot = view};
+void ConservationReport::write_text(Terminal& out) const {
+  ConservationView{model, found, part, out.budget()}.write_text(out);
+}
+
+void ConservationReport::write_json(JsonWriter& json) const {
+  ConservationView{model, found, part, json.budget()}.write_json(json);
+}
+
+void ConservationReport::write_dot(const Destination& to) const {
+  ConservationView{model, found, part, to.budget}.write_dot(to.stream);
 }
 
 }  // namespace microtome::rs

@@ -50,15 +50,21 @@ std::string headline_of(const Model& model, const Explanation& explanation) {
       end - start == 1 ? "at every later step" : fmt::format("every {} steps for ever", end - start));
 }
 
-Report explanation_report(const Explained& explained, const ExplanationStyle& style) {
-  ExplanationStyle page = style;
-  page.whole = true;
-  page.depth = std::min(style.depth, page_depth(explained.model));
-  return {.view = "explanation",
-          .text = [=](Terminal& out) { write_explanation_text(out, explained, style); },
-          .json = [=](JsonWriter& json) { write_explanation_json(json, explained, style); },
-          .page_json = [=](JsonWriter& json) { write_explanation_json(json, explained, page); },
-          .dot = [=](std::ostream& out) { write_explanation_dot(out, explained, style); }};
+void ExplanationReport::write_text(Terminal& out) const {
+  write_explanation_text(out, {model, trace, explanation, leads}, style);
+}
+
+void ExplanationReport::write_json(JsonWriter& json) const {
+  write_explanation_json(json, {model, trace, explanation, leads}, style);
+}
+
+void ExplanationReport::write_page_json(JsonWriter& json) const {
+  write_explanation_json(json, {model, trace, explanation, leads},
+                         {.whole = true, .depth = std::min(style.depth, page_depth(model))});
+}
+
+void ExplanationReport::write_dot(const Destination& to) const {
+  write_explanation_dot(to, {model, trace, explanation, leads}, style);
 }
 
 }  // namespace microtome::rs

@@ -3,15 +3,17 @@
 
 #include "output/report.hpp"
 #include "rs/explain/explanation.hpp"
+#include "rs/explain/leads.hpp"
 
 namespace microtome::rs {
 
-/// An explanation with what it explains. It refers to its parts, which must outlive it and any report of it.
+/// An explanation with what it explains. It refers to its parts, which must outlive it.
 struct Explained {
   const Model& model;
   const Trace& trace;
   const Explanation& explanation;
-  const Budget& budget;
+  /// Only the text shows these.
+  const std::optional<Leads>& leads;
 };
 
 struct ExplanationStyle {
@@ -21,22 +23,32 @@ struct ExplanationStyle {
   bool whole = false;
   /// How many steps to show, counted from the marks, or from the sources of a forward slice.
   Step depth = UINT64_MAX;
-  /// False inside a report that has already told of knock-outs and the like.
-  bool tells_setting = true;
+
   /// The whole run is shown up to this step at least, even if the marks come earlier.
   Step whole_until = 0;
 };
 
-Report explanation_report(const Explained& explained, const ExplanationStyle& style);
+struct ExplanationReport final : Report {
+  Model model;
+  Trace trace;
+  Explanation explanation;
+  std::optional<Leads> leads;
+  ExplanationStyle style;
+
+  std::string_view view() const override { return "explanation"; }
+  void write_text(Terminal& out) const override;
+  void write_json(JsonWriter& json) const override;
+  void write_page_json(JsonWriter& json) const override;
+  void write_dot(const Destination& to) const override;
+};
 
 void write_explanation_text(Terminal& out, const Explained& explained, const ExplanationStyle& style);
 /// Members of the open object: "kind", "at", "marks", "steps", "reasons" and more.
 void write_explanation_json(JsonWriter& json, const Explained& explained, const ExplanationStyle& style);
-void write_explanation_dot(std::ostream& out, const Explained& explained, const ExplanationStyle& style);
+void write_explanation_dot(const Destination& to, const Explained& explained, const ExplanationStyle& style);
 
 /// The member "run": steps `first` to `last` in full, with a reason for each entity's presence or absence.
-void write_whole_run_json(JsonWriter& json, const Model& model, const Trace& trace, Step first, Step last,
-                          const Budget& budget);
+void write_whole_run_json(JsonWriter& json, const Model& model, const Trace& trace, Step first, Step last);
 
 /// An array of {step, entity, present}.
 void write_marks(JsonWriter& json, const Model& model, std::span<const Mark> marks);

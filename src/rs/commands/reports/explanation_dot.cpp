@@ -91,14 +91,15 @@ class CausalGraph {
 
 }  // namespace
 
-void write_explanation_dot(std::ostream& out, const Explained& explained, const ExplanationStyle& style) {
+void write_explanation_dot(const Destination& to, const Explained& explained, const ExplanationStyle& style) {
+  std::ostream& out = to.stream;
   out << "strict ";
   begin_digraph(out, "rankdir=LR, ranksep=0.3, nodesep=0.15");
   StepReader reader(explained.model, explained.trace, explained.explanation);
   CausalGraph graph(out, explained);
   const auto [first, last] = shown_steps(explained.explanation, style);
   for (Step step = first; step <= last; ++step) {
-    explained.budget.check({"steps drawn", step - first, last - first});
+    to.budget.check({"steps drawn", step - first, last - first});
     graph.add(reader.read(step), step == first, step == last);
   }
   out << "}\n";

@@ -18,14 +18,16 @@ void write_fact(JsonWriter& json, const Model& model, const Fact& fact) {
 /// Numbers the reasons that the written steps use, and then writes those.
 class ReasonTable {
  public:
-  explicit ReasonTable(const Explanation& explanation)
-      : explanation_(explanation), places_(explanation.reasons.size()) {}
+  explicit ReasonTable(const Explanation& explanation) : explanation_(explanation) {}
 
   void cite(JsonWriter& json, std::span<const ReasonId> reasons) {
+    places_.resize(explanation_.reasons.size());
     json.key("reasons").array([&] {
       for (const ReasonId id : reasons) {
-        if (places_[id] == 0) cited_.push_back(id);
-        if (places_[id] == 0) places_[id] = cited_.size();
+        if (places_[id] == 0) {
+          cited_.push_back(id);
+          places_[id] = cited_.size();
+        }
         json.value(places_[id] - 1);
       }
     });
@@ -64,11 +66,9 @@ void write_marks(JsonWriter& json, const Model& model, std::span<const Mark> mar
   });
 }
 
-void write_whole_run_json(JsonWriter& json, const Model& model, const Trace& trace, Step first, Step last,
-                          const Budget& budget) {
-  const Explanation whole = explain(model, trace, all_facts(model, trace, first, last), budget);
-  ReasonTable table(whole);
-  std::vector<ReasonId> reasons;
+void write_whole_run_json(JsonWriter& json, const Model& model, const Trace& trace, Step first, Step last) {
+  ReasonedSteps steps(model, trace);
+  ReasonTable table(steps.explanation());
   json.key("run").object([&] {
     json.key("length").value(trace.length());
     json.key("entities").array([&] {
@@ -82,9 +82,7 @@ void write_whole_run_json(JsonWriter& json, const Model& model, const Trace& tra
       }
     });
     json.key("steps").array([&] {
-      for_each_step(model, trace, last, budget, [&](const StepRecord& record) {
-        if (record.step < first) return;
-        whole.layers.load(record.step, reasons);
+      steps.for_each(first, last, json.budget(), [&](const StepRecord& record, std::span<const ReasonId> reasons) {
         json.object([&] {
           write_step_members(json, model, record);
           table.cite(json, reasons);
@@ -132,13 +130,13 @@ void write_explanation_json(JsonWriter& json, const Explained& explained, const 
     });
   };
   json.key("steps").array(
-      [&] { for_each_kept_step(model, explained.trace, explanation, explained.budget, write_step); });
+      [&] { for_each_kept_step(model, explained.trace, explanation, json.budget(), write_step); });
   table.write(json, model);
 
   if (explanation.kind == Explanation::Kind::Why) {
     json.key("minimal").value(explanation.minimal_causes.has_value());
     json.key("causes").array([&] {
-      for_each_cause(model, explained.trace, explanation, explained.budget, [&](const Cause& cause) {
+      for_each_cause(model, explained.trace, explanation, json.budget(), [&](const Cause& cause) {
         json.object([&] {
           json.key("step").value(cause.step);
           json.key("in").value(cause.where == Where::Context ? "context" : "initial");
@@ -150,7 +148,7 @@ void write_explanation_json(JsonWriter& json, const Explained& explained, const 
   }
   if (!style.whole) return;
   const Step last = std::max(shown.second, std::min(style.whole_until, shown.first + page_depth(model)));
-  write_whole_run_json(json, model, explained.trace, shown.first, last, explained.budget);
+  write_whole_run_json(json, model, explained.trace, shown.first, last);
 }
 
 }  // namespace microtome::rs

@@ -18,7 +18,7 @@ class StepAccount {
         explanation_(explained.explanation),
         reader_(model_, explained.trace, explanation_),
         words_(model_, explanation_),
-        folder_(out) {
+        repeated_(out) {
     if (whole) index_.emplace(model_);
   }
 
@@ -27,8 +27,8 @@ class StepAccount {
     const bool is_edge = step == 0 || step == explanation_.at;
     const bool is_empty =
         kept.reasons.empty() && kept.context.empty() && (kept.result.empty() || !shows_result(step));
-    if (is_empty && !index_) return folder_.flush();
-    if (folder_.folds(step, is_edge ? std::to_string(step) : signature(kept))) return;
+    if (is_empty && !index_) return repeated_.flush();
+    if (repeated_.folds(step, is_edge ? std::to_string(step) : signature(kept))) return;
 
     out_.line("{}", out_.paint(Tone::Strong, fmt::format("Step {}", step)));
     if (shows_result(step) || index_)
@@ -37,7 +37,7 @@ class StepAccount {
     write_reasons(kept.reasons);
     if (index_ && step < explanation_.at && !model_.network) write_other_firings(kept);
   }
-  void finish() { folder_.flush(); }
+  void finish() { repeated_.flush(); }
 
  private:
   /// In an explanation the reasons already name every fact.
@@ -102,7 +102,7 @@ class StepAccount {
   const Explanation& explanation_;
   StepReader reader_;
   ReasonWords words_;
-  Folder folder_;
+  RepeatedSteps repeated_;
   /// Only when the whole run is shown.
   std::optional<FiringIndex> index_;
 };
@@ -122,10 +122,9 @@ std::string opening(const Model& model, const Explanation& explanation) {
 void write_explanation_text(Terminal& out, const Explained& explained, const ExplanationStyle& style) {
   const Explanation& explanation = explained.explanation;
   const bool is_why = explanation.kind == Kind::Why;
-  if (style.tells_setting) write_setting(out, explained.model);
   if (!style.occasion.empty()) out.wrapped("", style.occasion);
   out.wrapped("", out.paint(Tone::Strong, opening(explained.model, explanation)));
-  if (is_why) write_leads(out, explained);
+  if (explained.leads) write_leads(out, explained);
   out.line();
   if (is_why && !explanation.reasons.empty())
     out.line("{}", out.paint(Tone::Strong, "How it came about, latest step first"));
@@ -133,13 +132,13 @@ void write_explanation_text(Terminal& out, const Explained& explained, const Exp
 
   const auto [first, last] = shown_steps(explanation, style);
   const auto note_cut = [&](Step from, Step to) {
-    out.line("{}", out.paint(Tone::Faint, fmt::format("({}: cut by --depth)", step_range(from, to))));
+    out.line("{}", out.paint(Tone::Faint, fmt::format("({}: cut by " OPTION("depth") ")", step_range(from, to))));
   };
   const bool cuts_start = first > 0 && explanation.kind != Kind::Forward;
   if (cuts_start && !is_why) note_cut(0, first - 1);
   StepAccount account(out, explained, style.whole);
   for (Step i = 0; i <= last - first; ++i) {
-    explained.budget.check({"steps written", i, last - first});
+    out.budget().check({"steps written", i, last - first});
     account.write(is_why ? last - i : first + i);
   }
   account.finish();

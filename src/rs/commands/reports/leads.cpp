@@ -56,7 +56,7 @@ void write_causes(Terminal& out, const Model& model, std::vector<RootCause> caus
   constexpr std::size_t most_further_names = 20;
   const std::size_t count = left_out.size();
   sort_unique(left_out);
-  out.wrapped("  - ", fmt::format("and {} more, which --json lists: {}", grouped(count),
+  out.wrapped("  - ", fmt::format("and {} more, which " OPTION("json") " lists: {}", grouped(count),
                                   prose_list(shown_amounts(model, left_out), "and", most_further_names)));
 }
 
@@ -89,8 +89,9 @@ bool is_initial_absence(const RootCause& cause) {
 }  // namespace
 
 void write_leads(Terminal& out, const Explained& explained) {
-  const auto& [model, trace, why, budget] = explained;
-  const Leads leads = find_leads(model, trace, why, budget);
+  const Model& model = explained.model;
+  const Explanation& why = explained.explanation;
+  const Leads& leads = *explained.leads;
   if (!leads.mends.empty()) {
     out.line();
     out.line("{}", out.paint(Tone::Notice, leads.mends.size() == 1 ? "Likely mistake" : "Likely mistakes"));

@@ -41,28 +41,25 @@ void write_group(Terminal& out, const Model& model, std::span<const Finding> gro
 
 }  // namespace
 
-Report lint_report(const Model& model, const std::vector<Finding>& findings, bool lists_all) {
-  Report report{.view = "lint"};
-  report.text = [&, lists_all](Terminal& out) {
-    for (std::span<const Finding> rest = findings; !rest.empty();) {
-      const auto count = static_cast<std::size_t>(std::ranges::count(rest, rest[0].rule, &Finding::rule));
-      write_group(out, model, rest.first(count), lists_all);
-      rest = rest.subspan(count);
-    }
-    constexpr std::size_t few = 8;
-    out.line("{}.{}", findings.empty() ? "No findings" : counted(findings.size(), "finding"),
-             findings.size() > few && !lists_all ? " --all lists each one." : "");
-  };
-  report.json = [&](JsonWriter& json) {
-    json.key("findings").objects(findings, [&](const Finding& finding) {
-      json.key("rule").value(finding.rule->name);
-      json.key("line").value(finding.line == 0 ? std::nullopt : std::optional(finding.line));
-      json.key("entity").value(finding.entity ? std::optional(model.entities[*finding.entity]) : std::nullopt);
-      json.key("message").value(finding.message);
-      json.key("suggestions").values(finding.suggestions);
-    });
-  };
-  return report;
+void LintReport::write_text(Terminal& out) const {
+  for (std::span<const Finding> rest = findings; !rest.empty();) {
+    const auto count = static_cast<std::size_t>(std::ranges::count(rest, rest[0].rule, &Finding::rule));
+    write_group(out, model, rest.first(count), lists_all);
+    rest = rest.subspan(count);
+  }
+  constexpr std::size_t few = 8;
+  out.line("{}.{}", findings.empty() ? "No findings" : counted(findings.size(), "finding"),
+           findings.size() > few && !lists_all ? " " OPTION("all") " lists each one." : "");
+}
+
+void LintReport::write_json(JsonWriter& json) const {
+  json.key("findings").objects(findings, [&](const Finding& finding) {
+    json.key("rule").value(finding.rule->name);
+    json.key("line").value(finding.line == 0 ? std::nullopt : std::optional(finding.line));
+    json.key("entity").value(finding.entity ? std::optional(model.entities[*finding.entity]) : std::nullopt);
+    json.key("message").value(finding.message);
+    json.key("suggestions").values(finding.suggestions);
+  });
 }
 
 }  // namespace microtome::rs

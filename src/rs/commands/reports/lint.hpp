@@ -5,7 +5,15 @@
 
 namespace microtome::rs {
 
-/// Unless `lists_all`, the text sums up a rule with many findings. The arguments must outlive the report.
-Report lint_report(const Model& model, const std::vector<Finding>& findings, bool lists_all);
+struct LintReport final : Report {
+  Model model;
+  std::vector<Finding> findings;
+  /// Without this, the text sums up a rule with many findings.
+  bool lists_all = false;
+
+  std::string_view view() const override { return "lint"; }
+  void write_text(Terminal& out) const override;
+  void write_json(JsonWriter& json) const override;
+};
 
 }  // namespace microtome::rs

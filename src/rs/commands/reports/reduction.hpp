@@ -5,7 +5,16 @@
 
 namespace microtome::rs {
 
-/// `written` is the file that the reduced model went to, if any.
-Report reduction_report(const Model& model, const Reduction& reduction, const std::optional<std::string>& written);
+struct ReductionReport final : Report {
+  Model model;
+  std::vector<EntityId> removed_entities;
+  std::vector<ReactionId> removed_reactions;
+  /// The file that the reduced model went to, if any.
+  std::optional<std::string> written;
+
+  std::string_view view() const override { return "reduce"; }
+  void write_text(Terminal& out) const override;
+  void write_json(JsonWriter& json) const override;
+};
 
 }  // namespace microtome::rs

@@ -4,7 +4,7 @@
 
 namespace microtome::rs {
 
-bool Folder::folds(Step step, std::string signature) {
+bool RepeatedSteps::folds(Step step, std::string signature) {
   constexpr std::size_t longest_cycle = 128;
   if (period_ == 0 || recent_[period_ - 1].second != signature) {
     flush();
@@ -21,7 +21,7 @@ bool Folder::folds(Step step, std::string signature) {
   return period_ != 0;
 }
 
-void Folder::flush() {
+void RepeatedSteps::flush() {
   if (period_ == 0) return;
   const auto [low, high] = std::minmax(first_, last_);
   std::string text = step_range(low, high) + ": the same";

@@ -10,9 +10,9 @@
 namespace microtome::rs {
 
 /// Folds the steps of an account that repeat earlier ones, singly or as a cycle, into one line.
-class Folder {
+class RepeatedSteps {
  public:
-  explicit Folder(Terminal& out) : out_(out) {}
+  explicit RepeatedSteps(Terminal& out) : out_(out) {}
 
   /// Whether the step is folded; if not, the caller shows it. Steps come in order, rising or falling,
   /// and equal steps have equal signatures.

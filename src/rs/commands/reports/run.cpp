@@ -37,11 +37,13 @@ void write_state_text(Terminal& out, const Model& model, Step step, const State&
 void write_ending(Terminal& out, const Run& run, RunStyle style) {
   out.line();
   if (run.ending == Ending::Bound) {
-    out.line("Ran {}. The context could go on; --steps sets how far.", counted(run.steps, "step"));
+    out.line("Ran {}. The context could go on; " OPTION("steps") " sets how far.", counted(run.steps, "step"));
+  } else if (run.ending == Ending::CutShort) {
+    out.line("Ran {}.", counted(run.steps, "step"));
   } else {
     out.line("The context stopped after {}.", counted(run.steps, "step"));
   }
-  if (run.made_choices) out.line("Its choices were made at random, with --seed {}.", style.seed);
+  if (run.made_choices) out.line("Its choices were made at random, with " OPTION("seed") " {}.", style.seed);
 }
 
 void write_run_csv(std::ostream& out, const Model& model, const Run& run, RunStyle style, const Budget& budget) {
@@ -66,6 +68,15 @@ void write_run_csv(std::ostream& out, const Model& model, const Run& run, RunSty
   }
 }
 
+void write_result_lines(std::ostream& out, const Model& model, const Run& run, RunStyle style,
+                        const Budget& budget) {
+  for (Step step = style.last_only ? run.steps : 1; step <= run.steps; ++step) {
+    budget.poll({"steps written", step, run.steps});
+    const Pool result = style.last_only ? run.last.result : run.trace.result(step);
+    out << (result.empty() ? "." : join(json_amounts(model, result.amounts()), " ")) << '\n';
+  }
+}
+
 }  // namespace
 
 void write_step_members(JsonWriter& json, const Model& model, const StepRecord& record) {
@@ -77,24 +88,23 @@ void write_step_members(JsonWriter& json, const Model& model, const StepRecord& 
   });
 }
 
-void write_trace_json(JsonWriter& json, const Model& model, const Trace& trace, Step last, const Budget& budget,
-                      bool labels) {
+void write_trace_json(JsonWriter& json, const Model& model, const Trace& trace, Step last, bool labels) {
   json.array([&] {
-    for_each_step(model, trace, last, budget, [&](const StepRecord& record) {
+    for_each_step(model, trace, last, json.budget(), [&](const StepRecord& record) {
       write_step_json(json, model, record, labels && record.step < trace.length());
     });
   });
 }
 
-void write_trace_text(Terminal& out, const Model& model, const Trace& trace, const Budget& budget, bool labels) {
-  Folder folder(out);
-  for_each_step(model, trace, trace.length(), budget, [&](const StepRecord& record) {
+void write_trace_text(Terminal& out, const Model& model, const Trace& trace, bool labels) {
+  RepeatedSteps repeated(out);
+  for_each_step(model, trace, trace.length(), out.budget(), [&](const StepRecord& record) {
     const bool is_last = record.step == trace.length();
     std::string signature = is_last ? "last" : "";
     sign(signature, record.state.result.amounts());
     sign(signature, record.state.pending);
     sign(signature, record.context.amounts());
-    if (folder.folds(record.step, std::move(signature))) return;
+    if (repeated.folds(record.step, std::move(signature))) return;
 
     write_state_text(out, model, record.step, record.state);
     if (is_last) return;
@@ -111,47 +121,38 @@ void write_trace_text(Terminal& out, const Model& model, const Trace& trace, con
   });
 }
 
-void write_result_lines(std::ostream& out, const Model& model, const Run& run, RunStyle style,
-                        const Budget& budget) {
-  for (Step step = style.last_only ? run.steps : 1; step <= run.steps; ++step) {
-    budget.poll({"steps written", step, run.steps});
-    const Pool result = style.last_only ? run.last.result : run.trace.result(step);
-    out << (result.empty() ? "." : join(json_amounts(model, result.amounts()), " ")) << '\n';
+void RunReport::write_text(Terminal& out) const {
+  if (style.result_lines) return write_result_lines(out.stream(), model, run, style, out.budget());
+  if (style.last_only) {
+    write_state_text(out, model, run.steps, run.last);
+  } else {
+    write_trace_text(out, model, run.trace, style.labels);
   }
+  write_ending(out, run, style);
 }
 
-Report run_report(const Model& model, const Run& run, RunStyle style, const Budget& budget) {
-  Report report{.view = "run"};
-  report.text = [&, style](Terminal& out) {
-    write_setting(out, model);
-    if (style.last_only) {
-      write_state_text(out, model, run.steps, run.last);
-    } else {
-      write_trace_text(out, model, run.trace, budget, style.labels);
-    }
-    write_ending(out, run, style);
-  };
-  report.json = [&, style](JsonWriter& json) {
-    json.key("stopped").value(run.ending == Ending::Stopped);
-    json.key("steps");
-    if (style.last_only) {
-      json.array([&] { write_step_json(json, model, {run.steps, run.last, empty_pool(model), {}}, false); });
-    } else {
-      write_trace_json(json, model, run.trace, run.steps, budget, style.labels);
-    }
-    if (style.whole) write_whole_run_json(json, model, run.trace, 0, run.steps, budget);
-  };
-  report.page_json = [&](JsonWriter& json) {
-    write_whole_run_json(json, model, run.trace, run.steps - std::min(run.steps, page_depth(model)), run.steps,
-                         budget);
-  };
-  report.dot = [&](std::ostream& out) {
-    std::vector<Mark> marks = all_facts(model, run.trace, 0, run.steps);
-    std::erase_if(marks, [](const Mark& mark) { return !mark.fact.present; });
-    write_explanation_dot(out, {model, run.trace, slice_back(model, run.trace, marks, budget), budget}, {});
-  };
-  report.csv = [&, style](std::ostream& out) { write_run_csv(out, model, run, style, budget); };
-  return report;
+void RunReport::write_json(JsonWriter& json) const {
+  json.key("stopped").value(run.ending == Ending::Stopped);
+  json.key("steps");
+  if (style.last_only) {
+    json.array([&] { write_step_json(json, model, {run.steps, run.last, empty_pool(model), {}}, false); });
+  } else {
+    write_trace_json(json, model, run.trace, run.steps, style.labels);
+  }
+  if (style.whole) write_whole_run_json(json, model, run.trace, 0, run.steps);
+}
+
+void RunReport::write_page_json(JsonWriter& json) const {
+  write_whole_run_json(json, model, run.trace, run.steps - std::min(run.steps, page_depth(model)), run.steps);
+}
+
+void RunReport::write_csv(const Destination& to) const {
+  write_run_csv(to.stream, model, run, style, to.budget);
+}
+
+void RunReport::write_dot(const Destination& to) const {
+  if (!causal_graph) return Report::write_dot(to);
+  write_explanation_dot(to, {model, run.trace, *causal_graph, std::nullopt}, {});
 }
 
 }  // namespace microtome::rs

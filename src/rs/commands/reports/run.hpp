@@ -1,6 +1,7 @@
 #pragma once
 
 #include "output/report.hpp"
+#include "rs/explain/explanation.hpp"
 #include "rs/sim/run.hpp"
 
 namespace microtome::rs {
@@ -11,23 +12,32 @@ struct RunStyle {
   bool labels = false;
   /// Whether the JSON gives a reason for every entity at every step, as the page needs.
   bool whole = false;
+  /// Whether the text is brsim's: the results from step 1 on, a line each.
+  bool result_lines = false;
   std::uint64_t seed = 1;
 };
 
-/// The report refers to its arguments, which must outlive it.
-Report run_report(const Model& model, const Run& run, RunStyle style, const Budget& budget);
+struct RunReport final : Report {
+  Model model;
+  Run run;
+  RunStyle style;
+  /// Only if a graph is wanted.
+  std::optional<Explanation> causal_graph;
 
-/// brsim's output: the results from step 1 on, a line each.
-void write_result_lines(std::ostream& out, const Model& model, const Run& run, RunStyle style,
-                        const Budget& budget);
+  std::string_view view() const override { return "run"; }
+  void write_text(Terminal& out) const override;
+  void write_json(JsonWriter& json) const override;
+  void write_page_json(JsonWriter& json) const override;
+  void write_csv(const Destination& to) const override;
+  void write_dot(const Destination& to) const override;
+  bool is_document(Form form) const override { return form == Form::Text && style.result_lines; }
+};
 
 /// "step", "result", "context" and "fired", into the open object.
 void write_step_members(JsonWriter& json, const Model& model, const StepRecord& record);
 /// The array of {step, result, context, fired} for states 0 to `last`.
-void write_trace_json(JsonWriter& json, const Model& model, const Trace& trace, Step last, const Budget& budget,
-                      bool labels = false);
+void write_trace_json(JsonWriter& json, const Model& model, const Trace& trace, Step last, bool labels = false);
 /// The same for people. A step that repeats the one before it is folded.
-void write_trace_text(Terminal& out, const Model& model, const Trace& trace, const Budget& budget,
-                      bool labels = false);
+void write_trace_text(Terminal& out, const Model& model, const Trace& trace, bool labels = false);
 
 }  // namespace microtome::rs

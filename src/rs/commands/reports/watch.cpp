@@ -3,25 +3,31 @@
 #include "support/text.hpp"
 
 namespace microtome::rs {
+namespace {
 
-Report unviolated_report(const Watch& watch, const std::string& monitor, Step bound) {
-  const bool holds = watch.verdict == Watch::Verdict::Holds;
-  const std::string scope = watch.searched  ? "on every run"
-                            : watch.repeats ? "on the run, which repeats itself for ever"
-                                            : "on the whole run";
-  const std::string summary =
-      holds ? fmt::format("The monitor '{}' holds {}.", monitor, scope)
-            : fmt::format("The monitor '{}' is not violated within the bound of {}. Later steps are undecided.",
-                          monitor, counted(bound, "step"));
-  return {.view = "unviolated",
-          .text = [=](Terminal& out) { out.wrapped("", out.paint(holds ? Tone::Good : Tone::Notice, summary)); },
-          .json =
-              [=](JsonWriter& json) {
-                json.key("verdict").value(holds ? "holds" : "unknown");
-                json.key("summary").value(summary);
-                json.key("at").value(std::nullopt);
-                json.key("steps").array([] {});
-              }};
+std::string unviolated_summary(const UnviolatedReport& report) {
+  if (report.watch.verdict != Verdict::Holds) {
+    return fmt::format("The monitor '{}' is not violated within the bound of {}. Later steps are undecided.",
+                       report.monitor, counted(report.bound, "step"));
+  }
+  std::string_view scope = "on the whole run";
+  if (report.watch.repeats) scope = "on the run, which repeats itself for ever";
+  if (report.watch.searched) scope = "on every run";
+  return fmt::format("The monitor '{}' holds {}.", report.monitor, scope);
+}
+
+}  // namespace
+
+void UnviolatedReport::write_text(Terminal& out) const {
+  out.wrapped("",
+              out.paint(watch.verdict == Verdict::Holds ? Tone::Good : Tone::Notice, unviolated_summary(*this)));
+}
+
+void UnviolatedReport::write_json(JsonWriter& json) const {
+  json.key("verdict").value(name_of(watch.verdict));
+  json.key("summary").value(unviolated_summary(*this));
+  json.key("at").value(std::nullopt);
+  json.key("steps").array([] {});
 }
 
 }  // namespace microtome::rs

@@ -5,7 +5,16 @@
 
 namespace microtome::rs {
 
-/// Says that nothing violated the monitor, and whether that is proved or only true of the first `bound` steps.
-Report unviolated_report(const Watch& watch, const std::string& monitor, Step bound);
+/// Says that nothing violated a monitor, and whether that is proved or only true of the first `bound` steps.
+struct UnviolatedReport final : Report {
+  Watch watch;
+  std::string monitor;
+  Step bound = 0;
+
+  std::string_view view() const override { return "unviolated"; }
+  void write_text(Terminal& out) const override;
+  void write_json(JsonWriter& json) const override;
+  bool tells_of_limits() const override { return true; }
+};
 
 }  // namespace microtome::rs

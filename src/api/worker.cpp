@@ -1,0 +1,222 @@
+#include <nlohmann/json.hpp>
+
+#include <condition_variable>
+#include <deque>
+#include <istream>
+#include <mutex>
+#include <sstream>
+#include <thread>
+
+#include "api/access.hpp"
+#include "api/notations.hpp"
+#include "api/worker_messages.hpp"
+#include "support/text.hpp"
+
+namespace microtome::api {
+namespace {
+
+struct Job {
+  /// The JSON that the client chose to know the answers by.
+  std::string id = "null";
+  nlohmann::json message;
+  /// Why the line is no message, if it is none.
+  std::string fault;
+  bool is_cancelled = false;
+};
+
+Job job_of(const std::string& line) {
+  Job job{.message = nlohmann::json::parse(line, nullptr, false)};
+  if (!job.message.is_object()) {
+    job.fault = "this line is not a JSON object";
+  } else if (job.message.contains("id") && job.message["id"].is_structured()) {
+    job.fault = "'id' must be a string or a number";
+  } else if (job.message.contains("id")) {
+    job.id = job.message["id"].dump();
+  }
+  return job;
+}
+
+/// One thread reads lines, so that a cancellation is heard at once. Another answers the messages in their order.
+class Worker {
+ public:
+  Worker(std::ostream& out, std::atomic<bool>& stop) : out_(out), stop_(stop) {}
+
+  void serve(std::istream& in) {
+    std::thread answering([&] {
+      while (const std::optional<Job> job = next_job()) answer(*job);
+    });
+    for (std::string line; std::getline(in, line);) {
+      if (line.find_first_not_of(" \t\r") != std::string::npos) accept(job_of(line));
+    }
+    {
+      const std::lock_guard lock(queue_mutex_);
+      input_has_ended_ = true;
+    }
+    queue_changed_.notify_one();
+    answering.join();
+  }
+
+ private:
+  void accept(Job job) {
+    const std::lock_guard lock(queue_mutex_);
+    if (job.fault.empty() && job.message.contains("cancel") && job.message["cancel"].is_primitive()) {
+      const std::string target = job.message["cancel"].dump();
+      if (target == id_in_hand_) stop_ = true;
+      for (Job& waiting : queue_) waiting.is_cancelled = waiting.is_cancelled || waiting.id == target;
+      return;
+    }
+    queue_.push_back(std::move(job));
+    queue_changed_.notify_one();
+  }
+
+  std::optional<Job> next_job() {
+    std::unique_lock lock(queue_mutex_);
+    id_in_hand_.clear();
+    queue_changed_.wait(lock, [&] { return !queue_.empty() || input_has_ended_; });
+    if (queue_.empty()) return std::nullopt;
+    Job job = std::move(queue_.front());
+    queue_.pop_front();
+    id_in_hand_ = job.id;
+    stop_ = job.is_cancelled;
+    return job;
+  }
+
+  void send_line(const Job& job, const std::function<void(JsonWriter&)>& fill) {
+    std::ostringstream text;
+    JsonWriter json({text});
+    json.object([&] {
+      json.key("id").raw(job.id);
+      fill(json);
+    });
+    // JSON has a bare line end only between values, where it means nothing.
+    std::string line = std::move(text).str();
+    std::erase(line, '\n');
+    const std::lock_guard lock(out_mutex_);
+    out_ << line << std::endl;
+  }
+
+  void send_failure(const Job& job, Status status, const Message& message) {
+    send_line(job, [&](JsonWriter& json) {
+      write_status(json, status);
+      json.key("error").object([&] { write_message(json, message); });
+    });
+  }
+
+  void answer(const Job& job) {
+    Spelling spelling = flag_of;
+    try {
+      if (!job.fault.empty()) throw InputError(job.fault);
+      const Context context = context_for(job);
+      spelling = command::spelling_of(context);
+      if (job.message.contains("command")) return run(job, context);
+      if (job.message.contains("load")) return load(job, context);
+      if (job.message.contains("unload")) {
+        models_.erase(model_named(*text_in(job.message, "unload")));
+      } else if (!job.message.contains("describe")) {
+        throw InputError("a message needs one of the keys 'command', 'load', 'unload', 'describe' and 'cancel'");
+      }
+      send_line(job, [&](JsonWriter& json) {
+        write_status(json, Status::Done);
+        if (job.message.contains("describe")) write_commands(json);
+      });
+    } catch (const InputError& error) {
+      send_failure(job, Status::BadInput, command::message_of("error", error.diagnostic(), spelling));
+    } catch (const LimitReached& limit) {
+      send_failure(job, stop_ ? Status::Interrupted : Status::Undecided,
+                   command::message_of("undecided", {.message = limit.what()}, spelling));
+    } catch (const std::exception& error) {
+      send_failure(
+          job, Status::InternalError,
+          command::message_of("error",
+                              {.message = error.what(), .hint = "this is a fault in Microtome; please report it"},
+                              spelling));
+    }
+  }
+
+  Context context_for(const Job& job) {
+    Context context = context_in(job.message);
+    context.stop = &stop_;
+    context.on_progress = [&](std::string_view unit, std::uint64_t done, std::uint64_t total) {
+      send_line(job, [&](JsonWriter& json) {
+        json.key("progress").object([&] {
+          json.key("unit").value(unit);
+          json.key("done").value(done);
+          json.key("total").value(total == 0 ? std::nullopt : std::optional(total));
+        });
+      });
+    };
+    const auto pass_on = [&](const char* key, const Message& message) {
+      send_line(job, [&](JsonWriter& json) { json.key(key).object([&] { write_message(json, message); }); });
+    };
+    context.on_message = [=](const Message& message) { pass_on("message", message); };
+    context.on_overrun = [=](Status /*status*/, const Message& message) { pass_on("overrun", message); };
+    return context;
+  }
+
+  std::map<std::string, command::ModelFile>::iterator model_named(const std::string& name) {
+    const auto found = models_.find(name);
+    if (found == models_.end())
+      throw InputError(fmt::format("no model is loaded as '{}'", name), "'load' gives a model's name");
+    return found;
+  }
+
+  void load(const Job& job, const Context& context) {
+    const Source source = command::read_source(context, own_or_bundled(*text_in(job.message, "load"), context));
+    command::ModelFile loaded = command::load(catalogue(), source, text_in(job.message, "format"), context);
+    const std::string name = text_in(job.message, "as").value_or(source.name());
+    const command::ModelFile& file = models_.insert_or_assign(name, std::move(loaded)).first->second;
+    send_line(job, [&](JsonWriter& json) {
+      write_status(json, Status::Done);
+      json.key("model").value(name);
+      json.key("format").value(file.format->name);
+      json.key("kind").value(file.format->kind);
+      json.key("warnings").objects(file.kept_warnings, [&](const Diagnostic& warning) {
+        write_message(json, command::message_of("warning", warning, command::spelling_of(context)));
+      });
+    });
+  }
+
+  void run(const Job& job, const Context& context) {
+    const Request request = request_in(job.message);
+    const std::optional<std::string> name = text_in(job.message, "model");
+    const std::optional<std::string> path = text_in(job.message, "file");
+    if (name.has_value() == path.has_value())
+      throw InputError("give either 'model', the name of a loaded model, or 'file', the path of one");
+    std::variant<const command::ModelFile*, std::string> model = own_or_bundled(path.value_or(""), context);
+    if (name) model = &model_named(*name)->second;
+
+    command::Rendered rendered;
+    const command::Result result = command::execute(catalogue(), model, request, context, &rendered);
+    send_line(job, [&](JsonWriter& json) {
+      write_status(json, result.status);
+      json.key("complete").value(result.limit.empty());
+      for (const auto& [form, text] : rendered) {
+        json.key(command::name_of(form));
+        if (form == Form::Json) {
+          json.raw(text);
+        } else {
+          json.value(text);
+        }
+      }
+    });
+  }
+
+  std::ostream& out_;
+  std::mutex out_mutex_;
+  std::atomic<bool>& stop_;
+  std::map<std::string, command::ModelFile> models_;
+
+  std::mutex queue_mutex_;
+  std::condition_variable queue_changed_;
+  std::deque<Job> queue_;
+  std::string id_in_hand_;
+  bool input_has_ended_ = false;
+};
+
+}  // namespace
+
+}  // namespace microtome::api
+
+void microtome::serve(std::istream& in, std::ostream& out, std::atomic<bool>& stop) {
+  api::Worker(out, stop).serve(in);
+}

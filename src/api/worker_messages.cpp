@@ -1,0 +1,139 @@
+#include "api/worker_messages.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <sstream>
+
+#include "api/access.hpp"
+#include "support/text.hpp"
+
+namespace microtome::api {
+namespace {
+
+/// A string or a number, or an array of those.
+std::vector<std::string> values_of(const nlohmann::json& value, std::string_view key) {
+  std::vector<std::string> values;
+  const auto add = [&](const nlohmann::json& item) {
+    if (!item.is_string() && !item.is_number())
+      throw InputError(fmt::format("'{}' takes strings or numbers, not a JSON {}", key, item.type_name()));
+    values.push_back(item.is_string() ? item.get<std::string>() : item.dump());
+  };
+  if (value.is_array()) {
+    for (const nlohmann::json& item : value) add(item);
+  } else {
+    add(value);
+  }
+  return values;
+}
+
+const nlohmann::json& object_in(const nlohmann::json& message, const char* key) {
+  static const nlohmann::json empty = nlohmann::json::object();
+  if (!message.contains(key)) return empty;
+  if (!message[key].is_object()) throw InputError(fmt::format("'{}' must be an object", key));
+  return message[key];
+}
+
+std::string with_replaced(std::string_view text, char from, char to) {
+  std::string changed(text);
+  std::ranges::replace(changed, from, to);
+  return changed;
+}
+
+std::string_view name_of(OptionInfo::Type type) {
+  switch (type) {
+    case OptionInfo::Type::Switch: return "switch";
+    case OptionInfo::Type::Text: return "text";
+    case OptionInfo::Type::Texts: return "texts";
+    case OptionInfo::Type::Count: return "count";
+    case OptionInfo::Type::Number: return "number";
+    case OptionInfo::Type::Size: return "size";
+    default: return "choice";
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> text_in(const nlohmann::json& message, const char* key) {
+  if (!message.contains(key)) return std::nullopt;
+  if (!message[key].is_string()) throw InputError(fmt::format("'{}' must be a string", key));
+  return message[key].get<std::string>();
+}
+
+Request request_in(const nlohmann::json& message) {
+  Request request{text_in(message, "command").value_or("")};
+  for (const auto& [key, value] : object_in(message, "options").items()) {
+    if (value.is_null() || value == false) continue;
+    request.options[with_replaced(key, '_', '-')] =
+        value == true ? std::vector<std::string>() : values_of(value, key);
+  }
+  if (message.contains("operands")) request.operands = values_of(message["operands"], "operands");
+  for (const std::string& name :
+       message.contains("forms") ? values_of(message["forms"], "forms") : std::vector<std::string>{"json"}) {
+    const auto* const known = std::ranges::find(command::all_forms, name, command::name_of);
+    if (known == command::all_forms.end())
+      throw InputError(fmt::format("unknown form '{}'", name),
+                       "the forms are " + prose_list(texts_of(command::all_forms, command::name_of)));
+    if (std::ranges::count(request.forms, *known) == 0) request.forms.push_back(*known);
+  }
+  return request;
+}
+
+Context context_in(const nlohmann::json& message) {
+  Context context;
+  const nlohmann::json& files = object_in(message, "files");
+  for (const auto& entry : files.items()) context.files[entry.key()] = *text_in(files, entry.key().c_str());
+  const std::string spelling = text_in(message, "spelling").value_or("flag");
+  if (spelling == "keyword") {
+    context.spelling = [](std::string_view id) { return "`" + with_replaced(id, '-', '_') + "`"; };
+  } else if (spelling != "flag") {
+    throw InputError(fmt::format("'spelling' is \"flag\" or \"keyword\", not '{}'", spelling));
+  }
+  return context;
+}
+
+void write_status(JsonWriter& json, Status status) {
+  static const std::map<Status, std::string_view> names{{Status::Done, "done"},
+                                                        {Status::Violated, "violated"},
+                                                        {Status::BadInput, "error"},
+                                                        {Status::Undecided, "undecided"},
+                                                        {Status::InternalError, "internal error"},
+                                                        {Status::Interrupted, "interrupted"}};
+  json.key("status").value(names.at(status));
+  json.key("exit").value(static_cast<int>(status));
+}
+
+void write_message(JsonWriter& json, const Message& message) {
+  json.key("severity").value(message.severity);
+  json.key("text").value(message.text);
+  json.key("hint").value(message.hint);
+  json.key("file").value(message.file);
+  json.key("line").value(message.line);
+  json.key("column").value(message.column);
+  json.key("printed").value(message.printed);
+}
+
+void write_commands(JsonWriter& json) {
+  json.key("version").value(version());
+  json.key("commands").objects(commands(), [&](const CommandInfo& command) {
+    json.key("name").value(command.name);
+    json.key("kind").value(command.kind);
+    json.key("selector").value(command.selector);
+    json.key("summary").value(command.summary);
+    json.key("example").value(command.example);
+    json.key("operands").value(command.operands);
+    json.key("options").objects(command.options, [&](const OptionInfo& option) {
+      json.key("id").value(option.id);
+      json.key("flag").value(option.flag);
+      json.key("type").value(name_of(option.type));
+      json.key("value").value(option.value);
+      json.key("help").value(option.help);
+      json.key("default").value(option.default_value);
+      json.key("choices").values(option.choices);
+      if (option.type == OptionInfo::Type::Count) json.key("range").values(std::array{option.least, option.most});
+      json.key("needs").values(option.needs);
+      json.key("excludes").values(option.excludes);
+    });
+  });
+}
+
+}  // namespace microtome::api

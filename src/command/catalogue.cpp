@@ -1,0 +1,121 @@
+#include "command/catalogue.hpp"
+
+#include <algorithm>
+
+#include "support/sorted.hpp"
+#include "support/suggest.hpp"
+#include "support/text.hpp"
+
+namespace microtome::command {
+namespace {
+
+OptionTable all_options_of(const Command& command) {
+  CommonOptions common;
+  return command.new_request().options + common_options_of(command, common);
+}
+
+/// `entries` are all those of the command's name, and `chosen` is one of them.
+void refuse_foreign_options(const Given& given, const Command& chosen,
+                            const std::vector<const Command*>& entries) {
+  const OptionTable own = all_options_of(chosen);
+  for (const auto& [id, values] : given) {
+    if (find_option(own, id) != nullptr) continue;
+    for (const Command* other : entries) {
+      if (other->kind != chosen.kind || find_option(all_options_of(*other), id) == nullptr) continue;
+      if (!chosen.selector.empty()) refuse_combination(chosen.selector, id);
+      throw InputError(fmt::format("{} needs {}", option_name(id), option_name(other->selector)));
+    }
+    throw InputError(fmt::format("{} does not apply to {}", option_name(id), chosen.kind),
+                     fmt::format("see 'microtome {} --help'", chosen.name));
+  }
+}
+
+}  // namespace
+
+bool lists(std::string_view list, std::string_view item) {
+  return std::ranges::count(split_words(list), item) > 0;
+}
+
+Catalogue::Catalogue(const std::vector<Notation>& notations, std::span<const std::string_view> order,
+                     Detector detect)
+    : detect_(detect) {
+  for (const Notation& notation : notations) {
+    formats_.insert(formats_.end(), notation.formats.begin(), notation.formats.end());
+    commands_.insert(commands_.end(), notation.commands.begin(), notation.commands.end());
+  }
+  std::ranges::stable_sort(commands_, {}, [&](const Command& command) {
+    return std::pair(std::ranges::find(order, command.name), command.name);
+  });
+}
+
+void Catalogue::refuse_unknown_names(const microtome::Request& request, const Spelling& spelling) const {
+  std::vector<std::string> names;
+  std::vector<std::string> options;
+  for (const Command& command : commands_) {
+    if (names.empty() || names.back() != command.name) names.emplace_back(command.name);
+    if (command.name != request.command) continue;
+    for (const Option& option : all_options_of(command)) options.push_back(spelling(option.id));
+  }
+  if (options.empty()) {
+    const std::string near = did_you_mean(request.command, names);
+    throw InputError(fmt::format("unknown command '{}'", request.command),
+                     near.empty() ? "the commands are " + prose_list(names) : near);
+  }
+  sort_unique(options);
+  for (const auto& [id, values] : request.options) {
+    if (std::ranges::binary_search(options, spelling(id))) continue;
+    const std::string near = did_you_mean(spelling(id), options);
+    throw InputError(fmt::format("unknown option '{}'", spelling(id)),
+                     near.empty() ? fmt::format("see 'microtome {} --help'", request.command) : near);
+  }
+}
+
+const Command& Catalogue::command_for(const microtome::Request& request, const ModelFile& file) const {
+  std::vector<const Command*> entries;
+  std::vector<std::string> kinds;
+  const Command* chosen = nullptr;
+  for (const Command& command : commands_) {
+    if (command.name != request.command) continue;
+    entries.push_back(&command);
+    if (command.selector.empty()) kinds.emplace_back(command.kind);
+    const bool fits = command.selector.empty() ? chosen == nullptr : request.options.contains(command.selector);
+    if (fits && command.kind == file.format->kind) chosen = &command;
+  }
+  if (chosen == nullptr) {
+    throw InputError(Diagnostic{.message = fmt::format("'{}' takes {}, and this is {}", request.command,
+                                                       prose_list(kinds, "or"), file.format->kind),
+                                .hint = "if the format was misjudged, name it with " OPTION("format"),
+                                .file = file.source.name()});
+  }
+  refuse_foreign_options(request.options, *chosen, entries);
+  return *chosen;
+}
+
+const Format& Catalogue::format_named(std::string_view name) const {
+  const std::string lowered = lower_case(name);
+  for (const Format& format : formats_) {
+    if (format.name == lowered || lists(format.other_names, lowered)) return format;
+  }
+  throw InputError(
+      fmt::format("unknown format '{}'", name),
+      "the formats are " + prose_list(texts_of(formats_, [](const Format& format) { return format.name; })));
+}
+
+const Format* Catalogue::format_of_extension(std::string_view path) const {
+  const std::string extension = lower_case(path.substr(std::min(path.rfind('.'), path.size())));
+  const auto found =
+      std::ranges::find_if(formats_, [&](const Format& format) { return lists(format.extensions, extension); });
+  return found == formats_.end() ? nullptr : &*found;
+}
+
+ModelFile Catalogue::open(Source source, const std::optional<std::string>& format_name) const {
+  // People call both kinds of SBML by the one name, so the content has to tell which is meant.
+  const bool is_named = format_name && lower_case(*format_name) != "sbml";
+  const Format& format = format_named(is_named ? *format_name : detect_(source, *this));
+  const Format* const usual = format_of_extension(source.name());
+  const bool is_vouched_for =
+      format_name || usual == &format || (usual != nullptr && lists(usual->dialects, format.name));
+  return {std::move(source), &format, !is_vouched_for};
+}
+
+}  // namespace microtome::command

@@ -1,0 +1,191 @@
+#include "command/execute.hpp"
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/task_arena.h>
+#include <unistd.h>
+
+#include <mutex>
+#include <sstream>
+
+#include "support/deep_stack.hpp"
+#include "support/output_file.hpp"
+
+namespace microtome::command {
+namespace {
+
+Limits limits_of(const CommonOptions& common, const microtome::Context& caller) {
+  // Stopping short of the machine's memory gives a message where the kernel would give none.
+  const auto installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  Limits limits{.seconds = common.time_limit,
+                .bytes = common.memory_limit.bytes.value_or(installed / 4 * 3),
+                .interrupt = caller.stop};
+  if (caller.on_progress)
+    limits.on_progress = [&caller](const Progress& progress) {
+      caller.on_progress(progress.unit, progress.done, progress.total);
+    };
+  return limits;
+}
+
+void with_threads(std::optional<std::uint64_t> most, const std::function<void()>& work) {
+  if (!most) return work();
+  tbb::task_arena(std::min(static_cast<int>(*most), tbb::info::default_concurrency())).execute(work);
+}
+
+/// One request, from its options to its last byte of output.
+class Execution {
+ public:
+  Execution(const Catalogue& catalogue, const microtome::Request& request, const CommonOptions& common,
+            const microtome::Context& caller, const std::string& path, Rendered* rendered)
+      : budget_(limits_of(common, caller)),
+        parts_{catalogue, request, common, caller, budget_, watch_},
+        model_name_(std::filesystem::path(path).filename()),
+        rendered_(rendered) {}
+
+  Result run(const ModelFile* loaded, const std::string& path) {
+    const auto watch = [&] { look_for_overrun(); };
+    with_deep_stack([&] { with_threads(parts_.common.threads, [&] { work(loaded, path); }); },
+                    parts_.caller.on_overrun ? std::function<void()>(watch) : nullptr);
+    return std::move(result_);
+  }
+
+ private:
+  void work(const ModelFile* loaded, const std::string& path) {
+    const CommonOptions& common = parts_.common;
+    const std::optional<std::string> format = parts_.request.command == "merge" ? "shard" : common.format;
+    std::optional<ModelFile> opened;
+    try {
+      if (loaded == nullptr || common.format)
+        opened =
+            parts_.catalogue.open(loaded != nullptr ? loaded->source : read_source(parts_.caller, path), format);
+    } catch (const InputError&) {
+      // Ctrl-C makes the reading of a pipe fail.
+      if (budget_.is_interrupted()) throw Interrupted();
+      throw;
+    }
+    Context context(parts_, opened ? *opened : *loaded);
+    const Command& command = parts_.catalogue.command_for(parts_.request, context.file());
+    result_ = run_command(command, context);
+    context.flush_warnings();
+
+    for (const Form form : {Form::Html, Form::Junit, Form::Dot, Form::Svg}) {
+      const auto side_file = parts_.request.options.find(name_of(form));
+      if (side_file != parts_.request.options.end()) write_to_file(side_file->second[0], form, context);
+    }
+    if (rendered_ != nullptr) render_forms();
+    bool text_tells_limit = false;
+    if (common.output && *common.output != "-" && !command.writes_model) {
+      write_to_file(*common.output, context.main_form(), context);
+    } else if (parts_.caller.out != nullptr) {
+      text_tells_limit = write_to_caller(context.main_form());
+    }
+
+    if (result_.limit.empty()) return;
+    if (result_.status == Status::Done) result_.status = Status::Undecided;
+    if (budget_.is_interrupted()) result_.status = Status::Interrupted;
+    if (!text_tells_limit)
+      context.tell(budget_.is_interrupted() ? "stopped" : "undecided", {.message = result_.limit});
+  }
+
+  /// Returns false if a limit has left the form unfinished, and the form has no way to say so.
+  bool write(Form form, std::ostream& out, bool colour) {
+    budget_.extend_for_report(!result_.limit.empty());
+    bool is_whole = true;
+    std::string cut;
+    try {
+      cut = write_result(result_, form, {out, budget_, spelling_of(parts_.caller), colour},
+                         !parts_.caller.on_message);
+    } catch (const LimitReached& limit) {
+      cut = limit.what();
+      is_whole = false;
+    }
+    if (result_.limit.empty()) result_.limit = cut;
+    return is_whole;
+  }
+
+  void render_forms() {
+    for (const Form form : parts_.request.forms) {
+      std::ostringstream text;
+      if (write(form, text, false)) (*rendered_)[form] = std::move(text).str();
+    }
+  }
+
+  void write_to_file(const std::string& path, Form form, const Context& context) {
+    if (!result_.report) return;
+    OutputFile file(path);
+    if (!write(form, file.stream(), false))
+      return context.tell("warning", {.message = fmt::format("'{}' was not written", path)});
+    // Whoever presses Ctrl-C has not asked for an older, whole result to be replaced.
+    std::error_code missing;
+    const bool spares_older = !result_.limit.empty() && budget_.is_interrupted() &&
+                              std::filesystem::is_regular_file(path, missing) && !path.starts_with("/dev/");
+    file.commit(spares_older ? ".partial" : "");
+    if (spares_older)
+      context.tell("warning", {.message = fmt::format(
+                                   "'{0}' is as it was, and the partial result is in '{0}.partial'", path)});
+  }
+
+  /// Returns whether what was written tells a person of any limit.
+  bool write_to_caller(Form form) {
+    const std::lock_guard lock(caller_stream_);
+    watch_.is_on = false;
+    if (!result_.report && form != Form::Json) return false;
+    write(form, *parts_.caller.out, parts_.caller.colours_text);
+    parts_.caller.out->flush();
+    return form == Form::Text && !result_.report->is_document(form);
+  }
+
+  /// Some work polls no budget: one operation on BDDs, say, or libSBML reading a file.
+  void look_for_overrun() {
+    constexpr int looks_to_heed_interrupt = 100;
+    const std::unique_lock lock(caller_stream_, std::try_to_lock);
+    if (!lock || !watch_.is_on) return;
+    try {
+      if (budget_.is_interrupted() && ++unheeded_looks_ > looks_to_heed_interrupt) throw Interrupted();
+      budget_.check_overrun();
+    } catch (const LimitReached& limit) {
+      watch_.is_on = false;
+      const microtome::Context& caller = parts_.caller;
+      if (caller.out != nullptr && parts_.common.json && !parts_.common.output) {
+        write_result({.limit = limit.what(), .setting = {model_name_}}, Form::Json, {*caller.out}, false);
+        caller.out->flush();
+      }
+      const bool is_stop = budget_.is_interrupted();
+      caller.on_overrun(is_stop ? Status::Interrupted : Status::Undecided,
+                        message_of(is_stop ? "stopped" : "undecided", {.message = limit.what()},
+                                   spelling_of(caller), caller.colours_messages));
+    }
+  }
+
+  Budget budget_;
+  Watch watch_;
+  Context::Parts parts_;
+  std::string model_name_;
+  Rendered* rendered_;
+  std::mutex caller_stream_;
+  int unheeded_looks_ = 0;
+  Result result_;
+};
+
+}  // namespace
+
+Result execute(const Catalogue& catalogue, const std::variant<const ModelFile*, std::string>& model,
+               const microtome::Request& request, const microtome::Context& caller, Rendered* rendered) {
+  catalogue.refuse_unknown_names(request, spelling_of(caller));
+  CommonOptions common;
+  assign(options_of(common), request.options);
+  const ModelFile* const loaded =
+      std::holds_alternative<std::string>(model) ? nullptr : std::get<const ModelFile*>(model);
+  const std::string& path = loaded != nullptr ? loaded->source.name() : std::get<std::string>(model);
+  return Execution(catalogue, request, common, caller, path, rendered).run(loaded, path);
+}
+
+ModelFile load(const Catalogue& catalogue, Source source, const std::optional<std::string>& format,
+               const microtome::Context& caller) {
+  ModelFile file = catalogue.open(std::move(source), format);
+  const Budget budget(limits_of({}, caller));
+  if (file.format->read != nullptr)
+    with_deep_stack([&] { file.kept = file.format->read(file.source, file.kept_warnings, budget); });
+  return file;
+}
+
+}  // namespace microtome::command

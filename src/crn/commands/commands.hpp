@@ -1,0 +1,23 @@
+#pragma once
+
+#include "command/catalogue.hpp"
+
+namespace microtome::crn {
+
+using command::Command;
+using command::Context;
+using command::OptionTable;
+using command::Result;
+
+inline constexpr std::string_view network_kind = "a stochastic network";
+inline constexpr std::string_view suite_kind = "a test suite";
+
+command::Notation notation();
+
+Command run_command();
+Command check_command();
+Command states_command();
+Command test_command();
+Command mutate_command();
+
+}  // namespace microtome::crn

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "command/catalogue.hpp"
+
+namespace microtome::csp {
+
+using command::Command;
+using command::Context;
+using command::OptionTable;
+using command::Result;
+
+inline constexpr std::string_view script_kind = "a CSP script";
+
+command::Notation notation();
+
+Command check_command();
+Command states_command();
+Command compare_command();
+Command test_command();
+
+}  // namespace microtome::csp

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "command/catalogue.hpp"
+
+namespace microtome::cspoz {
+
+using command::Command;
+using command::Context;
+using command::OptionTable;
+using command::Result;
+
+inline constexpr std::string_view class_kind = "a CSP-OZ class";
+
+command::Notation notation();
+
+Command run_command();
+Command states_command();
+Command check_command();
+Command reduce_command();
+
+}  // namespace microtome::cspoz

@@ -1,0 +1,34 @@
+// Work that falls into independent items, and that is worth having even if a limit leaves some of them undone.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace microtome::engine {
+
+/// The result of one item as plain numbers, which can be stored in a shard. Its meaning belongs to the command.
+using Record = std::vector<std::uint64_t>;
+
+/// Which items were finished when the work ended.
+struct Completion {
+  /// By item. These are bytes and not bits, since threads set them side by side.
+  std::vector<char> is_finished;
+  /// The limit that ended the work early, if one did.
+  std::string limit;
+
+  /// How many items were finished before the first that was not.
+  std::size_t leading() const;
+};
+
+struct Records : Completion {
+  /// By item.
+  std::vector<Record> records;
+};
+
+/// Calls `work` for each item below `count`, on all of the request's threads. The items are begun in order, so
+/// those that are finished when a limit is reached are the first ones, or nearly.
+Completion work_through(std::size_t count, const std::function<void(std::size_t item)>& work);
+
+}  // namespace microtome::engine

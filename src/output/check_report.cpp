@@ -1,0 +1,86 @@
+#include "output/check_report.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "output/junit.hpp"
+#include "support/text.hpp"
+
+namespace microtome {
+namespace {
+
+Tone tone_of(Verdict verdict) {
+  if (verdict == Verdict::Unknown) return Tone::Notice;
+  return verdict == Verdict::Holds ? Tone::Good : Tone::Bad;
+}
+
+}  // namespace
+
+std::string CheckReport::summary() const {
+  if (!conclusion.empty()) return conclusion;
+  const auto results = verdicts();
+  std::vector<std::string> counts;
+  const auto add = [&](Verdict verdict, std::string_view one, std::string_view many) {
+    const auto count = std::ranges::count(results, verdict, &engine::PropertyResult::verdict);
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, count == 1 ? one : many));
+  };
+  add(Verdict::Holds, "holds", "hold");
+  add(Verdict::Fails, "fails", "fail");
+  add(Verdict::Unknown, "is undecided", "are undecided");
+  return fmt::format("{}: {}", counted(results.size(), style_.noun, style_.plural), join(counts));
+}
+
+void CheckReport::write_text(Terminal& out) const {
+  const auto results = verdicts();
+  if (!preface.empty()) out.wrapped("", preface);
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    const std::string verdict = out.paint(tone_of(results[i]->verdict), name_of(results[i]->verdict));
+    const std::string remarks = join(notes(i), "; ");
+    const std::string aside = out.paint(Tone::Faint, remarks.empty() ? "" : "(" + remarks + ")");
+    if (style_.verdict_first) {
+      out.line("{}  {}  {}", verdict, results[i]->name, aside);
+    } else {
+      out.line("{}: {} {}", out.paint(Tone::Strong, results[i]->name), verdict, aside);
+    }
+    write_evidence(out, i);
+    if (!style_.verdict_first && results.size() > 1) out.line();
+  }
+  if (results.size() > 1) out.line("{}", out.paint(Tone::Strong, summary()));
+}
+
+void CheckReport::write_results(JsonWriter& json, bool for_page) const {
+  json.key("summary").value(summary());
+  if (!preface.empty()) json.key("preface").value(preface);
+  std::size_t index = 0;
+  json.key("results").objects(verdicts(), [&](const engine::PropertyResult* result) {
+    json.key("name").value(result->name);
+    json.key("line").value(result->line > 0 ? result->line : style_.missing_line);
+    json.key("verdict").value(name_of(result->verdict));
+    if (!result->limit.empty()) json.key("reason").value(result->limit);
+    if (result->engine) json.key("engine").value(name_of(*result->engine));
+    if (!result->states.empty()) json.key("states").value(result->states);
+    write_evidence(json, index++, for_page);
+  });
+}
+
+void CheckReport::write_junit(const Destination& to) const {
+  JunitSuite suite{std::string(style_.plural)};
+  for (const engine::PropertyResult* result : verdicts()) {
+    std::ostringstream evidence;
+    Terminal plain({evidence, to.budget, to.spelling});
+    if (result->verdict != Verdict::Holds) write_evidence(plain, suite.cases.size());
+    JunitCase one{
+        .name = result->name, .message = std::string(name_of(result->verdict)), .details = evidence.str()};
+    if (result->verdict == Verdict::Fails) one.state = JunitCase::State::Failed;
+    if (result->verdict == Verdict::Unknown) one.state = JunitCase::State::Skipped;
+    suite.cases.push_back(std::move(one));
+  }
+  microtome::write_junit(to, "check", {&suite, 1});
+}
+
+void write_loop_start(JsonWriter& json, std::optional<std::uint64_t> step) {
+  json.key("loop_start").value(step);
+  json.key("loop").value(step);
+}
+
+}  // namespace microtome

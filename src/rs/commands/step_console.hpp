@@ -1,0 +1,59 @@
+#pragma once
+
+#include "rs/commands/model_options.hpp"
+#include "rs/sim/stepper.hpp"
+#include "support/random.hpp"
+
+namespace microtome::rs {
+
+/// The little language of `step`: it takes one line at a time, and answers in text.
+class StepConsole {
+ public:
+  /// The arguments must outlive it.
+  StepConsole(Model& model, const RunChoices& choices, Terminal& out, Context& context)
+      : context_(context), model_(model), choices_(choices), stepper_(model), out_(out), random_(choices.seed) {}
+
+  /// Throws InputError for a line that cannot be carried out.
+  void perform(std::string_view line);
+  void show_state();
+  /// The verbs and the entities, for completion.
+  std::vector<std::string> words() const;
+  const Trace& trace() const { return stepper_.trace(); }
+
+ private:
+  struct Verb {
+    std::string_view name;
+    std::string_view argument;
+    std::string_view help;
+    /// Gets the text after the verb.
+    void (StepConsole::*run)(const Source&);
+  };
+  static const std::array<Verb, 12> verbs;
+
+  void give(const Source& text);
+  void next(const Source& text);
+  void branches(const Source& text);
+  void pick(const Source& text);
+  void until(const Source& text);
+  void back(const Source& text);
+  void watch(const Source& text);
+  void history(const Source& text);
+  void why(const Source& text);
+  void slice_from(const Source& text);
+  void save(const Source& text);
+  void help(const Source& text);
+
+  Step now() const { return trace().length(); }
+  void take(const Move& move, const std::function<bool(EntityId)>& takes_optional);
+  void account(const Source& text, bool is_why);
+
+  Context& context_;
+  Model& model_;
+  const RunChoices& choices_;
+  Stepper stepper_;
+  Terminal& out_;
+  Random random_;
+  std::vector<EntityId> watched_;
+};
+
+}  // namespace microtome::rs

@@ -1,0 +1,65 @@
+#include "support/typography.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace microtome {
+namespace {
+
+struct Counterparts {
+  std::string_view plain;
+  std::vector<std::string_view> written;
+};
+
+const std::array<Counterparts, 5>& counterparts() {
+  static const std::array<Counterparts, 5> all{{
+      {"\n", {"\r\n", "\r", "\u0085", "\u2028", "\u2029"}},
+      {" ",
+       {"\f", "\v", "\u00A0", "\u2000", "\u2001", "\u2002", "\u2003", "\u2004", "\u2005", "\u2006", "\u2007",
+        "\u2008", "\u2009", "\u200A", "\u202F", "\u205F", "\u3000"}},
+      {"\"", {"“", "”"}},
+      {"'", {"‘", "’"}},
+      {"", {"\u200B", "\u2060", "\uFEFF"}},
+  }};
+  return all;
+}
+
+bool is_plain_byte(char byte) {
+  return (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\t';
+}
+
+/// The variant that `text` starts with, or else its first byte as it is.
+Variant variant_at_start(std::string_view text) {
+  for (const auto& [plain, spellings] : counterparts()) {
+    for (const std::string_view written : spellings) {
+      if (text.starts_with(written)) return {0, written, plain};
+    }
+  }
+  return {0, text.substr(0, 1), text.substr(0, 1)};
+}
+
+}  // namespace
+
+bool is_plain_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char byte) { return is_plain_byte(byte); });
+}
+
+std::string plain_spelling(std::string_view text, std::vector<Variant>* variants) {
+  std::string plain;
+  plain.reserve(text.size());
+  for (std::size_t at = 0; at < text.size();) {
+    if (is_plain_byte(text[at])) {
+      plain += text[at++];
+      continue;
+    }
+    Variant variant = variant_at_start(text.substr(at));
+    variant.offset = plain.size();
+    if (variants != nullptr && variant.written != variant.plain && variant.plain != "\n")
+      variants->push_back(variant);
+    plain += variant.plain;
+    at += variant.written.size();
+  }
+  return plain;
+}
+
+}  // namespace microtome
