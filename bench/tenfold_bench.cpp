@@ -4,7 +4,6 @@
 
 #include "erbb.hpp"
 #include "support/text.hpp"
-#include "support/child_process.hpp"
 
 namespace {
 
@@ -40,14 +39,18 @@ std::string scaled_example(const std::string& name, const std::string& setting) 
   return text.insert(text.find(setting) + setting.size(), "0");
 }
 
+/// A program's peak memory starts from that of the one that ran it, so a large text is made in another process.
+void write_from_child(const std::string& path, std::string (*make_text)()) {
+  const pid_t child = fork();
+  if (child == 0) _exit(std::ofstream(path) << make_text() << std::flush ? 0 : 1);
+  int status = 1;
+  if (child < 0 || waitpid(child, &status, 0) < 0 || status != 0) throw std::runtime_error("cannot write " + path);
+}
+
 void measure_reaction_systems() {
-  // A program's peak memory starts from that of the one that ran it, so this one must stay small.
   const Scratch tenfold("tenfold.rsy");
   const Scratch written("written.rxs");
-  const Budget budget;
-  const auto write = [](const std::string& path) { return std::ofstream(path) << tenfold_erbb() ? "done" : ""; };
-  if (Worker(write, budget).ask(tenfold.path(), 600) != "done")
-    throw std::runtime_error("cannot read " + erbb_path());
+  write_from_child(tenfold.path(), tenfold_erbb);
 
   const std::vector<std::pair<std::string, Words>> commands{
       {"run", {"--last"}},

@@ -5,7 +5,9 @@
 #include "rs/commands/reports/check.hpp"
 #include "rs/commands/reports/explanation.hpp"
 #include "rs/commands/reports/run.hpp"
+#include "rs/formats/readers.hpp"
 #include "rs/model/names.hpp"
+#include "rs/model/notation.hpp"
 #include "support/text.hpp"
 
 namespace microtome {

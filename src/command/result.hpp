@@ -38,8 +38,8 @@ void write_setting(Terminal& out, const Setting& setting);
 Result result_of_checks(std::shared_ptr<const CheckReport> report);
 
 /// Writes the report in one form, with the setting, the warnings and any limit around it. Text leaves out the
-/// warnings unless `with_warnings`. Returns the limit that ended the writing early, if one did: text, JSON and
-/// pages are then still whole, and say so. The other forms cannot say so, and throw LimitReached.
+/// warnings unless `with_warnings`. Returns the limit that ended the writing early, if one did: text and JSON
+/// are then still whole, and say so. The other forms cannot say so, and throw LimitReached.
 std::string write_result(const Result& result, Form form, const Destination& to, bool with_warnings);
 
 /// A diagnostic as front ends get it.

@@ -20,6 +20,8 @@ using engine::StepLabel;
 constexpr StepLabel forbidden_event = StepLabel{1} << 32;
 constexpr StepLabel forbidden_refusal = StepLabel{1} << 33;
 
+}  // namespace
+
 /// Which of its steps a product reports.
 struct StepFilter {
   bool hidden_and_violations = true;
@@ -27,16 +29,16 @@ struct StepFilter {
 };
 
 /// A state is the network's words and then the specification's node.
-class Product : public engine::TransitionSystem {
+class SpecificationProduct : public engine::TransitionSystem {
  public:
-  Product(const PackedNetwork& packed, Specification& specification, StepFilter filter, bool is_clone)
+  SpecificationProduct(const PackedNetwork& packed, Specification& specification, StepFilter filter, bool is_clone)
       : packed_(packed), specification_(specification), filter_(filter), is_clone_(is_clone) {}
 
   void initial_states(const std::function<void(PackedState)>& visit) override {
     visit(std::vector<std::uint32_t>(packed_.width() + 1));
   }
   std::unique_ptr<TransitionSystem> clone() override {
-    return std::make_unique<Product>(packed_, specification_, filter_, true);
+    return std::make_unique<SpecificationProduct>(packed_, specification_, filter_, true);
   }
 
   void successors(PackedState state, const Visit& visit) override {
@@ -75,8 +77,6 @@ class Product : public engine::TransitionSystem {
   std::vector<std::uint32_t> words_;
   std::vector<Event> offered_;
 };
-
-}  // namespace
 
 class ExplicitSearch::Layers {
  public:
@@ -204,12 +204,13 @@ class ExplicitSearch::Layers {
   /// Rules are found again by enumeration, which saves storing one for every state. A hidden one is preferred.
   void extend(mdd::Run& run, StateId source, StateId target) {
     std::optional<RuleId> taken;
-    Product(packed_, specification_, {}, false).successors(store_[source], [&](StepLabel label, PackedState next) {
-      if (label < forbidden_event && std::ranges::equal(next, store_[target]) &&
-          (!taken || packed_.event_of(label) == tau))
-        taken = label;
-      return true;
-    });
+    SpecificationProduct(packed_, specification_, {}, false)
+        .successors(store_[source], [&](StepLabel label, PackedState next) {
+          if (label < forbidden_event && std::ranges::equal(next, store_[target]) &&
+              (!taken || packed_.event_of(label) == tau))
+            taken = label;
+          return true;
+        });
     ensure(taken.has_value(), "each step of a run is a transition");
     run.events.push_back(*taken);
     run.states.push_back(packed_.unpack(store_[target]));
@@ -218,8 +219,8 @@ class ExplicitSearch::Layers {
   PackedNetwork packed_;
   Specification& specification_;
   SemanticModel model_;
-  Product closing_steps_;
-  Product leaving_steps_;
+  SpecificationProduct closing_steps_;
+  SpecificationProduct leaving_steps_;
   engine::StateStore store_;
   engine::Expander closer_;
   engine::Expander leaver_;
