@@ -3,23 +3,13 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "helpers/endless.hpp"
 #include "helpers/program.hpp"
 
 namespace microtome::testing {
 namespace {
 
 using ::testing::HasSubstr;
-
-/// Counts up to 2^bits, and makes `full` at the top.
-std::string counter_network(int bits) {
-  std::string text = "b0, !b0\n";
-  std::string carry = "b0";
-  for (int i = 1; i < bits; ++i) {
-    text += fmt::format("b{0}, b{0} ^ ({1})\n", i, carry);
-    carry += fmt::format(" & b{}", i);
-  }
-  return text + "full, " + carry + "\n";
-}
 
 /// Z3 neither proves nor refutes that `hit` blocks.
 constexpr const char* cubes_class = R"(class Cubes
@@ -109,7 +99,7 @@ TEST_F(Endless, WorkThatPollsNoLimitIsEndedFromOutside) {
   EXPECT_EQ(reading.err, "microtome: undecided: the memory limit of 10 MiB was reached\n");
 }
 
-TEST_F(Endless, ASlowReaderOfResultsIsNoOverrun) {
+TEST_F(Endless, ATardyReaderOfResultsIsNoOverrun) {
   const std::string command = "microtome run counter.bnet --steps 200 --json";
   EXPECT_EQ(sandbox_.shell(command + " --time-limit 1 | (sleep 2.5; cksum)").out,
             sandbox_.shell(command + " | cksum").out);

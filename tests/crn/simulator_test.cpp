@@ -10,6 +10,7 @@
 #include "crn/sim/textbook.hpp"
 #include "helpers/errors.hpp"
 #include "helpers/program.hpp"
+#include "helpers/seeds.hpp"
 
 namespace microtome::testing {
 namespace {
@@ -61,8 +62,8 @@ TEST(Simulator, EveryVectorTargetMakesTheSameRunsAsOneByOne) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-TEST(Simulator, SlowAgreesWithTheTextbookMethodInDistribution) {
-  constexpr int runs = 1500;
+TEST(Simulator, AgreesWithTheTextbookMethodInDistribution) {
+  constexpr int runs = seeds(1500);
   Random random(2);
   for (const std::size_t reactions : {3, 6, 12, 30, 64, 90, 600}) {
     const crn::Network network = random_network(random, 2 + reactions / 4, reactions);
@@ -77,7 +78,7 @@ TEST(Simulator, SlowAgreesWithTheTextbookMethodInDistribution) {
     EXPECT_GT(fast.firings, runs / 2);
     for (std::size_t id = 0; id < sums.size(); ++id) {
       EXPECT_NEAR(sums[id] / runs, fast.series[id].mean[0],
-                  4.5 * fast.series[id].sd[0] * std::sqrt(2.0 / runs) + 0.003)
+                  4.5 * fast.series[id].sd[0] * std::sqrt(2.0 / runs) + 4.5 / runs)
           << reactions << " reactions, species " << id;
     }
   }

@@ -171,7 +171,7 @@ TEST_F(TestCommand, WritesJunitAndCsvWithNamesKeptAsText) {
             "test,<A>,<A>',frame,runs,failures,low,high,verdict\n'=a&b,2,,,100,100,0.963007,1,always\n");
   const std::string xml = sandbox.read("out.xml");
   EXPECT_THAT(xml, HasSubstr(R"(<testsuite name="=a&amp;b" tests="1" failures="1")"));
-  EXPECT_THAT(xml, HasSubstr("drained by  reaction 1: &quot;&lt;A&gt;&quot; -&gt; 0"));
+  EXPECT_THAT(xml, HasSubstr(R"(drained by  reaction 1: "&lt;A&gt;" -&gt; 0)"));
 }
 
 TEST_F(TestCommand, NamesTheCaseThatFiresForEver) {

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "csp/scripts.hpp"
+#include "helpers/seeds.hpp"
 #include "support/random.hpp"
 
 namespace microtome::testing {
@@ -74,9 +75,9 @@ std::size_t trace_length(const csp::AssertionResult& result) {
   return result.witness ? result.witness->trace().size() : 0;
 }
 
-TEST(CspRandom, SlowEnginesAgreeOnVerdictsAndOnTheShortestTrace) {
+TEST(CspRandom, EnginesAgreeOnVerdictsAndOnTheShortestTrace) {
   std::map<Verdict, int> verdicts;
-  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+  for (std::uint64_t seed = 0; seed < seeds(200); ++seed) {
     const std::string text = RandomProcesses(seed, 2).script();
     CspScript script(text);
     if (!all_within(script, 40)) continue;
@@ -95,8 +96,8 @@ TEST(CspRandom, SlowEnginesAgreeOnVerdictsAndOnTheShortestTrace) {
       ++verdicts[one.verdict];
     }
   }
-  EXPECT_GT(verdicts[Verdict::Holds], 200);
-  EXPECT_GT(verdicts[Verdict::Fails], 200);
+  EXPECT_GT(verdicts[Verdict::Holds], often_enough(200));
+  EXPECT_GT(verdicts[Verdict::Fails], often_enough(200));
   EXPECT_EQ(verdicts[Verdict::Unknown], 0);
 }
 
@@ -119,7 +120,7 @@ TEST(CspRandom, NetworksBehaveAsTheirTerms) {
   }
 }
 
-TEST(CspRandom, SlowLawsHoldInEveryModelAndEngine) {
+TEST(CspRandom, LawsHoldInEveryModelAndEngine) {
   const std::vector<std::pair<std::string, std::string>> equations{
       {"P [] Q", "Q [] P"},
       {"P [] STOP", "P"},
@@ -143,7 +144,7 @@ TEST(CspRandom, SlowLawsHoldInEveryModelAndEngine) {
       {"P [| {} |> Q", "P"},
   };
   int scripts = 0;
-  for (std::uint64_t seed = 400; seed < 460; ++seed) {
+  for (std::uint64_t seed = 400; seed < 400 + seeds(60); ++seed) {
     const std::string text = RandomProcesses(seed, 1).script();
     CspScript script(text);
     if (!all_within(script, 8)) continue;
@@ -170,7 +171,7 @@ TEST(CspRandom, SlowLawsHoldInEveryModelAndEngine) {
           << text;
     }
   }
-  EXPECT_GE(scripts, 15);
+  EXPECT_GE(scripts, often_enough(15));
 }
 
 TEST(CspRandom, LtlAgreesWithRefinement) {

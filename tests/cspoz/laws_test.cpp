@@ -5,6 +5,7 @@
 #include "cspoz/check/kripke.hpp"
 #include "cspoz/classes.hpp"
 #include "engine/explicit/state_graph.hpp"
+#include "helpers/seeds.hpp"
 
 namespace microtome::testing {
 namespace {
@@ -94,8 +95,8 @@ int expect_true_findings(const cspoz::Class& spec, const cspoz::Blocking& blocki
 
 class RandomClasses : public ::testing::TestWithParam<std::uint64_t> {};
 
-TEST_P(RandomClasses, SlowTheSliceHasTheVerdictOfTheClass) {
-  constexpr std::uint64_t classes = 250;
+TEST_P(RandomClasses, TheSliceHasTheVerdictOfTheClass) {
+  constexpr std::uint64_t classes = seeds(250);
   const Budget budget;
   std::map<std::string, int> seen;
   for (std::uint64_t seed = GetParam() * classes; seed < (GetParam() + 1) * classes && !HasFailure(); ++seed) {
@@ -124,8 +125,8 @@ TEST_P(RandomClasses, SlowTheSliceHasTheVerdictOfTheClass) {
     }
   }
   for (const char* kind : {"proofs", "holds", "deadlock", "loop", "parallel", "removed loop"})
-    EXPECT_GE(seen[kind], 15) << kind;
-  EXPECT_LE(seen["open"], seen["proofs"] / 20);
+    EXPECT_GE(seen[kind], often_enough(15)) << kind;
+  EXPECT_LE(seen["open"], seen["proofs"] / 20 + (share_of_seeds == 1 ? 0 : 2));
   for (const auto& [kind, count] : seen) RecordProperty(kind, count);
 }
 

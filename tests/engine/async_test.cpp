@@ -99,6 +99,10 @@ TEST(Async, CtlEqualsLabellingOfTheGraph) {
   const Budget budget;
   for (std::uint64_t seed = 200; seed < 260; ++seed) {
     rs::Model network = random_boolean_network(seed);
+    std::map<std::string, logic::Formula> formulas;
+    for (const char* text : {"never n1 & n2", "EF (n0 & n3)", "FG n1", "GF n2", "F n3", "EG !n4", "AF n5",
+                             "E[!n0 U n6]", "A[!n1 U n2]", "AG (n0 -> AX n0)", "EX EX n1"})
+      formulas[text] = engine::branching_form(rs::read_property(network, Source("property", text)), {});
     boolean::NodeUpdates model(network, false);
     engine::AsyncSystem system(model);
     const engine::StateGraph graph = engine::explore(system, budget);
@@ -107,10 +111,7 @@ TEST(Async, CtlEqualsLabellingOfTheGraph) {
           assertion, [&](logic::AtomId atom) { return model.holds(atom, engine::AsyncSystem::unpack(state)); });
     };
     engine::AsyncChecker checker(model, budget);
-    for (const char* text : {"never n1 & n2", "EF (n0 & n3)", "FG n1", "GF n2", "F n3", "EG !n4", "AF n5",
-                             "E[!n0 U n6]", "A[!n1 U n2]", "AG (n0 -> AX n0)", "EX EX n1"}) {
-      const logic::Formula formula =
-          engine::branching_form(rs::read_property(network, Source("property", text)), {});
+    for (const auto& [text, formula] : formulas) {
       engine::GraphSpace space(graph, {.holds_in = holds_in}, budget);
       ASSERT_EQ(checker.check(formula).verdict, verdict_of(engine::CtlChecker(space).holds(formula)))
           << seed << ": " << text;

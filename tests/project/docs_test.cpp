@@ -1,8 +1,11 @@
 // Runs each "$ " line in the ```console blocks of the manual, and compares what it prints.
 // In the expected text, a line "..." stands for any lines, and a line that ends in " ..." for any ending.
+// A command must exit with 0, unless it ends with a comment such as "# exit 1".
 
 #include <gmock/gmock.h>
 
+#include <csignal>
+#include <set>
 #include <span>
 
 #include "helpers/cases.hpp"
@@ -57,6 +60,26 @@ bool output_matches(std::span<const std::string> expected, std::span<const std::
   return same && output_matches(expected.subspan(1), actual.subspan(1));
 }
 
+int promised_exit(const std::string& command) {
+  constexpr std::string_view remark = "# exit ";
+  const std::size_t place = command.rfind(remark);
+  return place == std::string::npos ? 0 : std::stoi(command.substr(place + remark.size()));
+}
+
+/// The names that GitHub gives to the headings of a page.
+std::vector<std::string> anchors_of(const std::string& page) {
+  std::vector<std::string> anchors;
+  for (const std::string& line : lines_of(page)) {
+    if (!line.starts_with('#')) continue;
+    std::string anchor = lower_case(line.substr(line.find(' ') + 1));
+    std::erase_if(anchor,
+                  [](unsigned char c) { return std::isalnum(c) == 0 && c != ' ' && c != '-' && c != '_'; });
+    std::ranges::replace(anchor, ' ', '-');
+    anchors.push_back(anchor);
+  }
+  return anchors;
+}
+
 std::vector<std::string> manual_pages() {
   std::vector<std::string> pages{"README.md"};
   for (const auto& entry : std::filesystem::recursive_directory_iterator(project_root() / "docs")) {
@@ -79,11 +102,14 @@ TEST_P(ManualPage, ShowsWhatItsCommandsPrint) {
     std::filesystem::copy(model, sandbox.path(model.filename()));
   }
   for (const auto& [command, output] : shown_commands(page)) {
-    const Outcome outcome = sandbox.shell("exec 2>&1; " + command);
+    const Outcome outcome = sandbox.shell("exec 2>&1; set -o pipefail; " + command);
     auto printed = lines_of(outcome.out);
     // A slow machine adds lines of progress.
     std::erase_if(printed, ::testing::Matches(::testing::MatchesRegex("microtome: [0-9].*")));
-    EXPECT_LE(outcome.exit, output.empty() ? 1 : 3) << command << "\n" << outcome.out;
+    const bool is_cut_by_head = outcome.exit == 128 + SIGPIPE && command.find("| head") != std::string::npos;
+    EXPECT_TRUE(is_cut_by_head || outcome.exit == promised_exit(command))
+        << "$ " << command << "\nexits with " << outcome.exit << "\n"
+        << outcome.out;
     EXPECT_TRUE(output.empty() || output_matches(output, printed)) << "$ " << command << "\n" << outcome.out;
   }
 }
@@ -99,7 +125,7 @@ TEST(Docs, NoCommandIsShownWhereNoTestRunsIt) {
       ::testing::ContainsRegex("^ *(\\$ )?(microtome |build/|scripts/|cmake |cpack|snakemake )"));
   for (const std::string& page : manual_pages()) {
     // This page is the help, whose examples the next test runs.
-    if (page == "docs/commands.md") continue;
+    if (page == "docs/reference/commands.md") continue;
     std::string fence;
     for (const std::string& line : lines_of(read_whole(project_root() / page))) {
       if (line.starts_with("```")) fence = fence.empty() ? line : "";
@@ -107,6 +133,26 @@ TEST(Docs, NoCommandIsShownWhereNoTestRunsIt) {
       EXPECT_TRUE(is_run || !is_command(line)) << page << ": " << line;
     }
   }
+}
+
+TEST(Docs, EveryLinkLeadsSomewhereAndEveryPageIsInTheIndex) {
+  std::set<std::filesystem::path> indexed{project_root() / "README.md", project_root() / "docs/README.md"};
+  for (const std::string& page : manual_pages()) {
+    const std::string text = read_whole(project_root() / page);
+    for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
+      const std::string link = text.substr(at + 2, text.find(')', at) - at - 2);
+      const std::string path = link.substr(0, link.find('#'));
+      if (link.starts_with("http") || (!path.empty() && path.find('.') == std::string::npos)) continue;
+      const auto target =
+          (path.empty() ? project_root() / page : (project_root() / page).parent_path() / path).lexically_normal();
+      ASSERT_TRUE(std::filesystem::exists(target)) << page << " links to " << link;
+      if (page == "docs/README.md") indexed.insert(target);
+      if (path != link) {
+        EXPECT_THAT(anchors_of(read_whole(target)), ::testing::Contains(link.substr(path.size() + 1))) << page;
+      }
+    }
+  }
+  for (const std::string& page : manual_pages()) EXPECT_TRUE(indexed.contains(project_root() / page)) << page;
 }
 
 /// The scripts work on the checkout's own folder `build`, so these tests run alone, and only from there.

@@ -40,8 +40,8 @@ TEST(Library, ReportsFaultsAndLimitsAsExceptions) {
 }
 
 TEST(Manual, TheCommandReferenceIsCurrent) {
-  EXPECT_TRUE(Sandbox().run({"--reference"}).out == read_whole(project_root() / "docs/commands.md"))
-      << "run: build/microtome --reference > docs/commands.md";
+  EXPECT_TRUE(Sandbox().run({"--reference"}).out == read_whole(project_root() / "docs/reference/commands.md"))
+      << "run: build/microtome --reference > docs/reference/commands.md";
 }
 
 TEST(Manual, BashCompletesCommandsAndTheirOptions) {

@@ -27,6 +27,13 @@ std::vector<std::string> as_people_save(const std::string& table) {
           lower_case(table)};
 }
 
+/// A title that is skipped draws a warning, which the clean file does not.
+nlohmann::json without_warnings(const Outcome& outcome) {
+  nlohmann::json result = outcome.json();
+  result.erase("warnings");
+  return result;
+}
+
 class SavedTable : public CommandTest {
  protected:
   /// `command` reads t.csv.
@@ -37,7 +44,8 @@ class SavedTable : public CommandTest {
     for (const std::string& saved : as_people_save(table)) {
       write("t.csv", saved);
       const Outcome outcome = microtome(command + " --json");
-      EXPECT_TRUE(outcome.out == clean.out) << saved << "\n" << outcome.err;
+      ASSERT_EQ(outcome.exit, clean.exit) << saved << "\n" << outcome.err;
+      EXPECT_TRUE(without_warnings(outcome) == without_warnings(clean)) << saved << "\n" << outcome.err;
     }
     for (const char* error : {"#DIV/0!", "#N/A", "#WERT!", "#NAME?"}) {
       write("t.csv", table + "\n" + error + std::string(std::ranges::count(split(table, '\n')[0], ','), ','));

@@ -19,6 +19,6 @@ test("a class's slice is marked in both of its graphs", () =>
 
 test("a counterexample shows the variables that the slice lacks", () =>
   withReport(["check", "examples/cspoz/elevator.cspoz", "--property", "G (aFloor < 1)"], async (page) => {
-    assert.equal(await page.textContent("h1"), "0 of 1 property proved");
+    assert.equal(await page.textContent("h1"), "G (aFloor < 1): fails");
     assert.ok((await page.locator(".class-changed", { hasText: "shut" }).count()) > 0);
   }));

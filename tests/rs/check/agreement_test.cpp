@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "helpers/seeds.hpp"
 #include "rs/check/check.hpp"
 #include "rs/check/plain_search.hpp"
 #include "rs/check/random_systems.hpp"
@@ -51,9 +52,9 @@ bool is_beyond(Engine engine, const rs::CheckResult& result) {
           result.limit.starts_with("SAT decides only CTL"));
 }
 
-void expect_agreement(Logic logic, std::uint64_t seeds) {
+void expect_agreement(Logic logic, std::uint64_t count) {
   std::map<std::pair<Engine, Verdict>, std::uint64_t> counts;
-  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+  for (std::uint64_t seed = 0; seed < count; ++seed) {
     const auto [model, property] = random_question(seed, logic);
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, rs::written_formula(model, property.formula)));
     const Verdict expected = verdict_by(model, property.formula);
@@ -76,24 +77,24 @@ void expect_agreement(Logic logic, std::uint64_t seeds) {
     }
   }
   for (const Engine engine : all_engines) {
-    EXPECT_GT((counts[{engine, Verdict::Holds}]), seeds / 8) << name_of(engine);
-    EXPECT_GT((counts[{engine, Verdict::Fails}]), seeds / 8) << name_of(engine);
+    EXPECT_GT((counts[{engine, Verdict::Holds}]), count / 8) << name_of(engine);
+    EXPECT_GT((counts[{engine, Verdict::Fails}]), count / 8) << name_of(engine);
   }
 }
 
-TEST(EnginesAgree, OnShmlSlow) {
-  expect_agreement(Logic::Shml, 1500);
+TEST(EnginesAgree, OnShml) {
+  expect_agreement(Logic::Shml, seeds(1500));
 }
-TEST(EnginesAgree, OnLtlSlow) {
-  expect_agreement(Logic::Ltl, 1500);
+TEST(EnginesAgree, OnLtl) {
+  expect_agreement(Logic::Ltl, seeds(1500));
 }
-TEST(EnginesAgree, OnCtlWithKnowledgeSlow) {
-  expect_agreement(Logic::Ctl, 1500);
+TEST(EnginesAgree, OnCtlWithKnowledge) {
+  expect_agreement(Logic::Ctl, seeds(1500));
 }
 
-TEST(EnginesAgree, OnTheShortestWayToAStateSlow) {
+TEST(EnginesAgree, OnTheShortestWayToAState) {
   std::size_t longest = 0;
-  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+  for (std::uint64_t seed = 0; seed < seeds(300); ++seed) {
     Random random(seed);
     rs::Model model = random_system(random, {.entities = 12, .reactions = 24});
     const logic::Formula wanted{logic::Op::And,
@@ -114,7 +115,7 @@ TEST(EnginesAgree, OnTheShortestWayToAStateSlow) {
       ASSERT_EQ(bounded(*distance - 1), Verdict::Unknown) << seed;
     }
   }
-  EXPECT_GE(longest, 5U);
+  EXPECT_GE(longest, share_of_seeds == 1 ? 5U : 2U);
 }
 
 TEST(EnginesAgree, OnTheNumberOfStates) {
@@ -130,14 +131,14 @@ TEST(EnginesAgree, OnTheNumberOfStates) {
   }
 }
 
-TEST(Reduce, NeverChangesAVerdictSlow) {
-  std::size_t removed = 0;
-  for (std::uint64_t seed = 0; seed < 3000; ++seed) {
+TEST(Reduce, NeverChangesAVerdict) {
+  std::int64_t removed = 0;
+  for (std::uint64_t seed = 0; seed < seeds(3000); ++seed) {
     auto [model, property] = random_question(seed, all_logics[seed / 2 % 3], seed % 2 == 0);
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, rs::written_formula(model, property.formula)));
     const rs::Reduction reduction = rs::reduce(model, rs::formulas_behind(model, property.formula));
     rs::Model small = rs::compacted(reduction, {property});
-    removed += model.reactions.size() - small.reactions.size();
+    removed += std::ssize(model.reactions) - std::ssize(small.reactions);
     // A file has no knock-outs, and what stands for them there has labels of its own.
     if (seed % 2 == 0 && small.knocked_out.empty() && small.forced.empty()) {
       Warnings warnings;
@@ -145,7 +146,7 @@ TEST(Reduce, NeverChangesAVerdictSlow) {
     }
     ASSERT_EQ(verdict_by(small, small.properties[0].formula), verdict_by(model, property.formula));
   }
-  EXPECT_GT(removed, 3000U);
+  EXPECT_GT(removed, often_enough(3000));
 }
 
 /// Bit i of `there` says whether part i is there. An absent reaction is taken out, and `fired` atoms follow.
@@ -170,9 +171,9 @@ rs::Model completion_of(rs::Model model, logic::Formula& formula, unsigned there
   return model;
 }
 
-TEST(PartlyKnownModels, AnswersMatchEveryCompletionSlow) {
+TEST(PartlyKnownModels, AnswersMatchEveryCompletion) {
   std::map<Verdict, int> counts;
-  for (std::uint64_t seed = 0; seed < 900; ++seed) {
+  for (std::uint64_t seed = 0; seed < seeds(900); ++seed) {
     auto [model, property] = random_question(seed, all_logics[seed / 4 % 3]);
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, rs::written_formula(model, property.formula)));
     Random random(seed);
@@ -199,7 +200,8 @@ TEST(PartlyKnownModels, AnswersMatchEveryCompletionSlow) {
     ASSERT_TRUE(result.depends_on == deciding);
     ++counts[result.verdict];
   }
-  for (const Verdict verdict : {Verdict::Holds, Verdict::Fails, Verdict::Unknown}) EXPECT_GT(counts[verdict], 50);
+  for (const Verdict verdict : {Verdict::Holds, Verdict::Fails, Verdict::Unknown})
+    EXPECT_GT(counts[verdict], often_enough(50));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "helpers/cases.hpp"
 #include "helpers/errors.hpp"
+#include "helpers/seeds.hpp"
 #include "rs/check/check.hpp"
 #include "rs/check/states.hpp"
 #include "rs/formats/reactics/reader.hpp"
@@ -192,9 +193,9 @@ struct RandomNetwork {
   }
 };
 
-TEST(Reactics, LoweringKeepsTheStatesOfRandomNetworksSlow) {
+TEST(Reactics, LoweringKeepsTheStatesOfRandomNetworks) {
   int with_shared_entities = 0;
-  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+  for (std::uint64_t seed = 0; seed < seeds(300); ++seed) {
     const RandomNetwork network{Random(seed)};
     const rs::Model model = reactics_model(network.text());
     const auto states = network.reachable();
@@ -211,7 +212,7 @@ TEST(Reactics, LoweringKeepsTheStatesOfRandomNetworksSlow) {
     }
     ASSERT_EQ(verdict_in(model, "EF(" + join(literals, " AND ") + ")"), "holds") << network.text();
   }
-  EXPECT_GT(with_shared_entities, 20);
+  EXPECT_GT(with_shared_entities, often_enough(20));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "helpers/reaction_systems.hpp"
+#include "helpers/seeds.hpp"
 #include "rs/check/random_systems.hpp"
 #include "rs/explain/backward.hpp"
 #include "rs/explain/forward.hpp"
@@ -95,21 +96,21 @@ bool force_mark(const SlicedCase& given, const std::vector<Cause>& causes) {
                              [&](const rs::State& state) { return given.mark.fact.holds_in(state.result); });
 }
 
-TEST(Why, KeepsItsPromiseOnEveryRunSlow) {
-  std::size_t needed_causes = 0;
-  for (std::uint64_t seed = 0; seed < 1200; ++seed) {
+TEST(Why, KeepsItsPromiseOnEveryRun) {
+  std::int64_t needed_causes = 0;
+  for (std::uint64_t seed = 0; seed < seeds(1200); ++seed) {
     const bool levels = seed % 8 == 1;
     const SlicedCase given = random_case(seed, 1 + seed % (levels ? 3 : 5), levels, levels ? 3 : 4);
     const auto causes = causes_of(given, rs::explain(given.model, given.trace, {given.mark}, Budget()));
     ASSERT_TRUE(force_mark(given, causes)) << "seed " << seed;
     needed_causes += seed % 4 == 0 && !force_mark(given, {}) ? 1 : 0;
   }
-  EXPECT_GT(needed_causes, 100U);
+  EXPECT_GT(needed_causes, often_enough(100));
 }
 
-TEST(Why, MinimalCausesSufficeAndNoneCanGoSlow) {
-  std::size_t dropped = 0;
-  for (std::uint64_t seed = 0; seed < 500; ++seed) {
+TEST(Why, MinimalCausesSufficeAndNoneCanGo) {
+  std::int64_t dropped = 0;
+  for (std::uint64_t seed = 0; seed < seeds(500); ++seed) {
     const SlicedCase given = random_case(seed, 1 + seed % 4, false);
     const rs::Explanation why = rs::explain(given.model, given.trace, {given.mark}, Budget());
     const auto minimal = rs::minimal_causes(given.model, given.trace, why, Budget());
@@ -119,9 +120,9 @@ TEST(Why, MinimalCausesSufficeAndNoneCanGoSlow) {
       fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(i));
       ASSERT_FALSE(force_mark(given, fewer)) << "seed " << seed;
     }
-    dropped += causes_of(given, why).size() - minimal.size();
+    dropped += std::ssize(causes_of(given, why)) - std::ssize(minimal);
   }
-  EXPECT_GT(dropped, 20U);
+  EXPECT_GT(dropped, often_enough(20));
 }
 
 TEST(Slice, KeptReactionsOnKeptEntitiesGiveTheMarks) {

@@ -88,7 +88,7 @@ TEST_F(Misreads, AGuardKeepsItsMeaningInBioResolve) {
 
 TEST_F(Misreads, ForcingAnEntityGivesLintNoNewFinding) {
   EXPECT_EQ(on("m.rxs", "a -> b\nb -> c", {"lint", "--force", "c"}).out,
-            on("m.rxs", "a -> b\nb -> c", {"lint"}).out);
+            "Forced: c\n\n" + on("m.rxs", "a -> b\nb -> c", {"lint"}).out);
 }
 
 TEST_F(Misreads, TheLevelsOfASpeciesStayInOrder) {

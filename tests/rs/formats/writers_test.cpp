@@ -1,4 +1,5 @@
 #include "rs/formats/writers.hpp"
+#include "helpers/seeds.hpp"
 
 #include <gmock/gmock.h>
 
@@ -46,8 +47,8 @@ void expect_round_trip(const rs::Model& model, std::string_view format) {
   ASSERT_TRUE(runs_of(model_of(written.text, "written")) == runs_of(model)) << written.text;
 }
 
-TEST(Writers, KeepBehaviourOnRandomModelsSlow) {
-  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+TEST(Writers, KeepBehaviourOnRandomModels) {
+  for (std::uint64_t seed = 0; seed < seeds(150); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     rs::Model rich = random_system(random, {.timed = true});

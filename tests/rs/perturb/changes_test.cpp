@@ -6,6 +6,7 @@
 
 #include "helpers/cases.hpp"
 #include "helpers/reaction_systems.hpp"
+#include "helpers/seeds.hpp"
 #include "rs/check/random_systems.hpp"
 #include "rs/explain/watch.hpp"
 #include "rs/lowering/transition_system.hpp"
@@ -65,9 +66,9 @@ std::optional<rs::Step> first_by_textbook(const rs::Model& model, const rs::Tria
   return std::nullopt;
 }
 
-TEST(Trials, EqualTextbookRunsOnEveryVectorTargetSlow) {
+TEST(Trials, EqualTextbookRunsOnEveryVectorTarget) {
   const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  for (std::uint64_t seed = 0; seed < 120; ++seed) {
+  for (std::uint64_t seed = 0; seed < seeds(120); ++seed) {
     hwy::SetSupportedTargetsForTest(targets[seed % targets.size()]);
     Random random(seed);
     rs::Model model = random_system(random, {5, 9, seed % 3 == 0});
@@ -128,9 +129,9 @@ bool works_on_all_runs(const rs::Model& model, const logic::Formula& goal, bool 
   return avoiding.empty();
 }
 
-TEST(Intervene, FindsExactlyTheMinimalSetsSlow) {
-  std::size_t found_in_all = 0;
-  for (std::uint64_t seed = 0; seed < 80; ++seed) {
+TEST(Intervene, FindsExactlyTheMinimalSets) {
+  std::int64_t found_in_all = 0;
+  for (std::uint64_t seed = 0; seed < seeds(80); ++seed) {
     Random random(seed);
     const bool on_all_runs = seed % 4 == 0;
     rs::Model model = random_system(random, {on_all_runs ? 3U : 4U, 6});
@@ -149,9 +150,9 @@ TEST(Intervene, FindsExactlyTheMinimalSetsSlow) {
     std::vector<Changes> found(outcome.needless ? 1 : 0);
     for (const rs::Intervention& one : outcome.found) found.push_back(one.changes);
     ASSERT_TRUE(found == expected) << "seed " << seed << " " << outcome.limit;
-    found_in_all += outcome.found.size();
+    found_in_all += std::ssize(outcome.found);
   }
-  EXPECT_GT(found_in_all, 30U);
+  EXPECT_GT(found_in_all, often_enough(30));
 }
 
 TEST(Intervene, FindsTheFourContextChangesInErbB) {
