@@ -1,5 +1,5 @@
 // CPU time of `check` beside ReactICS on its own models, and of each engine on ErbB and on mutual exclusion.
-// docs/performance/checking.md has the method.
+// docs/studies/performance/checking.md has the method.
 //
 //   check_bench [REACTICS [SECONDS]]
 //

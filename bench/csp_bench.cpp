@@ -1,5 +1,5 @@
 // Saturation against Meddly and against breadth-first search, and explicit search against Spin, in CPU time on one
-// core. docs/performance/csp.md has the method.
+// core. docs/studies/performance/csp.md has the method.
 //
 //   csp_bench [MEDDLY_EXAMPLES_FOLDER [SPIN]]
 

@@ -1,4 +1,4 @@
-// Loading, screens and attractors, against BoolNet where R has it. docs/performance/reaction-systems.md has the
+// Loading, screens and attractors, against BoolNet where R has it. docs/studies/performance/reaction-systems.md has the
 // method.
 //
 //   networks_bench [load | screen | attractors | unsolved]...

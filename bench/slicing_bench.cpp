@@ -1,4 +1,4 @@
-// Steps, slices and explanations on ErbB. docs/performance/reaction-systems.md has the method.
+// Steps, slices and explanations on ErbB. docs/studies/performance/reaction-systems.md has the method.
 //
 //   slicing_bench [CL_RS_FOLDER]
 

@@ -1,5 +1,5 @@
 // Microtome's installed interface: load a reaction system or Boolean network, then run, slice, explain or check
-// it. What is here keeps working in later releases. docs/library.md is its manual.
+// it. What is here keeps working in later releases. docs/reference/library.md is its manual.
 #pragma once
 
 #include <cstdint>

@@ -197,7 +197,7 @@ class Resolver {
     }
     if (std::ranges::count(unsupported_names, name.name) > 0) {
       name.place.fail(fmt::format("'{}' is not supported", name.name),
-                      "docs/cspm.md lists the built-in functions");
+                      "docs/reference/cspm.md lists the built-in functions");
     }
     for (const auto& entry : scope_) known.push_back(entry.first);
     for (const auto& entry : script_.globals) known.push_back(entry.first);
