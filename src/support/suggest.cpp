@@ -8,6 +8,7 @@
 namespace microtome {
 namespace {
 
+/// The cost of an ordinary edit. Characters that are easily taken for each other cost a fraction of it.
 constexpr int full_edit = 4;
 constexpr std::size_t most_suggestions = 3;
 constexpr std::size_t longest_compared = 200;

@@ -64,13 +64,14 @@ TEST_F(Results, ALimitKeepsTheFinishedCasesOfASuite) {
   EXPECT_THAT(microtome("test" + options).out, HasSubstr("Incomplete: the time limit of 1 s was reached."));
 }
 
-TEST_F(Results, ALimitKeepsTheFinishedRowsOfAScreen) {
+TEST_F(Results, SlowALimitKeepsTheFinishedRowsOfAScreen) {
   std::string network = counter_network(60);
   for (int i = 0; i < 200; ++i) network += fmt::format("idle{0}, idle{0}\n", i);
   write("wide.bnet", network);
-  const nlohmann::json result = partial("screen wide.bnet --knockouts 3 --target b11 --steps 5000 --time-limit 2");
-  EXPECT_FALSE(result["results"].empty());
-  EXPECT_NE(result["untried"], 0);
+  const nlohmann::json result =
+      partial("screen wide.bnet --knockouts 2 --target b11 --steps 1000000 --time-limit 2");
+  EXPECT_EQ(result.at("baseline").at("first"), 2048);
+  EXPECT_GT(result.at("untried"), 0);
 }
 
 TEST_F(Results, JsonThatALimitCutsShortIsStillWhole) {

@@ -66,6 +66,11 @@ TEST(Installed, ACopyFindsItsExamplesAndServesFindPackageSlow) {
                                         "-B client -DCMAKE_PREFIX_PATH=\"$PWD/usr\" >&2; "
                                         "cmake --build client >&2; client/why_not \"$own/lac-operon.rxs\" lacZ 4");
   EXPECT_EQ(outcome.out, "Kept 9 of 28 reaction firings.\n1\nglucose at step 2\n") << outcome.err;
+  const Outcome requests = sandbox.shell(
+      "set -e; own=$(usr/bin/microtome --examples); cmake -G Ninja -S \"$own/requests\" -B other "
+      "-DCMAKE_PREFIX_PATH=\"$PWD/usr\" >&2; cmake --build other >&2; "
+      "other/lethal \"$own/apoptosis.rxs\" 'AG !death' p53 Akt");
+  EXPECT_EQ(requests.out, "Akt\n") << requests.err;
 }
 
 TEST(Installed, TheDebianPackageSlicesAnExampleSlow) {

@@ -34,3 +34,15 @@ test("the timeline of a lasso goes round its loop, and marks it", async () => {
     files,
   );
 });
+
+test("a page shows the setting and the warnings above the verdicts", async () => {
+  const files = { "m.rxs": "alpha -> b\nenvironment {alpha, alpah}.0\n" };
+  await withReport(
+    ["check", "m.rxs", "--property", "AG !b", "--knockout", "alpha"],
+    async (page) => {
+      assert.match(await page.locator(".setting").innerText(), /Knocked out: alpha/);
+      assert.match(await page.locator(".notice-warning").first().innerText(), /did you mean 'alpha'/);
+    },
+    files,
+  );
+});

@@ -14,6 +14,8 @@ namespace microtome::crn {
 namespace {
 
 constexpr std::size_t most_counts_of_a_species = 1 << 22;
+/// Saturation would never end on a network that grows for ever. Such growth usually shows near the start, so a
+/// short search looks for it first.
 constexpr std::uint64_t states_searched_for_growth = 5000;
 /// Orders are tried on a copy of the network with no more than this many molecules of a kind.
 constexpr double trial_molecules = 10;

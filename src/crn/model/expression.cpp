@@ -43,6 +43,8 @@ bool add_scaled(const Expression& expression, double scale, LinearForm& sum) {
 }
 
 bool multiply_into(const Expression& expression, Monomial& product) {
+  // A power is written out as factors, so a huge exponent would fill the memory. Such a law is evaluated as it
+  // stands.
   constexpr std::size_t most_factors = 1000;
   const auto& parts = expression.operands;
   if (product.factors.size() > most_factors) return false;

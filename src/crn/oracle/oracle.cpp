@@ -148,6 +148,7 @@ void Oracle::start(Run& run, Letter letter) {
 }
 
 void Oracle::observe(Run& run, double time, Letter letter) {
+  // Recent changes are folded into the automaton's state in batches, because each folding has a fixed cost.
   constexpr std::size_t shortest_digest = 32;
   letter &= watched_;
   if (run.decided_at || (letter == run.letter && !counts_firings_)) return;

@@ -55,6 +55,8 @@ class Tripwires {
   }
 
   bool watch_threshold(const Expression& comparison) {
+    // The simulator keeps a watched sum up to date by additions, which are exact only for small whole
+    // coefficients.
     constexpr double largest_coefficient = 1000;
     auto form = linear_form(comparison);
     if (!form || form->coefficients.empty()) return false;

@@ -8,6 +8,8 @@
 namespace microtome::crn {
 namespace {
 
+/// Each reaction lists those whose propensities it changes (Gibson and Bruck's dependency graph). A species that
+/// many reactions read would make the lists quadratic in size, so a list this long is not stored.
 constexpr std::size_t most_listed_dependents = 64;
 
 /// Whether a law is never negative and vanishes when its reactants run short, so that it needs no checks.

@@ -94,6 +94,7 @@ class PropensityTree {
   }
 
  private:
+  /// The children of a node are eight doubles, which is the size of a cache line.
   static constexpr std::uint32_t fan = 8;
 
   std::vector<std::vector<double>> levels_;

@@ -81,6 +81,8 @@ class FollowUpSearch {
   }
 
  private:
+  /// A few random counts come first, so that follow-ups vary. A sweep upwards from the lower bound then finds a
+  /// count that chance would miss. The two bounds keep a precondition that has no solution from taking long.
   static constexpr int random_tries = 8;
   static constexpr std::uint64_t longest_sweep = 2000;
   static constexpr std::uint64_t most_tries = 20'000;

@@ -117,6 +117,7 @@ bool is_plainly_equivalent(const Network& network, const Mutant& mutant) {
 }
 
 std::vector<Mutant> random_mutants(const Network& network, std::size_t count, std::uint64_t seed) {
+  // A small network has few distinct mutants. This many useless draws in a row suggest that none is left.
   constexpr int most_misses = 1000;
   MutantMaker maker(network, seed);
   std::vector<Mutant> mutants;

@@ -159,6 +159,8 @@ std::vector<Case> draw_frames(const Suite& suite, const Partition& partition, co
 }
 
 std::vector<Case> draw_default_frames(const Suite& suite, const Budget& budget) {
+  // Five choices for each of three inputs, under three caps, make 375 frames. More inputs get a sample of about
+  // that size.
   constexpr std::size_t most_combined_inputs = 3;
   constexpr std::size_t sampled_frames = 400;
   if (suite.inputs.empty()) return {Case()};

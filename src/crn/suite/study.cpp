@@ -97,6 +97,7 @@ std::uint64_t Study::longest_pilot_run(const Runner& runner) const {
 }
 
 std::uint64_t Study::mutant_firing_limit() const {
+  // A mutant that fires a hundred times as often as the original's longest run has most likely lost its end.
   return std::max<std::uint64_t>(1'000'000, 100 * longest_pilot_run(original()));
 }
 

@@ -13,6 +13,7 @@ namespace {
 using mdd::StateSet;
 
 constexpr LocalState after_forbidden_event = 0;
+/// A specification may be infinite, so the attempt to list its nodes in advance has to end somewhere.
 constexpr std::size_t most_nodes_surveyed = 2000;
 
 /// All of a specification's nodes, unless there are many.

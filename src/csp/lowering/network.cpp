@@ -13,7 +13,10 @@ namespace microtome::csp {
 namespace {
 
 constexpr std::uint64_t most_components = 100'000;
+/// A component may be infinite unless its partners bound it. It gets this much work at first, which finishes the
+/// usual small ones, and the rest is explored when a search reaches it.
 constexpr std::uint64_t first_exploration = 20'000;
+/// A renaming that merges events is compiled as one component if this much work can explore all of it.
 constexpr std::uint64_t most_work_for_a_whole = 4'000'000;
 
 void refuse_deep_composition() {

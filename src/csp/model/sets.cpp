@@ -10,6 +10,8 @@
 namespace microtome::csp {
 namespace {
 
+/// A small set is listed at once, which makes equal sets identical. A larger one stays a description until its
+/// members are needed.
 constexpr double most_eagerly_listed = 1 << 16;
 constexpr double most_listed = 1 << 24;
 constexpr double endless = std::numeric_limits<double>::infinity();

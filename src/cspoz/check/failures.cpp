@@ -78,6 +78,8 @@ bool same_failures(const Control& full, const Control& sliced, const std::vector
     pending.pop_back();
     if (left.acceptances != right.acceptances || left.after.size() != right.after.size()) return false;
     for (const auto& [channel, targets] : left.after) {
+      // Sets of control points can grow exponentially in number. Giving up is safe, since the slice then keeps
+      // more events.
       if (!right.after.contains(channel) || met.size() > 1000 + 10 * full.points.size()) return false;
       const auto [entry, is_new] = met.emplace(targets, right.after.at(channel));
       if (is_new) pending.push_back(*entry);

@@ -9,6 +9,8 @@
 namespace microtome::cspoz {
 namespace {
 
+/// An event that can block usually does so near the start. A short search finds that much faster than Z3, which
+/// is asked only about the others.
 constexpr std::uint64_t most_sampled_states = 500;
 constexpr int most_sampled_inputs = 100;
 

@@ -21,6 +21,9 @@ extern "C" int* bddrefstack;
 namespace microtome::engine {
 namespace {
 
+/// Setting up a large table takes longer than a small check does, so the table starts in proportion to the model.
+/// BuDDy doubles it when a collection leaves less than `least_free_percent` of it free, and its caches grow with
+/// it.
 constexpr int first_nodes_per_variable = 256;
 constexpr int most_first_nodes = 1 << 18;
 constexpr int nodes_per_cache_entry = 2;

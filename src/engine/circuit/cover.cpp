@@ -9,8 +9,10 @@
 namespace microtome::engine {
 namespace {
 
+/// A rule is minimised through its truth table, which at this many variables takes 8 KiB.
 constexpr std::size_t most_table_variables = 16;
 constexpr std::size_t word_variables = 6;
+/// Factoring recurses once for each signal that it takes out. Below this depth the cubes are left as they are.
 constexpr int deepest_factoring = 200;
 /// For each variable within a word, the rows where it is true.
 constexpr std::array<Word, word_variables> true_rows{0xAAAAAAAAAAAAAAAA, 0xCCCCCCCCCCCCCCCC, 0xF0F0F0F0F0F0F0F0,

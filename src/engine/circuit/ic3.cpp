@@ -7,7 +7,9 @@
 namespace microtome::engine {
 namespace {
 
-/// Hassan, Bradley and Somenzi (2013): how often a state that spoils a generalisation is itself excluded.
+/// A counterexample to generalisation (CTG) is a state that keeps a smaller cube from being excluded. It is often
+/// unreachable itself, so excluding it first gives stronger clauses. Hassan, Bradley and Somenzi ("Better
+/// generalization in IC3", 2013) try that at most three times in a row.
 constexpr int most_ctgs = 3;
 
 /// One question to the solver used up the turn. It is asked again in the next, with what the solver has learnt.

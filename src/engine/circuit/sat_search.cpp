@@ -5,6 +5,8 @@
 namespace microtome::engine {
 namespace {
 
+/// IC3 is good at proofs, and unrolling at long witnesses. They take turns of doubling work, so that an easy
+/// question ends soon and a hard one is seldom broken off. The cap keeps either from holding up the other.
 constexpr std::uint64_t first_turn = 100'000;
 constexpr std::uint64_t longest_turn = 20'000'000;
 /// Gate evaluations to spend on making a run easier to read.

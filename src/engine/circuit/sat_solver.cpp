@@ -8,6 +8,8 @@ namespace microtome::engine {
 
 namespace {
 
+/// Work is counted in place of time, so that the same engine wins on every machine. A call costs a unit for each
+/// variable and a fixed overhead, and a conflict about as much as a thousand units.
 constexpr std::uint64_t work_per_call = 100;
 constexpr std::uint64_t work_per_conflict = 1000;
 

@@ -8,9 +8,12 @@
 namespace microtome::engine {
 namespace {
 
+/// Threads expand a batch each, and the results are stored in order, so the numbering of states does not depend
+/// on the threads. A batch must be long enough to pay for its task.
 constexpr StateId states_per_batch = 512;
 /// One state can have astronomically many successors, of which the search may need only the first few.
 constexpr std::size_t most_words_per_batch = 1 << 20;
+/// A lookup in a large table of states waits for memory, so the slot of a later state is fetched meanwhile.
 constexpr std::size_t prefetch_distance = 12;
 
 }  // namespace

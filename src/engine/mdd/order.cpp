@@ -19,10 +19,13 @@ namespace {
 
 using Order = std::vector<ComponentId>;
 
+/// FORCE usually settles within a few rounds, but it can also swing between two orders for ever.
 constexpr int force_rounds = 30;
 /// Scoring an order reads each part of each event once. Moving single components stops after this many readings.
 constexpr std::uint64_t most_readings = 20'000'000;
 
+/// Trials pay only on small networks. Each saturates a copy in which a component has just its first few local
+/// states, and gives up after `quick_trial` units of work.
 constexpr std::size_t most_components_tried = 100;
 constexpr std::size_t most_events_tried = 2000;
 constexpr std::uint64_t quick_trial = 100'000;
@@ -229,6 +232,7 @@ Order level_order(ComponentNetwork& network, const Budget& budget) {
     return best;
   Truncated small(network);
   Trials trials(small, quick_trial, budget);
+  // An order that needs a hundredth of the allowance leaves too little to gain from further trials.
   if (trials.improves(best) && trials.least() < quick_trial / 100) return best;
   Order written(components);
   std::iota(written.begin(), written.end(), 0);
@@ -240,6 +244,8 @@ Order level_order(ComponentNetwork& network, const Budget& budget) {
 
 Order level_order_by_trial(ComponentNetwork& model, std::uint64_t allowance, const Budget& budget) {
   Order best = level_order(model, budget);
+  // One trial may use a sixteenth of the allowance. If even the first order needs more, no search can afford to
+  // compare many.
   Trials trials(model, allowance / 16, budget);
   const auto improves = [&](const Order& order) { return trials.improves(order); };
   improves(best);

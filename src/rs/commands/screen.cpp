@@ -113,6 +113,15 @@ void add_rows(const ScreenRequest& request, const Model& model, Screen& screen, 
     throw LimitReached("this screen has too many runs; ask for fewer, or narrow it with " OPTION("among"));
 }
 
+/// Rows are run in order, so the finished ones are a screen of their own, with all of their parts before them.
+void keep_first_rows(ScreenReport& report, std::size_t count) {
+  Screen& screen = report.screen;
+  report.untried += screen.rows.size() - count;
+  screen.rows.resize(count);
+  report.tallies.resize(count);
+  screen.first_asked = std::min(screen.first_asked, count);
+}
+
 Result screen_model(const ScreenRequest& request, Context& context) {
   const auto report = std::make_shared<ScreenReport>();
   Model& model = report->model = load_model(request.model, context);
@@ -128,17 +137,15 @@ Result screen_model(const ScreenRequest& request, Context& context) {
   report->tallies = tallies_of_rows(screen, pieces);
   if (report->tallies.empty()) throw LimitReached(pieces.limit);
 
-  // Rows are run in order, so the finished ones are a screen of their own, with all of their parts before them.
-  report->untried = screen.rows.size() - report->tallies.size();
-  screen.rows.resize(report->tallies.size());
-  screen.first_asked = std::min(screen.first_asked, screen.rows.size());
+  keep_first_rows(*report, report->tallies.size());
   context.budget().extend_for_report(!pieces.limit.empty());
   report->findings = findings_of(model, screen, report->tallies, context.budget());
+  keep_first_rows(*report, report->findings.rows_compared);
   report->goal = request.target ? *request.target : *request.monitor;
   report->top = request.top;
   // A table has no place for a sentence.
   if (context.main_form() == Form::Csv && request.random_starts) context.warn(random_start_note(*report));
-  return {.report = report, .limit = pieces.limit};
+  return {.report = report, .limit = pieces.limit.empty() ? report->findings.limit : pieces.limit};
 }
 
 }  // namespace

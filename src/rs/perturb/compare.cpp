@@ -54,6 +54,8 @@ Bisimilarity compare_behaviour(ModelPair models, const Observer& observe, const 
   outcome.labels.assign(labels.names().begin(), labels.names().end());
   const auto second = static_cast<std::uint32_t>(graphs[0].size());
   outcome.formula = engine::distinguishing_formula(both, 0, second, budget);
+  // The search for one run goes through sets of states, of which there can be exponentially many. The formula
+  // stands without a run.
   constexpr std::size_t most_tries = 100'000;
   const auto run =
       outcome.formula ? engine::distinguishing_run(both, 0, second, most_tries, budget) : std::nullopt;

@@ -81,6 +81,7 @@ class InterventionSearch {
 
  private:
   static constexpr std::size_t sets_per_batch = 1 << 16;
+  /// Before the checker is asked about all runs, one short sampled run rules out most sets cheaply.
   static constexpr Step sample_steps = 200;
 
   void try_batch(std::vector<Changes> batch, Interventions& outcome) {

@@ -10,6 +10,7 @@
 namespace microtome::rs {
 namespace {
 
+/// A piece is the unit that shards deal out. Changing its size changes what a stored shard means.
 constexpr std::uint64_t runs_per_piece = 4096;
 
 std::size_t pieces_per_row(const Screen& screen) {
@@ -40,27 +41,35 @@ class RowComparison {
 
   ScreenFindings findings(const Budget& budget) const {
     ScreenFindings found;
-    for (std::size_t row = 1; row < screen_.rows.size(); ++row) {
-      budget.poll({"sets compared", row, screen_.rows.size()});
-      const std::vector<std::size_t> parts = parts_of(row);
-      const auto is_like_row = [&](std::size_t other) { return is_same(row, other); };
-      if (const std::optional<std::size_t> undone = undone_part(row, parts)) {
-        const auto undoes_too = [&](std::size_t part) { return undone_part(part, parts_of(part)).has_value(); };
-        if (std::ranges::none_of(parts, undoes_too)) found.undoing.emplace_back(row, *undone);
-      } else if (!is_like_row(0) && std::ranges::none_of(parts, is_like_row)) {
-        found.ranked.push_back(row);
+    try {
+      for (; found.rows_compared < screen_.rows.size(); ++found.rows_compared) {
+        budget.poll({"sets compared", found.rows_compared, screen_.rows.size()});
+        add_row(found.rows_compared, found);
       }
-      const auto reverses_alone = [&](std::size_t one) { return screen_.rows[one].size() == 1 && reverses(one); };
-      if (reverses_alone(row)) found.reversing_singles.push_back(row);
-      if (row < screen_.first_asked || !reverses(row)) continue;
-      ++found.reversing;
-      if (reverses_alone(row) || std::ranges::any_of(parts, reverses_alone)) ++found.reversing_by_single;
+    } catch (const LimitReached& limit) {
+      found.limit = limit.what();
     }
     std::ranges::stable_sort(found.ranked, std::greater(), [&](std::size_t row) { return effect_of(row); });
     return found;
   }
 
  private:
+  void add_row(std::size_t row, ScreenFindings& found) const {
+    const std::vector<std::size_t> parts = parts_of(row);
+    const auto is_like_row = [&](std::size_t other) { return is_same(row, other); };
+    if (const std::optional<std::size_t> undone = undone_part(row, parts)) {
+      const auto undoes_too = [&](std::size_t part) { return undone_part(part, parts_of(part)).has_value(); };
+      if (std::ranges::none_of(parts, undoes_too)) found.undoing.emplace_back(row, *undone);
+    } else if (!is_like_row(0) && std::ranges::none_of(parts, is_like_row)) {
+      found.ranked.push_back(row);
+    }
+    const auto reverses_alone = [&](std::size_t one) { return screen_.rows[one].size() == 1 && reverses(one); };
+    if (reverses_alone(row)) found.reversing_singles.push_back(row);
+    if (row < screen_.first_asked || !reverses(row)) return;
+    ++found.reversing;
+    if (reverses_alone(row) || std::ranges::any_of(parts, reverses_alone)) ++found.reversing_by_single;
+  }
+
   /// Over random runs only the rate counts, since the mean step always moves a little.
   bool is_same(std::size_t one, std::size_t other) const {
     return screen_.runs > 1 ? tallies_[one].hits == tallies_[other].hits : tallies_[one] == tallies_[other];
@@ -104,6 +113,17 @@ class RowComparison {
   const std::vector<Tally>& tallies_;
   std::map<Changes, std::size_t> smaller_;
 };
+
+std::uint64_t hits_at_start(const Model& model, const Screen& screen, const Budget& budget) {
+  Screen at_start{screen.setting, screen.runs};
+  // A monitor sees a state only with the step that leaves it.
+  at_start.setting.steps = screen.setting.is_monitored() ? 1 : 0;
+  std::vector<std::size_t> pieces(at_start.pieces());
+  std::iota(pieces.begin(), pieces.end(), 0);
+  const engine::Records done = tally_pieces(model, at_start, pieces, budget);
+  if (!done.limit.empty()) throw LimitReached(done.limit);
+  return tallies_of_rows(at_start, done)[0].hits;
+}
 
 }  // namespace
 
@@ -200,16 +220,9 @@ std::vector<Tally> tallies_of_rows(const Screen& screen, const engine::Records& 
 
 ScreenFindings findings_of(const Model& model, const Screen& screen, const std::vector<Tally>& tallies,
                            const Budget& budget) {
+  const std::uint64_t met_at_start = screen.setting.random_starts ? hits_at_start(model, screen, budget) : 0;
   ScreenFindings findings = RowComparison(screen, tallies).findings(budget);
-  if (!screen.setting.random_starts) return findings;
-  Screen at_start{screen.setting, screen.runs};
-  // A monitor sees a state only with the step that leaves it.
-  at_start.setting.steps = screen.setting.is_monitored() ? 1 : 0;
-  std::vector<std::size_t> pieces(at_start.pieces());
-  std::iota(pieces.begin(), pieces.end(), 0);
-  const engine::Records done = tally_pieces(model, at_start, pieces, budget);
-  if (!done.limit.empty()) throw LimitReached(done.limit);
-  findings.met_at_start = tallies_of_rows(at_start, done)[0].hits;
+  findings.met_at_start = met_at_start;
   return findings;
 }
 

@@ -62,6 +62,9 @@ struct ScreenFindings {
   std::vector<std::size_t> reversing_singles;
   /// With random starts: how many of the baseline's runs meet the goal in their first state already.
   std::uint64_t met_at_start = 0;
+  /// How many rows these findings cover. It is not all of them if a limit was reached, which is then named.
+  std::size_t rows_compared = 1;
+  std::string limit;
 };
 
 ScreenFindings findings_of(const Model& model, const Screen& screen, const std::vector<Tally>& tallies,

@@ -5,6 +5,8 @@
 namespace microtome::rs {
 
 bool LookupKernel::suits(const Rule& rule) {
+  // A table has a bit for each combination of regulators. Up to 12 that is 512 bytes, and from 20 on it no longer
+  // fits a cache. In between it pays only if it replaces enough reactions.
   constexpr std::size_t always = 12;
   constexpr std::size_t never = 20;
   const std::size_t regulators = rule.regulators.size();
