@@ -34,8 +34,9 @@ Timed run_check(const std::string& file, const std::string& property, std::vecto
   Timed best = run_command(words, most_seconds);
   for (int round = 1; round < rounds && best.seconds < 1; ++round)
     best.seconds = std::min(best.seconds, run_command(words, most_seconds).seconds);
-  const std::string first_line = best.output.substr(0, best.output.find('\n'));
-  best.output = first_line.empty() ? "" : first_line.substr(first_line.rfind(": ") + 2);
+  const auto lines = split(best.output, '\n');
+  const auto verdict = std::ranges::find_if(lines, [&](auto line) { return line.starts_with(property + ": "); });
+  best.output = verdict == lines.end() ? "" : std::string(verdict->substr(property.size() + 2));
   return best;
 }
 

@@ -1,5 +1,6 @@
 // Firings per second of CPU time on one core, against the plain direct method and against rebop; then memory
-// against the length of a run, and the time of each study. docs/studies/performance/stochastic-networks.md has the method.
+// against the length of a run, and the time of each study. docs/studies/performance/stochastic-networks.md has the
+// method.
 //
 //   crn_bench [REBOP_DRIVER]
 

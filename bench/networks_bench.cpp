@@ -1,5 +1,5 @@
-// Loading, screens and attractors, against BoolNet where R has it. docs/studies/performance/reaction-systems.md has the
-// method.
+// Loading, screens and attractors, against BoolNet where R has it. docs/studies/performance/reaction-systems.md
+// has the method.
 //
 //   networks_bench [load | screen | attractors | unsolved]...
 

@@ -22,6 +22,10 @@ class CommentStripper {
       const bool starts_word = at == 0 || line[at - 1] == ' ' || line[at - 1] == '\t';
       if (!closer_.empty()) {
         if (rest.starts_with(closer_)) at += std::exchange(closer_, {}).size() - 1;
+      } else if (is_word_character(line[at])) {
+        const std::size_t length = std::ranges::find_if_not(rest, is_word_character) - rest.begin();
+        code += rest.substr(0, length);
+        at += length - 1;
       } else if (starts_line_comment(rest, starts_word)) {
         break;
       } else if (starts_word && starts_block_comment(rest)) {
@@ -65,11 +69,12 @@ class CommentStripper {
 
 Sample::Sample(const Source& source) {
   CommentStripper stripper(source);
+  const bool may_have_block_comments = contains(source.text(), "{-") || contains(source.text(), "/*");
   for (std::size_t number = 1; number <= source.line_count(); ++number) {
     const std::string_view line = source.line(number);
     const bool is_wanted = lines_.size() < lines_at_each_end || number + lines_at_each_end >= source.line_count();
     // A line in the middle matters only if it may open or close a block comment.
-    if (!is_wanted && !contains_any(line, "{}*")) continue;
+    if (!is_wanted && !(may_have_block_comments && contains_any(line, "{}*"))) continue;
     std::string code = stripper.code_of(line);
     if (is_wanted && !code.empty()) lines_.push_back(std::move(code));
   }

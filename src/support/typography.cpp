@@ -48,10 +48,11 @@ std::string plain_spelling(std::string_view text, std::vector<Variant>* variants
   std::string plain;
   plain.reserve(text.size());
   for (std::size_t at = 0; at < text.size();) {
-    if (is_plain_byte(text[at])) {
-      plain += text[at++];
-      continue;
-    }
+    const std::size_t end_of_plain =
+        std::find_if(text.begin() + at, text.end(), [](char byte) { return !is_plain_byte(byte); }) - text.begin();
+    plain += text.substr(at, end_of_plain - at);
+    at = end_of_plain;
+    if (at == text.size()) break;
     Variant variant = variant_at_start(text.substr(at));
     variant.offset = plain.size();
     if (variants != nullptr && variant.written != variant.plain && variant.plain != "\n")

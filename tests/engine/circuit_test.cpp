@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "rs/check/random_systems.hpp"
 #include "engine/circuit/cover.hpp"
 #include "engine/circuit/unroller.hpp"
+#include "rs/check/random_systems.hpp"
 #include "rs/model/moves.hpp"
 #include "rs/model/step_view.hpp"
 

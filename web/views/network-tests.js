@@ -33,7 +33,8 @@
  * @property {Trajectories} trajectory
  */
 /**
- * @typedef {TestScore & {name: string, kind: string, text: string, unmet: number, probability?: number, noise?: number,
+ * @typedef {TestScore & {name: string, kind: string, text: string, unmet: number, unfinished: number,
+ *   probability?: number, noise?: number,
  *   ties?: string, failing_by_time: number[], cases: TestedCase[], counterexample?: FailedRun}} TestedProperty
  */
 
@@ -163,8 +164,11 @@ views.tests = (
       buttons[i],
       test.kind,
       verdictBadge(test.verdict),
-      ...[test.cases.length, test.unmet, test.always, test.flaky].map(String),
-      intervalText(test.interval),
+      test.unfinished > 0
+        ? `${test.cases.length} of ${test.cases.length + test.unfinished}`
+        : String(test.cases.length),
+      ...[test.unmet, test.always, test.flaky].map(String),
+      test.cases.length > 0 && intervalText(test.interval),
       html("code", {}, test.text, terms),
     ];
   });
@@ -191,5 +195,6 @@ views.tests = (
   const failing = result.tests.filter((test) => test.counterexample);
   const passed = result.tests.filter((test) => test.verdict === "pass");
   choose(failing[0] ?? result.tests[0]);
-  return `${passed.length} of ${counted(result.tests.length, "test")} passed`;
+  const undecided = result.tests.filter((test) => test.verdict === "undecided").length;
+  return `${passed.length} of ${counted(result.tests.length, "test")} passed${undecided > 0 ? `, ${undecided} undecided` : ""}`;
 };

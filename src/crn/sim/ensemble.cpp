@@ -78,8 +78,7 @@ Ensemble run_ensemble(const Network& network, const EnsembleOptions& options, co
 
   // The runs are split by their number alone, so that sums are made in the same order on any machine.
   const std::uint64_t unit = kinetics.suits_lanes ? lane_count : 1;
-  // About 32 chunks keep all threads busy. Their size depends only on the number of runs, so that sums are
-  // rounded alike on every machine.
+  // About 32 chunks are enough to keep all threads busy.
   const std::uint64_t chunk = unit * std::clamp<std::uint64_t>(options.runs / unit / 32, 1, 32);
   using Chunks = tbb::blocked_range<std::uint64_t>;
   std::atomic<std::uint64_t> done = 0;

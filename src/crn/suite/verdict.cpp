@@ -34,7 +34,7 @@ TestVerdict verdict_of(const Suite& suite, const Test& test, const Outcome& outc
 }
 
 Score score_of(const Suite& suite, const Test& test, std::span<const Outcome> outcomes, std::size_t time) {
-  Score score;
+  Score score{.cases = outcomes.size()};
   for (std::size_t index = 0; index < outcomes.size(); ++index) {
     const Outcome& outcome = outcomes[index];
     const TestVerdict verdict = verdict_of(suite, test, outcome, time);

@@ -27,6 +27,7 @@ inline TestVerdict verdict_of(const Suite& suite, const Test& test, const Outcom
 struct Score {
   TestVerdict verdict = TestVerdict::Pass;
   /// Numbers of cases.
+  std::size_t cases = 0;
   std::size_t always = 0;
   std::size_t flaky = 0;
   std::size_t undecided = 0;

@@ -31,7 +31,6 @@ void Component::expand(Semantics& semantics, LocalState local) {
   }
   states_[local] = {states_[local].term, static_cast<std::uint32_t>(moves_.size() - first_move), first_move, true};
   ++explored_;
-  // States that keep growing cost more and more, though they have few moves.
   // Values that a state adds to the store count as work too, or a process with growing data would seem cheap.
   work_ += 1 + states_[local].moves + (semantics.evaluator().values().words() - stored) / 16;
 }

@@ -167,7 +167,6 @@ void Forest<Weight>::collect() {
     }
   }
   rebuild_table();
-  // The interval grows even when little survives, since what was dropped may have to be computed again.
   // A collection empties the caches, so the gaps must grow, or a long operation would repeat its work for ever. A
   // gap of at least the live size also keeps the cost of marking in proportion.
   bytes_between_collections_ = std::max(bytes_between_collections_ + bytes_between_collections_ / 16, live_bytes);

@@ -122,7 +122,8 @@ bool environment_allows(const Model& model, const Witness& witness, const Replay
   const std::size_t stem = witness.ending == Witness::Ending::Loops ? witness.loop_start : length;
   return std::ranges::any_of(after({start_of(model.contexts, model.contexts.environment)}, 0, stem),
                              [&](const ProcessState& position) {
-                               if (witness.ending == Witness::Ending::Stops) return matcher(length).is_stuck(position);
+                               if (witness.ending == Witness::Ending::Stops)
+                                 return matcher(length).is_stuck(position);
                                return after({position}, stem, length).contains(position);
                              });
 }
@@ -268,7 +269,8 @@ void confirm_answer(const Model& model, const RunQuery& query, Witness& witness,
     return ensure(violated, "a witness violates its monitor");
   }
   if (witness.ending == Witness::Ending::Open) justifier.letters.emplace_back(query.conditions.size());
-  justifier.loop_start = witness.ending == Witness::Ending::Loops ? witness.loop_start : justifier.letters.size() - 1;
+  justifier.loop_start =
+      witness.ending == Witness::Ending::Loops ? witness.loop_start : justifier.letters.size() - 1;
   ensure(justifier.values(query.whole())[0], "a witness has the property that it is to show");
   justifier.justify(query.shape, 0);
 }

@@ -155,7 +155,7 @@ std::optional<std::vector<Conjunction>> RuleGraph::sum_of_products(Ref root, con
     sums[code] = code % 2 == 1 ? std::move(left) : multiplied(left, right, budget);
   }
   return std::vector<Conjunction>(std::make_move_iterator(sums.back().begin()),
-                           std::make_move_iterator(sums.back().end()));
+                                  std::make_move_iterator(sums.back().end()));
 }
 
 }  // namespace microtome::rs

@@ -1,7 +1,7 @@
 #include "rs/sim/trace.hpp"
 
-#include "rs/sim/simulator.hpp"
 #include "rs/model/textbook.hpp"
+#include "rs/sim/simulator.hpp"
 
 namespace microtome::rs {
 

@@ -3,8 +3,8 @@
 #include "helpers/cases.hpp"
 #include "helpers/errors.hpp"
 #include "helpers/reaction_systems.hpp"
-#include "rs/model/notation.hpp"
 #include "rs/lowering/transition_system.hpp"
+#include "rs/model/notation.hpp"
 
 namespace microtome::testing {
 namespace {

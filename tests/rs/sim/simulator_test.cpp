@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 #include <hwy/targets.h>
 
-#include "rs/check/random_systems.hpp"
 #include "helpers/cases.hpp"
 #include "helpers/errors.hpp"
 #include "helpers/reaction_systems.hpp"
+#include "rs/check/random_systems.hpp"
 #include "rs/model/textbook.hpp"
 
 namespace microtome::testing {

@@ -78,7 +78,7 @@ void write_score(JsonWriter& json, const Suite& suite, const Test& test, const S
   json.key("flaky").value(score.flaky);
   json.key("undecided").value(score.undecided);
   json.key("most_failures").value(score.most_failures);
-  write_interval(json, score.aborted > 0 && score.most_failures == 0
+  write_interval(json, (score.aborted > 0 || score.cases == 0) && score.most_failures == 0
                            ? Range{0, 1}
                            : failure_interval(suite, test, score.most_failures));
 }
