@@ -1,4 +1,7 @@
 // The first installed interface, which turns its calls into requests and their reports into its own structs.
+#include <cmath>
+#include <sstream>
+
 #include "api/access.hpp"
 #include "rs/commands/commands.hpp"
 #include "rs/commands/model_options.hpp"
@@ -27,7 +30,8 @@ Result ask(const Model& model, Request request, const Options& options) {
   if (options.init) request.options["init"] = *options.init;
   if (!options.knockout.empty()) request.options["knockout"] = options.knockout;
   if (!options.force.empty()) request.options["force"] = options.force;
-  if (options.time_limit) request.options["time-limit"] = {fmt::format("{}", std::max(*options.time_limit, 0.0))};
+  if (options.time_limit && std::isfinite(*options.time_limit))
+    request.options["time-limit"] = {fmt::format("{}", std::max(*options.time_limit, 0.0))};
   if (request.command != "check") request.options["seed"] = {std::to_string(options.seed)};
   // Options::context is a process, and never the name of a file.
   Context context = caller();
@@ -51,31 +55,42 @@ RunStep step_of(const rs::Model& model, std::span<const rs::Amount> result, std:
   return step;
 }
 
-std::vector<RunStep> steps_of(const rs::Model& model, const rs::Trace& trace) {
+std::vector<RunStep> steps_of(const rs::Model& model, const rs::Trace& trace, const Budget& budget) {
   std::vector<RunStep> steps;
-  rs::for_each_step(model, trace, trace.length(), Budget::unlimited(), [&](const rs::StepRecord& record) {
+  rs::for_each_step(model, trace, trace.length(), budget, [&](const rs::StepRecord& record) {
     steps.push_back(step_of(model, record.state.result.amounts(), record.state.pending, record.context.amounts(),
                             record.fired));
   });
   return steps;
 }
 
-Account account_of(const Result& result) {
+Account account_of(const Result& result, const Budget& budget) {
   const auto& report = report_of<rs::ExplanationReport>(result);
   const rs::Model& model = report.model;
-  Account account{.text = result.render(Form::Text)};
-  rs::for_each_kept_step(model, report.trace, report.explanation, Budget::unlimited(),
-                         [&](const rs::KeptStep& kept, auto fired, auto pending) {
-                           account.steps.push_back(step_of(model, kept.result.amounts(true), pending,
-                                                           kept.context.amounts(true), fired));
-                         });
-  rs::for_each_cause(model, report.trace, report.explanation, Budget::unlimited(), [&](const rs::Cause& cause) {
+  std::ostringstream text;
+  Terminal plain({text, budget, caller().spelling});
+  report.write_text(plain);
+  Account account{.text = std::move(text).str()};
+  rs::for_each_kept_step(
+      model, report.trace, report.explanation, budget, [&](const rs::KeptStep& kept, auto fired, auto pending) {
+        account.steps.push_back(
+            step_of(model, kept.result.amounts(true), pending, kept.context.amounts(true), fired));
+      });
+  rs::for_each_cause(model, report.trace, report.explanation, budget, [&](const rs::Cause& cause) {
     // A RootFact is about a context or the first result. The text names the knock-outs and forced entities.
     if (cause.where == rs::Where::Held) return;
     account.causes.push_back({cause.step, rs::amount_text(model, cause.fact.amount()),
                               cause.where == rs::Where::Context, cause.fact.present});
   });
   return account;
+}
+
+/// Asks, and turns the report into structs. The time limit covers both.
+template <class Convert>
+auto converted(const Model& model, Request request, const Options& options, Convert convert) {
+  const Budget budget({.seconds = options.time_limit});
+  const Result result = ask(model, std::move(request), options);
+  return with_public_errors(caller().spelling, false, [&] { return convert(result, budget); });
 }
 
 }  // namespace
@@ -118,29 +133,33 @@ std::vector<RunStep> ReactionModel::run(const Options& options) const {
   Request request{"run"};
   if (options.steps)
     request.options["steps"] = {std::to_string(std::min<std::uint64_t>(*options.steps, INT64_MAX))};
-  const Result result = ask(loaded_->model, request, options);
-  const auto& report = report_of<rs::RunReport>(result);
-  return steps_of(report.model, report.run.trace);
+  return converted(loaded_->model, request, options, [](const Result& result, const Budget& budget) {
+    const auto& report = report_of<rs::RunReport>(result);
+    return steps_of(report.model, report.run.trace, budget);
+  });
 }
 
 Account ReactionModel::slice(const std::vector<std::string>& marks, std::uint64_t at,
                              const Options& options) const {
-  return account_of(ask(loaded_->model, {"slice", {{"mark", marks}, {"at", {std::to_string(at)}}}}, options));
+  return converted(loaded_->model, {"slice", {{"mark", marks}, {"at", {std::to_string(at)}}}}, options,
+                   account_of);
 }
 
 Account ReactionModel::why(const std::vector<std::string>& facts, std::uint64_t at, const Options& options) const {
-  return account_of(ask(loaded_->model, {"why", {{"facts", facts}, {"at", {std::to_string(at)}}}}, options));
+  return converted(loaded_->model, {"why", {{"facts", facts}, {"at", {std::to_string(at)}}}}, options, account_of);
 }
 
 Decision ReactionModel::check(const std::string& property, const Options& options) const {
-  const Result result = ask(loaded_->model, {"check", {{"property", {property}}}}, options);
+  // The blank keeps a formula from being taken for the name of one of the file's properties.
+  const Result result = ask(loaded_->model, {"check", {{"property", {property + " "}}}}, options);
   const auto& report = report_of<rs::PropertiesReport>(result);
   const rs::CheckResult& found = report.results[0];
   Decision decision;
   if (found.verdict == Verdict::Holds) decision.verdict = Decision::Verdict::Holds;
   if (found.verdict == Verdict::Fails) decision.verdict = Decision::Verdict::Fails;
   if (found.run)
-    decision.witness = steps_of(found.run->completion ? *found.run->completion : report.model, found.run->trace);
+    decision.witness = steps_of(found.run->completion ? *found.run->completion : report.model, found.run->trace,
+                                Budget::unlimited());
   return decision;
 }
 

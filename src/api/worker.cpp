@@ -28,7 +28,11 @@ Job job_of(const std::string& line) {
   Job job{.message = nlohmann::json::parse(line, nullptr, false)};
   if (!job.message.is_object()) {
     job.fault = "this line is not a JSON object";
-  } else if (job.message.contains("id") && job.message["id"].is_structured()) {
+    return job;
+  }
+  for (auto member = job.message.begin(); member != job.message.end();)
+    member = member->is_null() ? job.message.erase(member) : std::next(member);
+  if (job.message.contains("id") && job.message["id"].is_structured()) {
     job.fault = "'id' must be a string or a number";
   } else if (job.message.contains("id")) {
     job.id = job.message["id"].dump();
@@ -106,14 +110,14 @@ class Worker {
     Spelling spelling = flag_of;
     try {
       if (!job.fault.empty()) throw InputError(job.fault);
+      if (job.is_cancelled) throw Interrupted();
+      refuse_unknown_keys(job.message);
       const Context context = context_for(job);
       spelling = command::spelling_of(context);
       if (job.message.contains("command")) return run(job, context);
       if (job.message.contains("load")) return load(job, context);
       if (job.message.contains("unload")) {
         models_.erase(model_named(*text_in(job.message, "unload")));
-      } else if (!job.message.contains("describe")) {
-        throw InputError("a message needs one of the keys 'command', 'load', 'unload', 'describe' and 'cancel'");
       }
       send_line(job, [&](JsonWriter& json) {
         write_status(json, Status::Done);
@@ -163,7 +167,7 @@ class Worker {
   void load(const Job& job, const Context& context) {
     const Source source = command::read_source(context, own_or_bundled(*text_in(job.message, "load"), context));
     command::ModelFile loaded = command::load(catalogue(), source, text_in(job.message, "format"), context);
-    const std::string name = text_in(job.message, "as").value_or(source.name());
+    const std::string name = text_in(job.message, "as").value_or(*text_in(job.message, "load"));
     const command::ModelFile& file = models_.insert_or_assign(name, std::move(loaded)).first->second;
     send_line(job, [&](JsonWriter& json) {
       write_status(json, Status::Done);

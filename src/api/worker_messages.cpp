@@ -59,6 +59,23 @@ std::optional<std::string> text_in(const nlohmann::json& message, const char* ke
   return message[key].get<std::string>();
 }
 
+void refuse_unknown_keys(const nlohmann::json& message) {
+  // The first key of each list is the one that makes a message of that kind.
+  static const std::vector<std::vector<std::string>> kinds{
+      {"command", "id", "model", "file", "options", "operands", "forms", "files", "spelling"},
+      {"load", "id", "as", "format", "files", "spelling"},
+      {"unload", "id"},
+      {"describe", "id"}};
+  const auto kind = std::ranges::find_if(kinds, [&](const auto& keys) { return message.contains(keys[0]); });
+  if (kind == kinds.end())
+    throw InputError("a message needs one of the keys 'command', 'load', 'unload', 'describe' and 'cancel'");
+  for (const auto& member : message.items()) {
+    if (std::ranges::count(*kind, member.key()) == 0)
+      throw InputError(fmt::format("unknown key '{}'", member.key()),
+                       fmt::format("the keys of a '{}' message are {}", kind->front(), prose_list(*kind)));
+  }
+}
+
 Request request_in(const nlohmann::json& message) {
   Request request{text_in(message, "command").value_or("")};
   for (const auto& [key, value] : object_in(message, "options").items()) {

@@ -9,6 +9,8 @@
 namespace microtome::api {
 
 /// Reads the members "command", "options", "operands" and "forms". Throws InputError for one of the wrong shape.
+/// Throws InputError unless the message is of a known kind, and has only the keys of that kind.
+void refuse_unknown_keys(const nlohmann::json& message);
 Request request_in(const nlohmann::json& message);
 /// Reads the members "files" and "spelling".
 Context context_in(const nlohmann::json& message);

@@ -70,6 +70,24 @@ void Catalogue::refuse_unknown_names(const microtome::Request& request, const Sp
   }
 }
 
+microtome::Request Catalogue::without_empty_lists(microtome::Request request) const {
+  for (const Command& command : commands_) {
+    if (command.name != request.command) continue;
+    for (const Option& option : all_options_of(command)) {
+      const auto entry = request.options.find(option.id);
+      if (entry == request.options.end() || !entry->second.empty() ||
+          !std::holds_alternative<std::vector<std::string>*>(option.field))
+        continue;
+      if (option.rules.may_be_empty || option.value.starts_with('[')) {
+        entry->second.emplace_back();
+      } else {
+        request.options.erase(entry);
+      }
+    }
+  }
+  return request;
+}
+
 const Command& Catalogue::command_for(const microtome::Request& request, const ModelFile& file) const {
   std::vector<const Command*> entries;
   std::vector<std::string> kinds;

@@ -22,6 +22,8 @@ class Catalogue {
   std::span<const Command> commands() const { return commands_; }
   /// Throws InputError, with a suggestion, for a command or an option that no kind of model has.
   void refuse_unknown_names(const microtome::Request& request, const Spelling& spelling) const;
+  /// A repeatable option with no values is as good as left out, unless an empty list has a meaning for it.
+  microtome::Request without_empty_lists(microtome::Request request) const;
   /// The entry that answers a request about this file. Throws InputError if there is none, or if it does not take
   /// the request's options.
   const Command& command_for(const microtome::Request& request, const ModelFile& file) const;

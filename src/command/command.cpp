@@ -14,7 +14,8 @@ void add_to_setting(const OptionTable& table, const Given& given, Setting& setti
     const auto entry = given.find(option.id);
     const bool is_given = entry != given.end();
     const bool is_switch = std::holds_alternative<bool*>(option.field);
-    const std::vector<std::string> values = is_given ? entry->second : std::vector<std::string>();
+    std::vector<std::string> values = is_given ? entry->second : std::vector<std::string>();
+    std::erase(values, "");
 
     Setting::Value value = std::nullopt;
     if (is_switch) {
@@ -22,7 +23,7 @@ void add_to_setting(const OptionTable& table, const Given& given, Setting& setti
     } else if (const auto* number = std::get_if<std::uint64_t*>(&option.field)) {
       value = **number;
     } else if (std::holds_alternative<std::vector<std::string>*>(option.field)) {
-      value = values;
+      if (is_given || !option.rules.may_be_empty) value = values;
     } else if (is_given) {
       value = join(values);
     }

@@ -90,7 +90,9 @@ void Context::claim_output(std::string_view id) {
 void Context::write_model(const std::string& text) {
   flush_warnings();
   if (*common().output != "-") return write_file(*common().output, [&](std::ostream& out) { out << text; });
-  if (caller().out != nullptr) *caller().out << text;
+  if (caller().out == nullptr)
+    throw InputError("there is no standard output here, so " OPTION("output") " needs a file");
+  *caller().out << text;
 }
 
 Form Context::main_form() const {

@@ -31,6 +31,16 @@ void with_threads(std::optional<std::uint64_t> most, const std::function<void()>
   tbb::task_arena(std::min(static_cast<int>(*most), tbb::info::default_concurrency())).execute(work);
 }
 
+/// Makes a callback wait until no other that shares the mutex is running.
+template <class... Arguments>
+void take_turns(std::function<void(Arguments...)>& callback, std::mutex& mutex) {
+  if (!callback) return;
+  callback = [&mutex, call = std::move(callback)](Arguments... arguments) {
+    const std::lock_guard lock(mutex);
+    call(arguments...);
+  };
+}
+
 /// One request, from its options to its last byte of output.
 class Execution {
  public:
@@ -71,7 +81,7 @@ class Execution {
       const auto side_file = parts_.request.options.find(name_of(form));
       if (side_file != parts_.request.options.end()) write_to_file(side_file->second[0], form, context);
     }
-    if (rendered_ != nullptr) render_forms();
+    if (rendered_ != nullptr) render_forms(context);
     bool text_tells_limit = false;
     if (common.output && *common.output != "-" && !command.writes_model) {
       write_to_file(*common.output, context.main_form(), context);
@@ -86,50 +96,63 @@ class Execution {
       context.tell(budget_.is_interrupted() ? "stopped" : "undecided", {.message = result_.limit});
   }
 
-  /// Returns false if a limit has left the form unfinished, and the form has no way to say so.
-  bool write(Form form, std::ostream& out, bool colour) {
-    budget_.extend_for_report(!result_.limit.empty());
-    bool is_whole = true;
+  /// Returns why the form is unfinished or missing, if it is so and has no way to say it.
+  std::string write(Form form, std::ostream& out, bool colour) {
+    is_reporting_ = true;
+    budget_.extend_for_report(!result_.limit.empty(), std::max<std::size_t>(1, parts_.request.forms.size()));
     std::string cut;
+    std::string failure;
     try {
       cut = write_result(result_, form, {out, budget_, spelling_of(parts_.caller), colour},
                          !parts_.caller.on_message);
     } catch (const LimitReached& limit) {
-      cut = limit.what();
-      is_whole = false;
+      failure = cut = limit.what();
+    } catch (const MissingForm& missing) {
+      failure = missing.diagnostic().message;
     }
     if (result_.limit.empty()) result_.limit = cut;
-    return is_whole;
+    return failure;
   }
 
-  void render_forms() {
+  void render_forms(const Context& context) {
     for (const Form form : parts_.request.forms) {
       std::ostringstream text;
-      if (write(form, text, false)) (*rendered_)[form] = std::move(text).str();
+      if (const std::string failure = write(form, text, false); !failure.empty()) {
+        context.tell("warning", {.message = fmt::format("the form '{}' is left out: {}", name_of(form), failure)});
+      } else {
+        (*rendered_)[form] = std::move(text).str();
+      }
     }
   }
 
   void write_to_file(const std::string& path, Form form, const Context& context) {
-    if (!result_.report) return;
     OutputFile file(path);
-    if (!write(form, file.stream(), false))
-      return context.tell("warning", {.message = fmt::format("'{}' was not written", path)});
+    const std::string failure = result_.report ? write(form, file.stream(), false) : result_.limit;
+    // The first rows of a table are worth having, but nothing in it can say that the others are missing.
+    const bool is_rows =
+        result_.report && !result_.limit.empty() && (form == Form::Csv || result_.report->is_document(form));
+    if (!failure.empty() && !is_rows)
+      return context.tell("warning", {.message = fmt::format("'{}' was not written: {}", path, failure)});
     // Whoever presses Ctrl-C has not asked for an older, whole result to be replaced.
     std::error_code missing;
-    const bool spares_older = !result_.limit.empty() && budget_.is_interrupted() &&
+    const bool spares_older = (is_rows || (!result_.limit.empty() && budget_.is_interrupted())) &&
                               std::filesystem::is_regular_file(path, missing) && !path.starts_with("/dev/");
     file.commit(spares_older ? ".partial" : "");
-    if (spares_older)
+    if (spares_older) {
       context.tell("warning", {.message = fmt::format(
                                    "'{0}' is as it was, and the partial result is in '{0}.partial'", path)});
+    } else if (is_rows) {
+      context.tell("warning", {.message = fmt::format("'{}' has only the rows that were finished", path)});
+    }
   }
 
   /// Returns whether what was written tells a person of any limit.
   bool write_to_caller(Form form) {
     const std::lock_guard lock(caller_stream_);
     watch_.is_on = false;
-    if (!result_.report && form != Form::Json) return false;
-    write(form, *parts_.caller.out, parts_.caller.colours_text);
+    if (has_written_stub_ || (!result_.report && form != Form::Json)) return false;
+    const std::string failure = write(form, *parts_.caller.out, parts_.caller.colours_text);
+    if (!failure.empty() && result_.limit.empty()) throw InputError(failure);
     parts_.caller.out->flush();
     return form == Form::Text && !result_.report->is_document(form);
   }
@@ -140,7 +163,8 @@ class Execution {
     const std::unique_lock lock(caller_stream_, std::try_to_lock);
     if (!lock || !watch_.is_on) return;
     try {
-      if (budget_.is_interrupted() && ++unheeded_looks_ > looks_to_heed_interrupt) throw Interrupted();
+      if (budget_.is_interrupted() && !is_reporting_ && ++unheeded_looks_ > looks_to_heed_interrupt)
+        throw Interrupted();
       budget_.check_overrun();
     } catch (const LimitReached& limit) {
       watch_.is_on = false;
@@ -148,6 +172,7 @@ class Execution {
       if (caller.out != nullptr && parts_.common.json && !parts_.common.output) {
         write_result({.limit = limit.what(), .setting = {model_name_}}, Form::Json, {*caller.out}, false);
         caller.out->flush();
+        has_written_stub_ = true;
       }
       const bool is_stop = budget_.is_interrupted();
       caller.on_overrun(is_stop ? Status::Interrupted : Status::Undecided,
@@ -162,6 +187,8 @@ class Execution {
   std::string model_name_;
   Rendered* rendered_;
   std::mutex caller_stream_;
+  bool has_written_stub_ = false;
+  std::atomic<bool> is_reporting_ = false;
   int unheeded_looks_ = 0;
   Result result_;
 };
@@ -169,19 +196,27 @@ class Execution {
 }  // namespace
 
 Result execute(const Catalogue& catalogue, const std::variant<const ModelFile*, std::string>& model,
-               const microtome::Request& request, const microtome::Context& caller, Rendered* rendered) {
-  catalogue.refuse_unknown_names(request, spelling_of(caller));
+               const microtome::Request& sent, microtome::Context caller, Rendered* rendered) {
+  catalogue.refuse_unknown_names(sent, spelling_of(caller));
+  const microtome::Request request = catalogue.without_empty_lists(sent);
+  std::mutex callbacks;
+  take_turns(caller.on_progress, callbacks);
+  take_turns(caller.on_message, callbacks);
+  take_turns(caller.on_overrun, callbacks);
   CommonOptions common;
   assign(options_of(common), request.options);
   const ModelFile* const loaded =
       std::holds_alternative<std::string>(model) ? nullptr : std::get<const ModelFile*>(model);
   const std::string& path = loaded != nullptr ? loaded->source.name() : std::get<std::string>(model);
+  if (loaded != nullptr) caller.files.insert(loaded->given_files.begin(), loaded->given_files.end());
   return Execution(catalogue, request, common, caller, path, rendered).run(loaded, path);
 }
 
 ModelFile load(const Catalogue& catalogue, Source source, const std::optional<std::string>& format,
                const microtome::Context& caller) {
   ModelFile file = catalogue.open(std::move(source), format);
+  file.given_files = caller.files;
+  file.given_files.erase(file.source.name());
   const Budget budget(limits_of({}, caller));
   if (file.format->read != nullptr)
     with_deep_stack([&] { file.kept = file.format->read(file.source, file.kept_warnings, budget); });

@@ -11,7 +11,7 @@ using Rendered = std::map<Form, std::string>;
 /// InputError for bad input. If `rendered` is given, it gets the forms of the request, which are then written
 /// within the limits too.
 Result execute(const Catalogue& catalogue, const std::variant<const ModelFile*, std::string>& model,
-               const microtome::Request& request, const microtome::Context& caller, Rendered* rendered = nullptr);
+               const microtome::Request& sent, microtome::Context caller, Rendered* rendered = nullptr);
 
 /// Reads a model once, for any number of requests.
 ModelFile load(const Catalogue& catalogue, Source source, const std::optional<std::string>& format,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <any>
+#include <map>
 #include <string_view>
 
 #include "support/budget.hpp"
@@ -44,6 +45,8 @@ struct ModelFile {
   bool is_guessed = false;
   std::any kept;
   Warnings kept_warnings;
+  /// The other files that were given with a loaded model, such as the network of a suite.
+  std::map<std::string, std::string> given_files;
 
   /// A copy of the model for one request to change. Throws InputError unless the file is of this kind.
   template <class Model>

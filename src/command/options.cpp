@@ -41,9 +41,7 @@ struct Assignment {
     *field = true;
   }
   void operator()(std::string* field) const { *field = only_value(); }
-  void operator()(std::vector<std::string>* field) const {
-    *field = values.empty() ? std::vector<std::string>{""} : values;
-  }
+  void operator()(std::vector<std::string>* field) const { *field = values; }
   void operator()(std::uint64_t* field) const {
     const std::string value = only_value();
     const Rules& rules = option.rules;

@@ -56,6 +56,8 @@ struct Rules {
   /// If this is not empty, the option is a part of the result's setting, and people see it under this label.
   std::string_view setting;
   bool is_required = false;
+  /// Whether an empty list differs from leaving the option out.
+  bool may_be_empty = false;
   /// Whether it changes only the text, so that it draws a warning beside JSON or CSV.
   bool shapes_text = false;
   bool names_output_file = false;

@@ -1,5 +1,6 @@
 #include "command/result.hpp"
 
+#include <ranges>
 #include <sstream>
 
 #include "output/graphviz.hpp"
@@ -35,6 +36,17 @@ void write_setting_json(JsonWriter& json, const Setting& setting) {
         value);
   }
   json.key("text").values(setting.lines);
+}
+
+std::vector<std::string> notes_of(const Result& result) {
+  constexpr std::size_t most_warnings = 3;
+  std::vector<std::string> notes = result.setting.lines;
+  if (!result.limit.empty()) notes.push_back(fmt::format("Incomplete: {}.", result.limit));
+  for (const Diagnostic& warning : result.warnings | std::views::take(most_warnings))
+    notes.push_back("Warning: " + warning.message);
+  if (result.warnings.size() > most_warnings)
+    notes.push_back(counted(result.warnings.size() - most_warnings, "more warning"));
+  return notes;
 }
 
 std::string write_as_json(const Result& result, const Destination& to, bool for_page) {
@@ -111,11 +123,12 @@ std::string write_result(const Result& result, Form form, const Destination& to,
 
   if (!result.report) throw LimitReached(result.limit);
   if (form == Form::Csv) result.report->write_csv(to);
-  if (form == Form::Junit) result.report->write_junit(to);
-  if (form == Form::Dot) result.report->write_dot(to);
+  const Destination noted{to.stream, to.budget, to.spelling, false, notes_of(result)};
+  if (form == Form::Junit) result.report->write_junit(noted);
+  if (form == Form::Dot) result.report->write_dot(noted);
   if (form == Form::Svg) {
     std::ostringstream graph;
-    result.report->write_dot({graph, to.budget, to.spelling});
+    result.report->write_dot({graph, to.budget, to.spelling, false, noted.notes});
     to.stream << draw_with_graphviz(graph.str(), to.budget);
   }
   return cut;

@@ -13,6 +13,8 @@ struct Destination {
   const Budget& budget = Budget::unlimited();
   Spelling spelling = flag_of;
   bool colour = false;
+  /// The setting, the warnings and any limit, as lines, for a form that has no place of its own for them.
+  std::vector<std::string> notes = {};
 };
 
 }  // namespace microtome

@@ -29,11 +29,15 @@ std::string dot_text(std::string_view text) {
   return label + '"';
 }
 
-void begin_digraph(std::ostream& out, std::string_view attributes) {
-  out << "digraph microtome {\n"
-      << "  graph [fontname=Helvetica, fontsize=11" << (attributes.empty() ? "" : ", ") << attributes << "];\n"
-      << "  node [fontname=Helvetica, fontsize=11];\n"
-      << "  edge [fontname=Helvetica, fontsize=9];\n";
+void begin_digraph(const Destination& to, std::string_view attributes, std::string_view caption) {
+  std::vector<std::string> lines = to.notes;
+  if (!caption.empty()) lines.emplace(lines.begin(), caption);
+  const std::string label = lines.empty() ? "" : ", label=" + dot_text(spelled(join(lines, "\n"), to.spelling));
+  to.stream << "digraph microtome {\n"
+            << "  graph [fontname=Helvetica, fontsize=11" << (attributes.empty() ? "" : ", ") << attributes
+            << label << "];\n"
+            << "  node [fontname=Helvetica, fontsize=11];\n"
+            << "  edge [fontname=Helvetica, fontsize=9];\n";
 }
 
 }  // namespace microtome

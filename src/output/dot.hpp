@@ -1,8 +1,9 @@
 #pragma once
 
-#include <iosfwd>
 #include <string>
 #include <string_view>
+
+#include "output/destination.hpp"
 
 namespace microtome {
 
@@ -20,7 +21,8 @@ inline constexpr std::string_view grey = "#767676";
 /// draw is cut short.
 std::string dot_text(std::string_view text);
 
-/// Opens a directed graph with the fonts that all our pictures use. The caller closes it with "}".
-void begin_digraph(std::ostream& out, std::string_view attributes = {});
+/// Opens a directed graph with the fonts that all our pictures use. The caller closes it with "}". The
+/// destination's notes stand under the graph, after the caption.
+void begin_digraph(const Destination& to, std::string_view attributes = {}, std::string_view caption = {});
 
 }  // namespace microtome

@@ -45,6 +45,7 @@ void write_junit(const Destination& to, std::string_view name, std::span<const J
       outcome.append_attribute("message") = text(one.message).c_str();
       outcome.text() = text(one.details).c_str();
     }
+    if (!to.notes.empty()) group.append_child("system-out").text() = text(join(to.notes, "\n")).c_str();
   }
   document.save(to.stream, "  ");
 }

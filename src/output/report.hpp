@@ -6,6 +6,12 @@
 
 namespace microtome {
 
+/// This result has no such form, though others of its command do: a monitor that holds has no causal graph.
+class MissingForm : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 /// What a command found. Each subclass owns its data, and its functions only format it. They may read a long trace
 /// or list through a cursor, which polls the destination's budget.
 class Report {
@@ -26,15 +32,9 @@ class Report {
   /// The same for the page, which may need more, or must hold fewer steps.
   virtual void write_page_json(JsonWriter& json) const { write_json(json); }
 
-  virtual void write_csv(const Destination& /*to*/) const {
-    throw InputError("this result has no table for " OPTION("csv"));
-  }
-  virtual void write_dot(const Destination& /*to*/) const {
-    throw InputError("this result has no graph for " OPTION("dot") " or " OPTION("svg"));
-  }
-  virtual void write_junit(const Destination& /*to*/) const {
-    throw InputError("this result has no verdicts for " OPTION("junit"));
-  }
+  virtual void write_csv(const Destination& /*to*/) const { throw MissingForm("this result has no table"); }
+  virtual void write_dot(const Destination& /*to*/) const { throw MissingForm("this result has no graph"); }
+  virtual void write_junit(const Destination& /*to*/) const { throw MissingForm("this result has no verdicts"); }
 };
 
 }  // namespace microtome

@@ -14,10 +14,11 @@ namespace {
 constexpr std::size_t most_labels_per_edge = 4;
 constexpr std::size_t most_grouped_digits = 24;
 
-void write_graph_dot(std::ostream& out, const GraphPicture& picture) {
+void write_graph_dot(const Destination& to, const GraphPicture& picture) {
+  std::ostream& out = to.stream;
   std::string caption = picture.colouring.empty() ? "" : "filled: " + picture.colouring + "\n";
   if (!picture.complete) caption += "only the states nearest to the start are shown";
-  begin_digraph(out, caption.empty() ? "" : "label=" + dot_text(caption));
+  begin_digraph(to, "", caption);
   out << "  node [shape=box, style=rounded];\n";
   for (std::size_t i = 0; i < picture.nodes.size(); ++i) {
     const GraphPicture::Node& node = picture.nodes[i];
@@ -103,7 +104,7 @@ void StatesReport::write_json(JsonWriter& json) const {
 
 void StatesReport::write_dot(const Destination& to) const {
   if (!picture) return Report::write_dot(to);
-  write_graph_dot(to.stream, *picture);
+  write_graph_dot(to, *picture);
 }
 
 }  // namespace microtome

@@ -92,9 +92,10 @@ void Budget::restart() {
   next_report_ = first_report;
 }
 
-void Budget::extend_for_report(bool cut_short) {
+void Budget::extend_for_report(bool cut_short, std::size_t reports) {
   const double now = elapsed();
-  const double granted = now + least_report_seconds + (is_interrupted() ? 0 : now / 8);
+  const double granted = now + (is_interrupted() ? least_report_seconds / static_cast<double>(reports)
+                                                 : least_report_seconds + now / 8);
   const bool has_ended = cut_short && (has_run_out_ || is_interrupted());
   deadline_ = has_ended ? granted : std::max(deadline_.load(), granted);
   if (has_ended && is_interrupted()) heeds_interrupt_ = false;

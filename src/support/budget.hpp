@@ -54,8 +54,9 @@ class Budget {
   /// Starts the clock again, for a dialogue in which each line has the whole time limit.
   void restart();
   /// Grants a little more time and memory, in which to sum up and write out what has been found. Work that was
-  /// `cut_short` by this budget gets no more than that, and an interruption no longer ends it.
-  void extend_for_report(bool cut_short);
+  /// `cut_short` by this budget gets no more than that, and an interruption no longer ends it. After an
+  /// interruption, `reports` of them share the time.
+  void extend_for_report(bool cut_short, std::size_t reports = 1);
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -55,9 +55,13 @@ void with_deep_stack(const std::function<void()>& work, const std::function<void
   sigemptyset(&interrupt);
   sigaddset(&interrupt, SIGINT);
   pthread_sigmask(SIG_BLOCK, &interrupt, &before);
-  while (watch && done.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) watch();
+  Task watching([&] {
+    while (watch && done.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) watch();
+  });
+  watching();
   pthread_join(thread, nullptr);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  watching.get_future().get();
   done.get();
 }
 

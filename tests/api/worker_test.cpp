@@ -64,6 +64,8 @@ TEST_F(Worker, AnswersABadMessageAndGoesOn) {
       "[1]",
       R"({"id": [1], "describe": true})",
       R"({"id": 1})",
+      R"({"command": "run", "file": "examples/lac-operon.rxs", "knockout": "cAMP"})",
+      R"({"command": "reduce", "file": "examples/crossing.rxs", "options": {"output": "-"}})",
       R"({"command": 7, "file": "examples/lac-operon.rxs"})",
       R"({"command": "run"})",
       R"({"command": "rnu", "file": "examples/lac-operon.rxs"})",
@@ -83,6 +85,34 @@ TEST_F(Worker, AnswersABadMessageAndGoesOn) {
   for (std::size_t i = 0; i < bad.size(); ++i) EXPECT_EQ(replies[i]["exit"], 2) << bad[i];
   EXPECT_EQ(replies[bad.size() - 1]["error"]["column"], 9);
   EXPECT_EQ(replies.back()["commands"][0]["name"], "run");
+}
+
+TEST_F(Worker, TakesNullAndAnEmptyListForNothing) {
+  const auto replies = replies_to(R"({"load": "examples/crossing.rxs", "cancel": null, "format": null}
+{"command": "check", "model": "examples/crossing.rxs", "options": {"property": [], "knockout": []}}
+{"command": "run", "file": "examples/lac-operon.rxs", "options": {"init": []}})");
+  ASSERT_EQ(replies.size(), 3U);
+  EXPECT_EQ(replies[1]["json"], json("check examples/crossing.rxs"));
+  EXPECT_TRUE(replies[1]["json"]["setting"]["init"].is_null());
+  EXPECT_EQ(replies[2]["json"]["setting"]["init"], nlohmann::json::array());
+  EXPECT_EQ(replies[2]["json"]["steps"][0]["result"], nlohmann::json::array());
+}
+
+TEST_F(Worker, KeepsTheFilesOfALoadedSuite) {
+  const auto replies = replies_to(
+      R"~({"load": "a.tests", "files": {"a.tests": "model n.crn\ninputs X\ntest t: FG(Y == X[0])", "n.crn": "X -> Y"}}
+{"command": "test", "model": "a.tests", "options": {"runs": 2}})~");
+  EXPECT_EQ(replies.at(1)["status"], "done");
+}
+
+TEST_F(Worker, AMessageThatIsCancelledWhileItWaitsIsNotBegun) {
+  write("counter.bnet", counter_network(60));
+  const auto replies = replies_to(R"({"id": 1, "command": "states", "file": "counter.bnet"}
+{"id": 2, "command": "convert", "file": "examples/lac-operon.rxs", "options": {"output": "new.rxs"}}
+{"cancel": 2}
+{"cancel": 1})");
+  EXPECT_EQ(replies.at(1)["status"], "interrupted");
+  EXPECT_FALSE(sandbox_.has("new.rxs"));
 }
 
 TEST_F(Worker, TellsOfProgressAndCancelsTheRequestThatIsNamed) {

@@ -34,6 +34,34 @@ TEST_F(Results, SayUnderWhichConditionsTheyHold) {
   EXPECT_EQ(json("run examples/crn/majority.crn --seed 7")["setting"]["seed"], 7);
 }
 
+TEST_F(Results, GraphsAndJunitHaveTheSettingToo) {
+  microtome("check examples/crossing.rxs --property safe --knockout east --junit j.xml");
+  microtome("states examples/crossing.rxs --knockout east --dot k.dot");
+  for (const char* file : {"j.xml", "k.dot"}) EXPECT_THAT(sandbox_.read(file), HasSubstr("Knocked out: east"));
+  EXPECT_THAT(prose("intervene examples/apoptosis.rxs --prevent death --among Ras"),
+              HasSubstr("Only these may change: Ras"));
+}
+
+TEST_F(Results, AFileThatIsNotWrittenIsNamed) {
+  expect_warned("slice examples/apoptosis.rxs --monitor 'never death' --knockout ATM --dot x.dot",
+                "'x.dot' was not written: this result has no graph");
+  EXPECT_THAT(microtome("test examples/crn/subtraction.tests --max-firings 3 --junit t.xml").err,
+              HasSubstr("'t.xml' was not written"));
+}
+
+TEST_F(Results, APartialTableDoesNotReplaceAWholeOne) {
+  write("old.csv", "whole");
+  microtome("run counter.bnet --steps 1000000000000 --time-limit 0.2 --csv -o old.csv");
+  EXPECT_EQ(sandbox_.read("old.csv"), "whole");
+  EXPECT_THAT(sandbox_.read("old.csv.partial"),
+              ::testing::AllOf(::testing::StartsWith("step,"), ::testing::EndsWith("\n")));
+}
+
+TEST_F(Results, NoClaimIsMadeOfWhatWasNotTried) {
+  EXPECT_THAT(prose("intervene counter.bnet --prevent full --steps 1000000000000 --time-limit 0.3"),
+              HasSubstr("It is not yet known"));
+}
+
 TEST_F(Results, CarryTheirWarnings) {
   write("typo.rxs", "alpha -> b\nenvironment {alpah}.0");
   EXPECT_THAT(json("run typo.rxs")["warnings"], ElementsAre(HasSubstr("typo.rxs:2:14: ")));
@@ -69,7 +97,7 @@ TEST_F(Results, SlowALimitKeepsTheFinishedRowsOfAScreen) {
   for (int i = 0; i < 200; ++i) network += fmt::format("idle{0}, idle{0}\n", i);
   write("wide.bnet", network);
   const nlohmann::json result =
-      partial("screen wide.bnet --knockouts 2 --target b11 --steps 1000000 --time-limit 2");
+      partial("screen wide.bnet --knockouts 3 --target b11 --steps 100000 --time-limit 3");
   EXPECT_EQ(result.at("baseline").at("first"), 2048);
   EXPECT_GT(result.at("untried"), 0);
 }

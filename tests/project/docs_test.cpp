@@ -140,6 +140,9 @@ TEST(Docs, EveryLinkLeadsSomewhereAndEveryPageIsInTheIndex) {
   for (const std::string& page : manual_pages()) {
     const std::string text = read_whole(project_root() / page);
     for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
+      // A bracket after a name belongs to a formula, as in K[bell](alarm).
+      const std::size_t opening = text.rfind('[', at);
+      if (opening > 0 && std::isalnum(static_cast<unsigned char>(text[opening - 1])) != 0) continue;
       const std::string link = text.substr(at + 2, text.find(')', at) - at - 2);
       const std::string path = link.substr(0, link.find('#'));
       if (link.starts_with("http") || (!path.empty() && path.find('.') == std::string::npos)) continue;

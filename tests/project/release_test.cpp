@@ -31,6 +31,14 @@ TEST(Library, RunsSlicesExplainsAndChecks) {
   EXPECT_EQ(model.check("AG !d", {.knockout = {"c"}}).verdict, Decision::Verdict::Holds);
 }
 
+TEST(Library, TakesAFormulaAsAFormulaAndInfinityAsNoLimit) {
+  const auto model = ReactionModel::parse("a -> b\ninit a\nproperty a = AG !b\nproperty tree = AG b");
+  EXPECT_EQ(model.check("a").verdict, Decision::Verdict::Holds);
+  EXPECT_EQ(model.check("true", {.time_limit = std::numeric_limits<double>::infinity()}).verdict,
+            Decision::Verdict::Holds);
+  EXPECT_THAT(model.why({"b"}, 1).text, ::testing::Not(HasSubstr("Warning")));
+}
+
 TEST(Library, ReportsFaultsAndLimitsAsExceptions) {
   EXPECT_THAT([] { ReactionModel::parse("r: a -> "); }, ThrowsMessage<Error>(HasSubstr("model:1:9: error")));
   const auto model = ReactionModel::parse("alpha -> b\nenvironment rec X. {alpah}.X");

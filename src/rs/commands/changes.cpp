@@ -16,8 +16,9 @@ BitSet open_or_inputs(const Model& model) {
 }  // namespace
 
 OptionTable options_of(Candidates& candidates) {
-  return {{"among", &candidates.among, "a,b", "Change only these entities"},
-          {"exclude", &candidates.exclude, "a,b", "Never change these entities"}};
+  return {
+      {"among", &candidates.among, "a,b", "Change only these entities", {.setting = "Only these may change"}},
+      {"exclude", &candidates.exclude, "a,b", "Never change these entities", {.setting = "These may not change"}}};
 }
 
 logic::Formula read_goal(Model& model, std::string_view id, const std::string& value) {

@@ -22,7 +22,11 @@ OptionTable intervene_options(InterveneRequest& request) {
   return OptionTable{
              {"prevent", &request.prevent, "ASSERTION", "A goal that no result is to meet, such as an entity"},
              {"reach", &request.reach, "ASSERTION", "Or a goal that some result is to meet"},
-             {"by", &request.by, "knockout,force,context", "The kinds of change to try (default: knockout,force)"},
+             {"by",
+              &request.by,
+              "knockout,force,context",
+              "The kinds of change to try (default: knockout,force)",
+              {.setting = "Kinds of change tried"}},
              {"size",
               &request.size,
               "N",

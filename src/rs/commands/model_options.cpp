@@ -38,7 +38,11 @@ OptionTable options_of(ModelOptions& options) {
        "FILE-OR-EXPRESSION",
        "The contexts, in place of the model's: a file, or a process such as '{a}^5.0'",
        {.setting = "Context"}},
-      {"init", &options.init, "a,b", "The first result set, in place of the model's", {.setting = "At first"}},
+      {"init",
+       &options.init,
+       "a,b",
+       "The first result set, in place of the model's",
+       {.setting = "At first", .may_be_empty = true}},
       {"knockout", &options.knockout, "a,b", "Entities that are never present"},
       {"force", &options.force, "a,b", "Entities that are always present"},
   };

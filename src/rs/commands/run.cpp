@@ -66,7 +66,8 @@ Result run_model(const RunRequest& request, Context& context) {
                    .whole = request.whole,
                    .result_lines = request.results,
                    .seed = request.run.seed};
-  if (context.wants(Form::Dot) || context.wants(Form::Svg))
+  // The graph of a run that has used up its budget would be far too large to draw.
+  if (report->run.limit.empty() && (context.wants(Form::Dot) || context.wants(Form::Svg)))
     report->causal_graph = causal_graph_of(model, report->run, context.budget());
   return {.report = report, .limit = report->run.limit};
 }

@@ -83,8 +83,9 @@ void write_class_graph(JsonWriter& json, const ClassGraph& graph) {
   });
 }
 
-void write_class_dot(std::ostream& out, const ClassGraph& graph) {
-  begin_digraph(out);
+void write_class_dot(const Destination& to, const ClassGraph& graph) {
+  std::ostream& out = to.stream;
+  begin_digraph(to);
   for (std::size_t i = 0; i < graph.vertices.size(); ++i) {
     const ClassGraph::Vertex& vertex = graph.vertices[i];
     out << fmt::format("  n{} [label={}, shape={}, style=\"{}\", fillcolor=\"{}\"];\n", i, dot_text(vertex.label),

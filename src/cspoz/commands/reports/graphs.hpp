@@ -30,6 +30,6 @@ ClassGraph flow_picture(const Class& spec, const ClassSlice& slice);
 ClassGraph dependence_picture(const ClassSlicer& slicer, const ClassSlice& slice);
 
 void write_class_graph(JsonWriter& json, const ClassGraph& graph);
-void write_class_dot(std::ostream& out, const ClassGraph& graph);
+void write_class_dot(const Destination& to, const ClassGraph& graph);
 
 }  // namespace microtome::cspoz

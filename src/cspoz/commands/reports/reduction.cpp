@@ -163,7 +163,7 @@ void ClassReductionReport::write_json(JsonWriter& json) const {
 }
 
 void ClassReductionReport::write_dot(const Destination& to) const {
-  write_class_dot(to.stream, drawn == ClassGraphKind::Flow ? flow_graph : dependence_graph);
+  write_class_dot(to, drawn == ClassGraphKind::Flow ? flow_graph : dependence_graph);
 }
 
 }  // namespace microtome::cspoz

@@ -52,8 +52,9 @@ struct ConservationView {
     });
   }
 
-  void write_dot(std::ostream& out) const {
-    begin_digraph(out);
+  void write_dot(const Destination& to) const {
+    std::ostream& out = to.stream;
+    begin_digraph(to);
     if (part == ConservationPart::BehaviourGraph) {
       for (const std::size_t set : all_sets())
         out << fmt::format("  {0} [label={1}]; {0} -> {2};\n", set, dot_text(braced(set)), found.successors[set]);
@@ -80,7 +81,7 @@ void ConservationReport::write_json(JsonWriter& json) const {
 }
 
 void ConservationReport::write_dot(const Destination& to) const {
-  ConservationView{model, found, part, to.budget}.write_dot(to.stream);
+  ConservationView{model, found, part, to.budget}.write_dot(to);
 }
 
 }  // namespace microtome::rs

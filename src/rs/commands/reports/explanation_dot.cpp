@@ -94,7 +94,7 @@ class CausalGraph {
 void write_explanation_dot(const Destination& to, const Explained& explained, const ExplanationStyle& style) {
   std::ostream& out = to.stream;
   out << "strict ";
-  begin_digraph(out, "rankdir=LR, ranksep=0.3, nodesep=0.15");
+  begin_digraph(to, "rankdir=LR, ranksep=0.3, nodesep=0.15");
   StepReader reader(explained.model, explained.trace, explained.explanation);
   CausalGraph graph(out, explained);
   const auto [first, last] = shown_steps(explained.explanation, style);

@@ -31,6 +31,8 @@ std::string intervention_summary(const InterventionQuery& query, const Intervent
     return fmt::format("No change is needed: '{}' {} {}.", goal, query.prevents ? "never holds" : "comes to hold",
                        scope);
   const std::string effect = fmt::format("{} '{}' {}", query.prevents ? "prevent" : "bring about", goal, scope);
+  if (outcome.found.empty() && outcome.tried_up_to == 0)
+    return fmt::format("It is not yet known what it takes to {}.", effect);
   if (outcome.found.empty())
     return fmt::format("No set of up to {} can {}.{}", counted(outcome.tried_up_to, "change"), effect,
                        query.spares_goal

@@ -143,7 +143,10 @@ void RunReport::write_json(JsonWriter& json) const {
 }
 
 void RunReport::write_page_json(JsonWriter& json) const {
-  write_whole_run_json(json, model, run.trace, run.steps - std::min(run.steps, page_depth(model)), run.steps);
+  // After a limit there is little time left, so the page shows only the end of the run.
+  constexpr Step depth_after_limit = 100;
+  const Step depth = run.limit.empty() ? page_depth(model) : std::min(page_depth(model), depth_after_limit);
+  write_whole_run_json(json, model, run.trace, run.steps - std::min(run.steps, depth), run.steps);
 }
 
 void RunReport::write_csv(const Destination& to) const {
