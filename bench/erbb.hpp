@@ -6,7 +6,7 @@
 
 #include "api/notations.hpp"
 #include "measure.hpp"
-#include "rs/commands/commands.hpp"
+#include "rs/commands/model_options.hpp"
 #include "rs/formats/readers.hpp"
 #include "rs/model/notation.hpp"
 #include "rs/sim/run.hpp"
@@ -21,7 +21,7 @@ inline std::string erbb_path() {
 
 inline rs::Model load(const Source& source) {
   Warnings ignored;
-  return api::catalogue().open(source).read<rs::Model>(rs::model_kind, ignored, Budget());
+  return rs::read_system(api::catalogue().open(source), ignored, Budget());
 }
 
 /// With each of its 47 open entities supplied at random at every step.

@@ -14,7 +14,7 @@
 #include "crn/formats/tsl_reader.hpp"
 #include "csp/formats/cspm_reader.hpp"
 #include "cspoz/formats/class_reader.hpp"
-#include "rs/commands/commands.hpp"
+#include "rs/commands/model_options.hpp"
 #include "rs/formats/phrases.hpp"
 #include "rs/formats/readers.hpp"
 
@@ -26,7 +26,7 @@ using Parser = std::function<void(const Source&, Warnings&)>;
 Parser reaction_system(const std::string& format) {
   return [format](const Source& source, Warnings& warnings) {
     const command::ModelFile file = api::catalogue().open(source, format);
-    rs::warn_of_idle_supplies(file.read<rs::Model>(rs::model_kind, warnings, Budget({.seconds = 1})), warnings);
+    rs::warn_of_idle_supplies(rs::read_system(file, warnings, Budget({.seconds = 1})), warnings);
   };
 }
 

@@ -23,6 +23,7 @@ std::string_view format_of_xml(const Source& source) {
     is_qualitative = tag.name == "qualitativeSpecies";
     return !is_qualitative && root.value_or("sbml") == "sbml";
   });
+  if (root == "gxl") return "ginml";
   // libSBML says best what is wrong with a file that has no root.
   if (root && *root != "sbml" && !root->starts_with('<')) refuse_foreign_xml(source, *root);
   return is_qualitative ? "sbml-qual" : "sbml";
@@ -82,6 +83,9 @@ std::optional<std::string_view> by_signature(const Source& source, const Sample&
   if (sample.any([](auto line) { return calls(line, "myreactions", '('); })) return "bioresolve";
   if (sample.any([](auto line) { return calls(line, "reactions", '{'); }) || sample.has_line("context-automaton"))
     return "reactics";
+  const auto opens_node = [](std::string_view line) { return declares(line, "Node") || declares(line, "node"); };
+  if (sample.any(opens_node) && (sample.has("rate_up") || sample.has("logic =") || sample.has("logic=")))
+    return "maboss";
   return std::nullopt;
 }
 

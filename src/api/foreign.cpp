@@ -18,11 +18,6 @@ struct ForeignFormat {
   bool (*fits)(const Sample&) = nullptr;
 };
 
-bool is_maboss(const Sample& sample) {
-  const auto opens_node = [](std::string_view line) { return declares(line, "Node") || declares(line, "node"); };
-  return sample.any(opens_node) && (sample.has("rate_up") || sample.has("logic =") || sample.has("logic="));
-}
-
 /// Antimony writes a reaction's law after a semicolon, where .crn has another statement.
 bool is_antimony(const Sample& sample) {
   return sample.any([](std::string_view line) {
@@ -52,9 +47,7 @@ bool is_edge_list(const Sample& sample) {
          sample.all([&](std::string_view line) { return line.data() == header.data() || is_edge(line); });
 }
 
-constexpr std::array<ForeignFormat, 9> foreign_text{{
-    {"a MaBoSS model, whose rates and asynchronous timing cannot be kept",
-     "export its logic as .bnet or SBML-qual, for example with bioLQM", ".bnd", is_maboss},
+constexpr std::array<ForeignFormat, 8> foreign_text{{
     {"an Antimony model", "convert it to SBML, for example with Tellurium's antimonyToSBML", ".ant .antimony",
      is_antimony},
     {"a list of signed edges, which has no rules",
@@ -71,8 +64,7 @@ constexpr std::array<ForeignFormat, 9> foreign_text{{
     {"a JSON file", "export the model as SBML, SBML-qual or .bnet", ".json"},
 }};
 
-constexpr std::array<ForeignFormat, 6> foreign_xml{{
-    {"a GINsim model (GINML)", "export it from GINsim as SBML-qual", "gxl"},
+constexpr std::array<ForeignFormat, 5> foreign_xml{{
     {"a SED-ML file, which describes simulations", "give the SBML file that it names or holds", "sedML"},
     {"a COPASI file", "export it from COPASI as SBML", "COPASI"},
     {"an SBGN map, which has no rules or rates", "derive a Boolean network from it, for example with CaSQ",

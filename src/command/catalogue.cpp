@@ -22,8 +22,12 @@ void refuse_foreign_options(const Given& given, const Command& chosen,
     if (find_option(own, id) != nullptr) continue;
     for (const Command* other : entries) {
       if (other->kind != chosen.kind || find_option(all_options_of(*other), id) == nullptr) continue;
-      if (!chosen.selector.empty()) refuse_combination(chosen.selector, id);
-      throw InputError(fmt::format("{} needs {}", option_name(id), option_name(other->selector)));
+      if (chosen.selector.empty())
+        throw InputError(fmt::format("{} needs {}", option_name(id), option_name(other->selector)));
+      if (given.contains(chosen.selector)) refuse_combination(chosen.selector, id);
+      throw InputError(fmt::format("{} does not apply to this kind of '{}'", option_name(id), chosen.name),
+                       fmt::format("the other options, or the file's format, make it '{} {}'", chosen.name,
+                                   flag_of(chosen.selector)));
     }
     throw InputError(fmt::format("{} does not apply to {}", option_name(id), chosen.kind),
                      fmt::format("see 'microtome {} --help'", chosen.name));
@@ -96,7 +100,8 @@ const Command& Catalogue::command_for(const microtome::Request& request, const M
     if (command.name != request.command) continue;
     entries.push_back(&command);
     if (command.selector.empty()) kinds.emplace_back(command.kind);
-    const bool fits = command.selector.empty() ? chosen == nullptr : request.options.contains(command.selector);
+    bool fits = command.selector.empty() ? chosen == nullptr : request.options.contains(command.selector);
+    if (command.is_selected != nullptr) fits = command.is_selected(request, file);
     if (fits && command.kind == file.format->kind) chosen = &command;
   }
   if (chosen == nullptr) {

@@ -32,7 +32,10 @@ void add_to_setting(const OptionTable& table, const Given& given, Setting& setti
     setting.values.emplace_back(std::move(key), std::move(value));
 
     constexpr std::size_t longest_line = 300;
-    const std::string shown = abbreviate(single_spaced(join(values)), longest_line);
+    const std::string all = join(values);
+    const std::string shown =
+        abbreviate(single_spaced(option.value == "a,b" ? join(texts_of(split(all, ','), std::identity())) : all),
+                   longest_line);
     if (is_given)
       setting.lines.push_back(
           is_switch ? std::string(option.rules.setting)

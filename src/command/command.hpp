@@ -18,6 +18,8 @@ struct Command {
   std::string_view kind;
   /// The id of a switch that selects this entry in place of another of the same name and kind.
   std::string_view selector;
+  /// If this is set, it says which requests this entry answers, and `selector` only names it.
+  bool (*is_selected)(const microtome::Request&, const ModelFile&) = nullptr;
   std::string_view summary;
   /// The arguments after the command's name, shown in the help and run by the tests.
   std::string_view example;

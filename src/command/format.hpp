@@ -9,6 +9,9 @@
 
 namespace microtome::command {
 
+class Context;
+struct ModelFile;
+
 /// A notation that files are written in.
 struct Format {
   /// What the option "format" takes.
@@ -23,6 +26,8 @@ struct Format {
   /// Reads a file. Null if that depends on the options of a request. The result is empty if a request cannot share
   /// it with others.
   std::any (*read)(const Source&, Warnings&, const Budget&) = nullptr;
+  /// If this is set, a request reads the file with it, since further files belong to the model.
+  std::any (*read_for_request)(const ModelFile&, Context&) = nullptr;
 };
 
 /// Makes a reader of any signature fit Format::read.

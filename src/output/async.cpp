@@ -74,23 +74,6 @@ void write_async_run_json(JsonWriter& json, const AsyncModel& model, const Async
   json.key("ending").value(async_ending(verdict));
 }
 
-std::string attractors_summary(const engine::AsyncAttractors& found, bool from_anywhere) {
-  return fmt::format(
-      "{} and {}{} among {}{}{}", counted_decimal(found.fixed_points, "fixed point"),
-      found.incomplete.empty() ? "" : "at least ", counted(found.cyclic, "cyclic attractor"),
-      from_anywhere ? "" : "the ", counted_decimal(found.states, "state"),
-      from_anywhere ? "" : " reachable from the given start; the network may have other attractors");
-}
-
-std::vector<std::string> always_on(const std::vector<std::string>& nodes,
-                                   const engine::AsyncAttractor& attractor) {
-  return names_where(nodes, [&](std::size_t i) { return attractor.constants[i] == 1.0; });
-}
-
-std::vector<std::string> changing(const std::vector<std::string>& nodes, const engine::AsyncAttractor& attractor) {
-  return names_where(nodes, [&](std::size_t i) { return !attractor.constants[i]; });
-}
-
 }  // namespace
 
 std::vector<std::string> AsyncCheckReport::notes(std::size_t index) const {
@@ -107,39 +90,6 @@ void AsyncCheckReport::write_evidence(Terminal& out, std::size_t index) const {
 void AsyncCheckReport::write_evidence(JsonWriter& json, std::size_t index, bool /*for_page*/) const {
   json.key("decided_as").value(results[index].decided_as);
   if (results[index].run) write_async_run_json(json, *model, results[index]);
-}
-
-void AsyncAttractorsReport::write_text(Terminal& out) const {
-  out.wrapped("", out.paint(Tone::Strong, attractors_summary(found, from_anywhere)));
-  for (const engine::AsyncAttractor& one : found.attractors) {
-    const std::string on = "{" + join(always_on(nodes, one)) + "}";
-    if (one.size == "1") {
-      out.wrapped("  fixed point  ", on);
-    } else {
-      out.wrapped(fmt::format("  {}  ", counted_decimal(one.size, "state")),
-                  fmt::format("always {}, changing {{{}}}", on, join(changing(nodes, one))));
-    }
-  }
-  const std::size_t listed = found.attractors.size() - found.cyclic;
-  if (std::to_string(listed) != found.fixed_points)
-    out.line("The list has only the first {}.", counted(listed, "fixed point"));
-}
-
-void AsyncAttractorsReport::write_json(JsonWriter& json) const {
-  json.key("summary").value(attractors_summary(found, from_anywhere));
-  json.key("from").value(from_anywhere ? "anywhere" : "init");
-  json.key("nodes").values(nodes);
-  json.key("fixed_points").value(found.fixed_points);
-  json.key("attractors").objects(found.attractors, [&](const engine::AsyncAttractor& one) {
-    json.key("length").value(std::strtod(one.size.c_str(), nullptr));
-    json.key("size").value(one.size);
-    json.key("always").values(always_on(nodes, one));
-    json.key("changing").values(changing(nodes, one));
-    json.key("states").array([&] {
-      for (const Amounts& state : one.states)
-        json.values(names_where(nodes, [&](std::size_t i) { return state[i] != 0; }));
-    });
-  });
 }
 
 }  // namespace microtome

@@ -22,15 +22,4 @@ struct AsyncCheckReport final : CheckReport {
   void write_evidence(JsonWriter& json, std::size_t index, bool for_page) const override;
 };
 
-struct AsyncAttractorsReport final : Report {
-  std::vector<std::string> nodes;
-  engine::AsyncAttractors found;
-  /// False if only the attractors that a given start can reach were sought.
-  bool from_anywhere = true;
-
-  std::string_view view() const override { return "async-attractors"; }
-  void write_text(Terminal& out) const override;
-  void write_json(JsonWriter& json) const override;
-};
-
 }  // namespace microtome

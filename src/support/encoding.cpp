@@ -18,7 +18,7 @@ void refuse_known_binary(std::string_view bytes, const std::string& file) {
   if (bytes.starts_with("PK\x03\x04") && (name.ends_with(".omex") || name.ends_with(".sedx"))) {
     hint = "it is a COMBINE archive; unzip it, and give the SBML file inside";
   } else if (bytes.starts_with("PK\x03\x04") && name.ends_with(".zginml")) {
-    hint = "it is a GINsim archive; export the model from GINsim as SBML-qual";
+    hint = "this GINsim archive is cut off, or holds no regulatory graph; save it again from GINsim";
   } else if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
     hint = "it is a spreadsheet, a word-processor file or a zip archive; save it as CSV or plain text";
   } else if (bytes.starts_with("\x1F\x8B")) {

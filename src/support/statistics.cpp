@@ -33,6 +33,16 @@ double runs_to_show(double probability, double confidence) {
   return std::ceil(z * z * probability / (1 - probability));
 }
 
+std::vector<double> even_times(double end, std::size_t points) {
+  std::vector<double> times(points, end);
+  for (std::size_t i = 0; i + 1 < points; ++i) {
+    // Multiplying first keeps 3 * 1 / 10 at 0.3, unless the product would overflow.
+    const auto steps = static_cast<double>(points - 1);
+    times[i] = end < 1e290 ? end * static_cast<double>(i) / steps : end / steps * static_cast<double>(i);
+  }
+  return times;
+}
+
 double count_error(std::uint64_t successes, std::uint64_t attempts) {
   const auto n = static_cast<double>(attempts);
   const double p = (static_cast<double>(successes) + 1) / (n + 2);

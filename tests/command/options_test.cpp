@@ -35,17 +35,29 @@ const std::map<std::string, Texts> starts_by_title{
     {"`run`, for a reaction", {"run m.rxs --steps 3", "run m.rxs"}},
     {"`run`, for a stochastic", {"run m.crn --time 0.1", "run m.crn"}},
     {"`run`, for a CSP-OZ", {"run m.cspoz --class Two", "run m.cspoz"}},
-    {"`slice`", {"slice m.rxs --mark c", "slice m.rxs --forward a", "slice m.rxs"}},
-    {"`why`", {"why m.rxs c", "why m.rxs '!y'", "why m.rxs"}},
+    {"`slice`, for", {"slice m.rxs --mark c", "slice m.rxs --forward a", "slice m.rxs"}},
+    {"`why`, for", {"why m.rxs c", "why m.rxs '!y'", "why m.rxs"}},
     {"`step`", {"step m.rxs"}},
-    {"`lint`", {"lint many.rxs", "lint m.rxs"}},
+    {"`lint`, for", {"lint many.rxs", "lint m.rxs"}},
     {"`check`, for a reaction",
      {"check m.rxs", "check m.rxs --property 'G F c'", "check chain.bnet --property 'AG !x60'"}},
     {"`check --async`",
      {"check chain.bnet --async --property 'AG !x60'", "check m.bnet --async --property 'EF c'",
       "check m.bnet --async", "check m.bnet --property 'EF c'"}},
     {"`states --async`", {"states m.bnet --async", "states m.bnet --async --init a", "states m.bnet"}},
-    {"`attractors --async`", {"attractors m.bnet --async", "attractors m.bnet"}},
+    {"`check --update`", {"check m.bnet --update mp --property 'EF c'", "check m.bnet --update mp"}},
+    {"`attractors --update`",
+     {"attractors m.bnet --update async", "attractors m.bnet --count", "attractors m.bnet --update mp"}},
+    {"`run --runs`", {"run m.bnet --update async", "run m.bnet --runs 3"}},
+    {"`why --long-run`", {"why m.bnet '!c' --long-run", "why m.bnet c"}},
+    {"`phenotypes`", {"phenotypes m.bnet", "phenotypes m.bnet --knockouts 1"}},
+    {"`screen --long-run`",
+     {"screen m.bnet --long-run --knockouts 1", "screen m.bnet --long-run --forced 1",
+      "screen m.bnet --knockouts 1 --target c"}},
+    {"`intervene --long-run`",
+     {"intervene m.bnet --long-run --prevent c", "intervene m.bnet --long-run --reach c",
+      "intervene m.bnet --long-run", "intervene m.bnet --prevent c"}},
+    {"`graph`", {"graph m.bnet", "graph m.bnet --upstream c"}},
     {"`worker`", {}},
     {"`check`, for a stochastic",
      {"check long.crn --property 'G(C < 40)'", "check m.crn --property 'G(A > 0)'", "check m.crn"}},
@@ -60,7 +72,7 @@ const std::map<std::string, Texts> starts_by_title{
     {"`reduce`, for a reaction", {"reduce m.rxs -o out.rxs"}},
     {"`reduce`, for a CSP-OZ",
      {"reduce examples/cspoz/bioreactor.cspoz", "reduce m.cspoz --class Two", "reduce m.cspoz"}},
-    {"`attractors`",
+    {"`attractors`, for",
      {"attractors m.bnet", "attractors m.bnet --why '!c'", "attractors m.bnet --why x",
       "attractors two.bnet --why on", "attractors wide.bnet --top 1"}},
     {"`conserved`", {"conserved m.rxs"}},
@@ -71,8 +83,8 @@ const std::map<std::string, Texts> starts_by_title{
       "compare m.csp --coarse 'a -> STOP' --detailed '(a -> STOP |~| STOP) ||| c.1 -> STOP' --semantics F",
       "compare m.csp --coarse Long --detailed 'Long [| {a} |] STOP'", "compare m.csp --coarse P",
       "compare m.csp --detailed Q"}},
-    {"`screen`", {"screen m.rxs --target c --knockouts 1", "screen m.rxs --target c", "screen m.rxs"}},
-    {"`intervene`",
+    {"`screen`, for", {"screen m.rxs --target c --knockouts 1", "screen m.rxs --target c", "screen m.rxs"}},
+    {"`intervene`, for",
      {"intervene m.rxs --prevent c", "intervene m.rxs --prevent 'b | c'", "intervene m.rxs --prevent x",
       "intervene either.rxs --prevent goal", "intervene m.rxs"}},
     {"`test`, for a test suite",
@@ -121,7 +133,7 @@ const std::map<std::string, Texts> values_by_flag{
     {"--proof-time", {"0"}},
     {"--colour", {"b"}},
     {"--graph", {"flow"}},
-    {"--inputs", {"init"}},
+    {"--inputs", {"init", "on"}},
     {"--why", {"c"}},
     {"--in", {"1", "2"}},
     {"--top", {"1"}},
@@ -144,7 +156,7 @@ const std::map<std::string, Texts> values_by_flag{
     {"--random-starts", {"9"}},
     {"--prevent", {"c"}},
     {"--reach", {"x"}},
-    {"--by", {"context"}},
+    {"--by", {"context", "edge"}},
     {"--size", {"2"}},
     {"--model", {"long.crn"}},
     {"--test", {"spent"}},
@@ -159,6 +171,16 @@ const std::map<std::string, Texts> values_by_flag{
     {"--random", {"1"}},
     {"--to", {"rxs"}},
     {"--do", {"next"}},
+    {"--set", {"a=1"}},
+    {"--update", {"sync", "mp", "async"}},
+    {"--config", {"list.txt"}},
+    {"--readouts", {"b"}},
+    {"--against", {"b"}},
+    {"--conditions", {"conditions.csv"}},
+    {"--score", {"c"}},
+    {"--upstream", {"b"}},
+    {"--attractor", {"1"}},
+    {"--graphml", {"out.xml"}},
 };
 
 class Options : public CommandTest {
@@ -185,6 +207,7 @@ class Options : public CommandTest {
     write("m.tsl", "A:\n  3.\n");
     write("mutants.csv", "name,operation,reaction,new\nless,remove,1,\n");
     write("list.txt", "b\n");
+    write("conditions.csv", "a\n1\n");
     write("m.csp",
           "channel a, b, accept\nchannel c : {0..99}\nP = a -> P [] b -> P\nQ = a -> Q |~| b -> (a -> STOP ||| "
           "c.1 -> STOP)\n"
@@ -208,9 +231,10 @@ class Options : public CommandTest {
   }
 
   bool is_used_or_named(const std::string& command, const std::string& flag, const std::string& value) const {
-    if ((command + " ").find(flag + " ") != std::string::npos) return false;
+    // An option that selects the command is in all of its lines.
+    if ((command + " ").find(flag + " ") != std::string::npos) return flag == "--update";
     const std::string with = effect_of(fmt::format("{} {} {}", command, flag, value));
-    if (with.starts_with("2\n")) return false;
+    if (with.starts_with("2\n")) return sandbox_.read("messages").find("has no " + flag) != std::string::npos;
     return sandbox_.read("messages").find(flag + " has no effect") != std::string::npos ||
            with != effect_of(command);
   }

@@ -85,16 +85,15 @@ TEST(Mutation, RandomMutantsAreDistinctSingleChangesOfEveryKind) {
 }
 
 TEST(Mutation, ALawFollowsItsNewReactants) {
-  using crn::Expression;
   const crn::Network network = network_from("A -> B");
   crn::Reaction reaction = network.reactions[0];
-  reaction.law = crn::operation(Expression::Op::Multiply, crn::number(3), crn::variable(0));
+  reaction.law = operation(Expression::Op::Multiply, number(3), variable(0));
   const crn::Reaction product = crn::rewritten(network, reaction, {{1, 2}}, {});
   EXPECT_TRUE(!product.law && product.rate == 3);
-  reaction.law = crn::operation(Expression::Op::Add, crn::number(3), crn::variable(0));
+  reaction.law = operation(Expression::Op::Add, number(3), variable(0));
   const crn::Reaction guarded = crn::rewritten(network, reaction, {{1, 2}}, {});
-  EXPECT_EQ(crn::evaluate(*guarded.law, std::vector<double>{1, 2}), 4);
-  EXPECT_EQ(crn::evaluate(*guarded.law, std::vector<double>{1, 1}), 0);
+  EXPECT_EQ(evaluate(*guarded.law, std::vector<double>{1, 2}), 4);
+  EXPECT_EQ(evaluate(*guarded.law, std::vector<double>{1, 1}), 0);
 }
 
 TEST(Mutation, ShowsEachFate) {

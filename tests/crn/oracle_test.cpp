@@ -151,7 +151,7 @@ TEST(Oracle, SkippingQuietFiringsChangesNoVerdict) {
       "-0.3)",
       "A + B -> C");
   const std::vector<double> times{1, 8};
-  const crn::LinearForm nothing;
+  const LinearForm nothing;
   Random random(3);
   int split = 0;
   for (int round = 0; round < 400; ++round) {

@@ -72,7 +72,7 @@ TEST(SbmlNetwork, WritesOutFunctionsAndReadsConcentrations) {
       "</functionDefinition></listOfFunctionDefinitions>";
   const crn::Network network =
       sbml_network(sbml_model(twice, dimer_reaction("<apply><ci>twice</ci><ci>B</ci></apply>")));
-  EXPECT_EQ(crn::evaluate(*network.reactions[0].law, std::vector<double>{3, 10}), 10);
+  EXPECT_EQ(evaluate(*network.reactions[0].law, std::vector<double>{3, 10}), 10);
 }
 
 TEST(SbmlNetwork, EventsHappenOnTimeOnAnyGrid) {
@@ -142,8 +142,7 @@ struct Misses {
 Misses dsmts_misses(const std::string& number, std::uint64_t runs) {
   const std::string stem = case_path(fmt::format("crn/dsmts/{0}/{0}", number));
   const crn::Network network = sbml_network(read_whole(stem + "-sbml-l3v1.xml"));
-  const crn::Ensemble ours =
-      crn::run_ensemble(network, {.times = crn::even_times(50, 51), .runs = runs}, Budget());
+  const crn::Ensemble ours = crn::run_ensemble(network, {.times = even_times(50, 51), .runs = runs}, Budget());
   const std::vector<CsvRow> expected = read_csv(Source::read(stem + "-results.csv"));
   const auto n = static_cast<double>(runs);
   Misses misses;
@@ -206,8 +205,7 @@ TEST(SbmlNetwork, ANetRateIsSplitOrRefusedHoweverItIsWritten) {
       EXPECT_EQ(crn::equation_text(network, network.reactions[1]), "B -> A");
       // B is a concentration in a compartment of size 2.
       const std::vector<double> state{6, 4};
-      EXPECT_DOUBLE_EQ(crn::evaluate(*network.reactions[0].law, state),
-                       3 * crn::evaluate(*network.reactions[1].law, state))
+      EXPECT_DOUBLE_EQ(evaluate(*network.reactions[0].law, state), 3 * evaluate(*network.reactions[1].law, state))
           << law;
     }
   }

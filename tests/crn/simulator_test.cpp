@@ -5,12 +5,12 @@
 #include <map>
 
 #include "crn/networks.hpp"
-#include "crn/sim/draws.hpp"
 #include "crn/sim/ensemble.hpp"
 #include "crn/sim/textbook.hpp"
 #include "helpers/errors.hpp"
 #include "helpers/program.hpp"
 #include "helpers/seeds.hpp"
+#include "support/draws.hpp"
 
 namespace microtome::testing {
 namespace {
@@ -39,7 +39,7 @@ struct Recorder : crn::Observer {
 
 TEST(Simulator, EveryVectorTargetMakesTheSameRunsAsOneByOne) {
   const std::vector<double> times{0, 0.5, 0.6, 4};
-  const crn::LinearForm first_species{{{0, 1}}};
+  const LinearForm first_species{{{0, 1}}};
   for (const auto target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     Random random(1);
@@ -88,8 +88,8 @@ TEST(Simulator, ItsLogarithmIsAccurate) {
   Random random(3);
   for (int i = 0; i < 20'000; ++i) {
     const std::uint64_t bits = i % 2 == 0 ? random.bits() >> (i % 64) : ~(random.bits() >> (i % 64));
-    const double exact = -std::log(crn::draws::uniform(bits));
-    ASSERT_NEAR(crn::draws::exponential(bits), exact, 4e-15 * exact);
+    const double exact = -std::log(draws::uniform(bits));
+    ASSERT_NEAR(draws::exponential(bits), exact, 4e-15 * exact);
   }
 }
 

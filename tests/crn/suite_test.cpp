@@ -103,8 +103,7 @@ TEST(FollowUp, IsFoundWheneverTryingEveryCountFindsOne) {
     bool exists = false;
     for (int one = 0; one <= 12; ++one) {
       for (int two = 0; two <= 12; ++two)
-        exists =
-            exists || crn::holds(suite.tests[0].precondition, suite.valuation({{5, 0}, {1.0 * one, 1.0 * two}}));
+        exists = exists || holds(suite.tests[0].precondition, suite.valuation({{5, 0}, {1.0 * one, 1.0 * two}}));
     }
     ASSERT_EQ(crn::meet_precondition(suite, suite.tests[0], {{5, 0}}, {}).has_value(), exists) << precondition;
     solvable += exists ? 1 : 0;

@@ -5,7 +5,6 @@
 
 #include <set>
 
-#include "boolean/formats/readers.hpp"
 #include "boolean/lowering/node_updates.hpp"
 #include "crn/formats/crn_reader.hpp"
 #include "crn/lowering/species_counts.hpp"
@@ -13,6 +12,7 @@
 #include "engine/ctl.hpp"
 #include "engine/explicit/graph_space.hpp"
 #include "helpers/program.hpp"
+#include "helpers/reaction_systems.hpp"
 #include "rs/formats/phrases.hpp"
 #include "support/random.hpp"
 
@@ -36,8 +36,7 @@ rs::Model random_boolean_network(std::uint64_t seed) {
     }
     text += "\n";
   }
-  Warnings warnings;
-  return boolean::read_bnet(Source("random.bnet", text), warnings, Budget());
+  return model_of(text, "random.bnet");
 }
 
 /// No reaction makes more molecules than it uses, so there are finitely many states.
@@ -68,33 +67,6 @@ TEST(Async, NetworkStatesEqualPlainSearch) {
   }
 }
 
-TEST(Async, AttractorsAreTheTerminalComponents) {
-  const Budget budget;
-  std::size_t cyclic = 0;
-  for (std::uint64_t seed = 0; seed < 120; ++seed) {
-    const rs::Model network = random_boolean_network(seed);
-    boolean::NodeUpdates model(network, true);
-    engine::AsyncSystem system(model);
-    const engine::StateGraph graph = engine::explore(system, budget);
-    const engine::StrongComponents strong = engine::strong_components(graph.edges);
-    std::map<std::uint32_t, std::set<engine::Amounts>> terminal;
-    for (engine::StateId state = 0; state < graph.size(); ++state) {
-      if (strong.terminal[strong.of[state]])
-        terminal[strong.of[state]].insert(engine::AsyncSystem::unpack(graph.states[state]));
-    }
-    const engine::AsyncAttractors found = engine::find_async_attractors(model, 1000, budget);
-    ASSERT_EQ(found.attractors.size(), terminal.size()) << seed;
-    for (const auto& entry : terminal) {
-      const auto same = [&](const engine::AsyncAttractor& one) {
-        return entry.second.contains(one.states[0]) && one.size == std::to_string(entry.second.size());
-      };
-      ASSERT_EQ(std::ranges::count_if(found.attractors, same), 1) << seed;
-    }
-    cyclic += found.cyclic;
-  }
-  EXPECT_GT(cyclic, 20);
-}
-
 TEST(Async, CtlEqualsLabellingOfTheGraph) {
   const Budget budget;
   for (std::uint64_t seed = 200; seed < 260; ++seed) {
@@ -103,7 +75,7 @@ TEST(Async, CtlEqualsLabellingOfTheGraph) {
     for (const char* text : {"never n1 & n2", "EF (n0 & n3)", "FG n1", "GF n2", "F n3", "EG !n4", "AF n5",
                              "E[!n0 U n6]", "A[!n1 U n2]", "AG (n0 -> AX n0)", "EX EX n1"})
       formulas[text] = engine::branching_form(rs::read_property(network, Source("property", text)), {});
-    boolean::NodeUpdates model(network, false);
+    boolean::NodeUpdates model(network);
     engine::AsyncSystem system(model);
     const engine::StateGraph graph = engine::explore(system, budget);
     const auto holds_in = [&](engine::PackedState state, const logic::Formula& assertion) {

@@ -1,7 +1,7 @@
 #include "helpers/reaction_systems.hpp"
 
 #include "api/notations.hpp"
-#include "rs/commands/commands.hpp"
+#include "rs/commands/model_options.hpp"
 #include "rs/formats/readers.hpp"
 #include "rs/model/names.hpp"
 #include "rs/sim/run.hpp"
@@ -12,8 +12,7 @@ namespace microtome::testing {
 rs::Model model_of(const std::string& text, const std::string& name, Warnings* warnings) {
   const Source source(name, text);
   Warnings ignored;
-  return api::catalogue().open(source).read<rs::Model>(rs::model_kind, warnings != nullptr ? *warnings : ignored,
-                                                       Budget());
+  return rs::read_system(api::catalogue().open(source), warnings != nullptr ? *warnings : ignored, Budget());
 }
 
 rs::Model model_in(const std::string& path, Warnings* warnings) {

@@ -2,7 +2,7 @@
 {
   /** @typedef {{step: number, by: string, result: string[], counts?: Record<string, number>}} AsyncStep */
   /** @typedef {CheckedProperty & {decided_as: string, states?: string, steps?: AsyncStep[], ending?: string}} AsyncVerdict */
-  /** @typedef {{size: string, always: string[], changing: string[]}} AsyncAttractor */
+  /** @typedef {{size: string | null, always: string[], changing: string[]}} AsyncAttractor */
 
   const mostRows = 2000;
 
@@ -37,13 +37,28 @@
         into.append(panel(`The run for ${name}`, runTable(steps), html("p", {}, ending))),
     });
 
-  views["async-attractors"] = (/** @type {{summary: string, attractors: AsyncAttractor[]}} */ result, root) => {
-    const rows = result.attractors.map(({ size, always, changing }) => [
-      size,
-      always.join(", "),
-      changing.join(", "),
-    ]);
-    root.append(panel("Attractors", table(["States", "Always on", "Changing"], rows)));
+  views["async-attractors"] = (
+    /** @type {{summary: string, attractors?: AsyncAttractor[], shared?: Record<string, string[]>}} */ result,
+    root,
+  ) => {
+    const { attractors = [], shared } = result;
+    const common = new Set(attractors.length > 1 && shared ? Object.values(shared).flat() : []);
+    const own = (/** @type {string[]} */ names) => names.filter((name) => !common.has(name)).join(", ");
+    const rows = attractors
+      .slice(0, mostRows)
+      .map(({ size, always, changing }, i) => [String(i + 1), size ?? "", own(always), own(changing)]);
+    if (shared && common.size > 0)
+      root.append(
+        panel(
+          "What they share",
+          table(
+            ["Always on", "Always off", "Changing"],
+            [[shared.always, shared.never, shared.changing].map((names) => names.join(", "))],
+          ),
+        ),
+      );
+    const title = `${common.size > 0 ? "Where they differ" : "Attractors"}${attractors.length > mostRows ? `, in the first ${mostRows}` : ""}`;
+    if (rows.length > 0) root.append(panel(title, table(["Attractor", "States", "Always on", "Changing"], rows)));
     return result.summary;
   };
 }

@@ -33,28 +33,35 @@ function screenEffect({ first, rate }, baseline) {
   return (0.7 * (baseline.first - first)) / Math.max(first, baseline.first);
 }
 
+/** @typedef {{title: string, text: string, effect: number, framed?: boolean}} HeatCell `effect` is from -1 to 1 */
+
 /**
  * @param {string[]} rowLabels
  * @param {string[]} columnLabels
- * @param {(row: number, column: number) => ScreenRow | undefined} rowAt
- * @param {ScreenRow} baseline
+ * @param {(row: number, column: number) => HeatCell | undefined} cellAt
  * @returns {SVGSVGElement}
  */
-function heatMap(rowLabels, columnLabels, rowAt, baseline) {
+function heatMap(rowLabels, columnLabels, cellAt) {
   const [width, height] = [columnLabels.length > 1 ? 30 : 60, 17];
   const longest = (/** @type {string[]} */ labels) => Math.max(0, ...labels.map((label) => textWidth(label, 11)));
   const [left, top] = [longest(rowLabels) + 12, 0.72 * longest(columnLabels) + 18];
   const cells = rowLabels.flatMap((_, i) =>
     columnLabels.map((_, j) => {
-      const row = rowAt(i, j);
-      if (!row) return null;
-      const effect = screenEffect(row, baseline);
+      const cell = cellAt(i, j);
+      if (!cell) return null;
+      const { title, text, effect, framed } = cell;
       const strength = effect === 0 ? 1 : 0.15 + 0.65 * Math.abs(effect);
       const fill = effect === 0 ? colour.faint : effect < 0 ? colour.sky : colour.orange;
       return svg(
         "g",
         { class: "heat", transform: `translate(${left + j * width} ${top + i * height})` },
-        svg("rect", { width: width - 1, height: height - 1, fill, "fill-opacity": strength }),
+        svg("rect", {
+          width: width - 1,
+          height: height - 1,
+          fill,
+          "fill-opacity": strength,
+          stroke: framed && colour.ink,
+        }),
         svg(
           "text",
           {
@@ -64,9 +71,9 @@ function heatMap(rowLabels, columnLabels, rowAt, baseline) {
             "font-size": 9.5,
             fill: effect === 0 ? colour.grey : colour.ink,
           },
-          screenOutcome(row),
+          text,
         ),
-        svg("title", {}, `${changeLabels(row).join(", ")}: ${screenOutcome(row)}`),
+        svg("title", {}, `${title}: ${text}`),
       );
     }),
   );
@@ -107,19 +114,22 @@ views.screen = (/** @type {ScreenJson} */ result, root) => {
     `With no change: ${screenOutcome(baseline)}. Blue is later or rarer, and orange sooner or more often.`,
   );
   root.append(key);
+  /** @type {(row: ScreenRow | undefined) => HeatCell | undefined} */
+  const cellOf = (row) =>
+    row && { title: changeLabels(row).join(", "), text: screenOutcome(row), effect: screenEffect(row, baseline) };
 
   const pairs = [...ranked, ...undoing].filter((row) => changeLabels(row).length === 2);
   const members = [...new Set((pairs.length > 0 ? pairs : ranked).flatMap(changeLabels))].slice(0, 32);
   if (all.some((row) => changeLabels(row).length === 2) && members.length > 1) {
     const pairAt = (/** @type {number} */ i, /** @type {number} */ j) =>
-      byLabels.get([...new Set([members[i], members[j]])].sort().join("\n"));
-    root.append(panel("Pairs, with single changes on the diagonal", heatMap(members, members, pairAt, baseline)));
+      cellOf(byLabels.get([...new Set([members[i], members[j]])].sort().join("\n")));
+    root.append(panel("Pairs, with single changes on the diagonal", heatMap(members, members, pairAt)));
   }
   const listed = ranked.slice(0, mostListed);
   const cut = ranked.length > mostListed ? `; the first ${mostListed} are shown` : "";
   const title = `Minimal sets that change the outcome: ${ranked.length.toLocaleString("en")} of ${all.length.toLocaleString("en")} tried${cut}`;
   const labels = listed.map((row) => changeLabels(row).join(", "));
-  root.append(panel(title, listed.length > 0 && heatMap(labels, [""], (i) => listed[i], baseline)));
+  root.append(panel(title, listed.length > 0 && heatMap(labels, [""], (i) => cellOf(listed[i]))));
   const cells = (/** @type {ScreenRow} */ row) => [changeLabels(row).join(", "), screenOutcome(row)];
   const undone = undoing.slice(0, mostListed).map((row) => [...cells(row), ...cells(row.undoes)]);
   if (undone.length > 0)

@@ -1,31 +1,29 @@
-// The commands of a Boolean network under asynchronous update.
+// `states` and `check` for a Boolean network under asynchronous update.
 #include "command/async.hpp"
-#include "boolean/commands/commands.hpp"
+#include "boolean/commands/network_options.hpp"
 #include "boolean/lowering/node_updates.hpp"
-#include "output/async.hpp"
 #include "rs/commands/properties.hpp"
 
 namespace microtome::boolean {
 namespace {
 
-struct AsyncRequest {
-  bool async = false;
-  rs::ModelOptions model;
-};
+constexpr rs::Use asynchronous{.update = Update::Asynchronous, .takes_free_inputs = true};
 
-OptionTable async_options(AsyncRequest& request) {
-  return OptionTable{
-             {"async", &request.async, "", "Update one node of a Boolean network at a time, and saturate"}} +
-         options_of(request.model);
+bool is_asynchronous(const Request& request, const command::ModelFile& file) {
+  return update_asked(request, file) == Update::Asynchronous;
 }
 
-Result count_states(const AsyncRequest& request, Context& context) {
-  NodeUpdates updates(load_model(request.model, context, rs::Update::Asynchronous), false);
+OptionTable async_options(NetworkOptions& request) {
+  return options_of(request);
+}
+
+Result count_states(const NetworkOptions& request, Context& context) {
+  NodeUpdates updates(load_model(request.model, context, asynchronous));
   context.flush_warnings();
   return command::count_async_states(updates, context);
 }
 
-struct AsyncCheckRequest : AsyncRequest {
+struct AsyncCheckRequest : NetworkOptions {
   std::vector<std::string> properties;
   bool full = false;
 };
@@ -36,8 +34,8 @@ OptionTable check_options(AsyncCheckRequest& request) {
 }
 
 Result check_properties(const AsyncCheckRequest& request, Context& context) {
-  rs::Model model = load_model(request.model, context, rs::Update::Asynchronous);
-  if (!model.fairness.empty()) context.warn(OPTION("async") " passes over the model's fairness assumptions");
+  rs::Model model = load_model(request.model, context, asynchronous);
+  if (!model.fairness.empty()) context.warn("asynchronous update passes over the model's fairness assumptions");
   std::vector<command::AsyncProperty> converted;
   for (const rs::Property& property : chosen_properties(request.properties, model, context)) {
     const bool is_in_file = property.place.source && property.place.source->name() == context.file().source.name();
@@ -48,27 +46,7 @@ Result check_properties(const AsyncCheckRequest& request, Context& context) {
         {property.name, is_in_file ? property.place.line() : 0, engine::branching_form(property.formula, place)});
   }
   context.flush_warnings();
-  return command::check_async_properties(std::make_shared<NodeUpdates>(model, false), converted, request.full,
-                                         context);
-}
-
-struct AsyncAttractorsRequest : AsyncRequest {
-  std::uint64_t most = 1000;
-};
-
-OptionTable attractors_options(AsyncAttractorsRequest& request) {
-  return OptionTable{{"max", &request.most, "N", "List at most N fixed points and N others"}} +
-         async_options(request);
-}
-
-Result list_attractors(const AsyncAttractorsRequest& request, Context& context) {
-  const auto report = std::make_shared<AsyncAttractorsReport>();
-  report->from_anywhere = request.model.init.empty();
-  NodeUpdates updates(load_model(request.model, context, rs::Update::Asynchronous), report->from_anywhere);
-  context.flush_warnings();
-  report->nodes = updates.names();
-  report->found = engine::find_async_attractors(updates, request.most, context.budget());
-  return {.report = report, .limit = report->found.incomplete};
+  return command::check_async_properties(std::make_shared<NodeUpdates>(model), converted, request.full, context);
 }
 
 }  // namespace
@@ -77,6 +55,7 @@ Command async_check_command() {
   return {.name = "check",
           .kind = rs::model_kind,
           .selector = "async",
+          .is_selected = is_asynchronous,
           .summary = "Decide properties over all orders of update",
           .example = "examples/stress-response.bnet --async --init damage --property 'EF p53'",
           .offers = {"html", "junit"},
@@ -87,20 +66,11 @@ Command async_states_command() {
   return {.name = "states",
           .kind = rs::model_kind,
           .selector = "async",
+          .is_selected = is_asynchronous,
           .summary = "Count or draw the states that any order of update reaches",
           .example = "examples/stress-response.bnet --async --init damage",
           .offers = {"html", "dot", "svg"},
           .new_request = command::requests(async_options, count_states)};
-}
-
-Command async_attractors_command() {
-  return {.name = "attractors",
-          .kind = rs::model_kind,
-          .selector = "async",
-          .summary = "Find the attractors under asynchronous update",
-          .example = "examples/stress-response.bnet --async",
-          .offers = {"html"},
-          .new_request = command::requests(attractors_options, list_attractors)};
 }
 
 }  // namespace microtome::boolean

@@ -4,10 +4,25 @@
 #include "rs/commands/commands.hpp"
 
 namespace microtome::boolean {
+namespace {
+
+/// X.bnd has X.cfg beside it, and the request may name further configurations.
+std::any read_with_configurations(const command::ModelFile& file, Context& context) {
+  std::vector<Source> configurations;
+  const std::string own = std::filesystem::path(file.source.name()).replace_extension(".cfg");
+  if (own != file.source.name() && context.has_file(own)) configurations.push_back(context.read(own));
+  if (context.is_given("config")) {
+    for (const std::string& path : context.request().options.at("config"))
+      configurations.push_back(context.read(path));
+  }
+  return read_configured_maboss(file.source, configurations, context.warnings(), context.budget());
+}
+
+}  // namespace
 
 command::Notation notation() {
   using command::read_with;
-  // A network is lowered to a reaction system as it is read, and so has all the commands of one.
+  // A network can be lowered to a reaction system, and so has all the commands of one.
   constexpr std::string_view kind = rs::model_kind;
   return {{
               {.name = "bnet",
@@ -29,9 +44,22 @@ command::Notation notation() {
                .read = read_with<read_rules>},
               {.name = "boolsim", .kind = kind, .read = read_with<read_boolsim>},
               {.name = "cnet", .kind = kind, .extensions = ".cnet", .read = read_with<read_cnet>},
+              {.name = "ginml",
+               .kind = kind,
+               .extensions = ".ginml .zginml",
+               .other_names = "ginsim zginml",
+               .read = read_with<read_ginml>},
+              {.name = "maboss",
+               .kind = kind,
+               .extensions = ".bnd",
+               .other_names = "bnd",
+               .read = read_with<read_maboss>,
+               .read_for_request = read_with_configurations},
               {.name = "sbml-qual", .kind = kind, .extensions = ".sbml .xml", .read = read_with<read_sbml_qual>},
           },
-          {async_check_command(), async_states_command(), async_attractors_command()}};
+          {async_check_command(), async_states_command(), permissive_check_command(), attractors_command(),
+           run_command(), why_command(), phenotypes_command(), screen_command(), intervene_command(),
+           graph_command()}};
 }
 
 }  // namespace microtome::boolean

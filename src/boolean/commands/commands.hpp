@@ -13,6 +13,13 @@ command::Notation notation();
 
 Command async_check_command();
 Command async_states_command();
-Command async_attractors_command();
+Command permissive_check_command();
+Command attractors_command();
+Command run_command();
+Command why_command();
+Command phenotypes_command();
+Command screen_command();
+Command intervene_command();
+Command graph_command();
 
 }  // namespace microtome::boolean

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "rs/model/idle_names.hpp"
-#include "rs/model/notation.hpp"
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
@@ -40,23 +39,34 @@ void NetworkBuilder::add_rule(rs::EntityId target, rs::RuleGraph::Ref rule, cons
     place.fail(fmt::format("'{}' has two rules, on lines {} and {}", name, network_.rules[target].line, line),
                "join them with | or &");
   }
-  const auto terms = graph_.sum_of_products(rule, budget_);
-  if (!terms) {
-    place.fail(fmt::format("multiplied out, the rule for '{}' has more than the limit of {} terms", name,
-                           grouped(rs::RuleGraph::most_terms)),
-               "give parts of it nodes of their own");
+  budget_.check();
+  network_.rules[target] = {std::string(text), line, place,
+                            std::make_shared<const rs::RuleGraph>(std::exchange(graph_, {})), rule};
+  network_.written_order.push_back(target);
+}
+
+std::vector<rs::EntityId> NetworkBuilder::add_species(const std::string& name, const std::string& shown,
+                                                      int levels, const Place& place) {
+  if (levels > 1) network_.multi_valued.push_back(name);
+  std::vector<rs::EntityId> nodes;
+  for (int level = 1; level <= levels; ++level) {
+    const std::string suffix = levels > 1 ? fmt::format("_b{}", level) : "";
+    if (model_.entities.find(name + suffix))
+      place.fail(fmt::format("two nodes would be named '{}'", name + suffix), "rename one");
+    nodes.push_back(model_.entity(name + suffix, place));
+    if (!shown.empty() && shown != name) network_.display_names[nodes.back()] = shown + suffix;
   }
-  graph_.clear();
-  const std::size_t first = model_.reactions.size();
-  for (const rs::RuleGraph::Term& term : *terms) {
-    rs::Reaction& reaction = model_.reactions.emplace_back(rs::Reaction{.products = {{target}}, .line = line});
-    for (const std::uint32_t literal : term)
-      (literal % 2 == 0 ? reaction.reactants : reaction.inhibitors).push_back({literal / 2});
+  return nodes;
+}
+
+void NetworkBuilder::add_level_rules(const std::vector<rs::EntityId>& nodes, const Place& place,
+                                     const std::function<rs::RuleGraph::Ref(int level)>& aims_for) {
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    rs::RuleGraph::Ref rule = aims_for(static_cast<int>(k) + 1);
+    if (k > 0) rule = graph_.both(rule, graph_.variable(nodes[k - 1]));
+    if (k + 1 < nodes.size()) rule = graph_.either(rule, graph_.variable(nodes[k + 1]));
+    add_rule(nodes[k], rule, place);
   }
-  std::vector<const rs::Reaction*> own;
-  for (std::size_t i = first; i < model_.reactions.size() && text.empty(); ++i)
-    own.push_back(&model_.reactions[i]);
-  network_.rules[target] = {text.empty() ? rs::rule_text(own, model_.entities.names()) : std::string(text), line};
 }
 
 void NetworkBuilder::warn_if_expression(rs::EntityId input) {
@@ -91,8 +101,6 @@ rs::Model NetworkBuilder::finish() {
     if (has_rule(entity)) continue;
     network_.inputs.push_back(entity);
     warn_if_expression(entity);
-    model_.reactions.push_back(
-        {.reactants = {{entity}}, .products = {{entity}}, .line = model_.entity_places[entity].line()});
   }
   for (const auto& [first, second] : rs::pairs_differing_in_case(model_)) {
     warnings_.push_back(model_.entity_places[second].diagnose(

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "rs/formats/rule_graph.hpp"
 #include "rs/model/model.hpp"
+#include "rs/model/rule_graph.hpp"
 
 namespace microtome::boolean {
 
-/// Turns a Boolean network into a reaction system: one reaction for each term of each rule.
+inline constexpr int highest_species_level = 100;
+
+/// Gathers the nodes and rules of a Boolean network.
 class NetworkBuilder {
  public:
   NetworkBuilder(const Source& source, Warnings& warnings, const Budget& budget);
@@ -19,6 +21,13 @@ class NetworkBuilder {
   /// `rule` is in graph(), which is cleared. Without `text`, the terms are shown. Fails on a second rule for a
   /// node.
   void add_rule(rs::EntityId target, rs::RuleGraph::Ref rule, const Place& place, std::string_view text = {});
+  /// A species with the levels 0 to n becomes n nodes, of which the k-th says "at least k" (van Ham's mapping).
+  std::vector<rs::EntityId> add_species(const std::string& name, const std::string& shown, int levels,
+                                        const Place& place);
+  /// As in GINsim and bioLQM, a species moves one level a step towards its target. `aims_for` says when the target
+  /// is at least that level.
+  void add_level_rules(const std::vector<rs::EntityId>& nodes, const Place& place,
+                       const std::function<rs::RuleGraph::Ref(int level)>& aims_for);
   /// A node without a rule becomes an input.
   rs::Model finish();
 

@@ -1,4 +1,4 @@
-// The readers of Boolean networks. Each lowers its network to a reaction system.
+// The readers of Boolean networks. Each gives a model with rules, and no reactions yet.
 #pragma once
 
 #include "rs/model/model.hpp"
@@ -13,6 +13,11 @@ rs::Model read_booleannet(const Source& source, Warnings& warnings, const Budget
 rs::Model read_rules(const Source& source, Warnings& warnings, const Budget& budget);
 rs::Model read_boolsim(const Source& source, Warnings& warnings, const Budget& budget);
 rs::Model read_cnet(const Source& source, Warnings& warnings, const Budget& budget);
+rs::Model read_ginml(const Source& source, Warnings& warnings, const Budget& budget);
+/// A .bnd file with its .cfg files, which apply in order.
+rs::Model read_configured_maboss(const Source& source, std::span<const Source> configurations, Warnings& warnings,
+                                 const Budget& budget);
+rs::Model read_maboss(const Source& source, Warnings& warnings, const Budget& budget);
 rs::Model read_sbml_qual(const Source& source, Warnings& warnings, const Budget& budget);
 
 }  // namespace microtome::boolean

@@ -1,6 +1,3 @@
-// A species with the levels 0 to n becomes n nodes, of which the k-th says "at least k" (van Ham's mapping).
-// As in GINsim and bioLQM, such a species moves one level a step towards its target.
-
 #include <fmt/core.h>
 #include <sbml/Model.h>
 #include <sbml/packages/qual/extension/QualModelPlugin.h>
@@ -12,8 +9,6 @@
 
 namespace microtome::boolean {
 namespace {
-
-constexpr int highest_qual_level = 100;
 
 class QualReader {
  public:
@@ -63,7 +58,7 @@ class QualReader {
       if (name.getType() != libsbml::AST_NAME || !bound.isNumber() || !(bound.getValue() >= 0)) continue;
       const bool must_exceed =
           math.getType() == (side == 0 ? libsbml::AST_RELATIONAL_GT : libsbml::AST_RELATIONAL_LT);
-      const int level = static_cast<int>(std::min<double>(bound.getValue(), highest_qual_level + 1));
+      const int level = static_cast<int>(std::min<double>(bound.getValue(), highest_species_level + 1));
       reached[name.getName()] = std::max(reached[name.getName()], level + (must_exceed ? 1 : 0));
     }
   }
@@ -99,8 +94,8 @@ class QualReader {
     const int levels = std::max(1, species.isSetMaxLevel() ? species.getMaxLevel() : std::max(reached, start));
     if (id.empty() || species_.contains(id))
       fail(species, fmt::format("each species needs an id of its own, and this has '{}'", id));
-    if (levels > highest_qual_level)
-      fail(species, fmt::format("'{}' has more than the limit of {} levels", id, highest_qual_level));
+    if (levels > highest_species_level)
+      fail(species, fmt::format("'{}' has more than the limit of {} levels", id, highest_species_level));
     if (start > levels) fail(species, fmt::format("'{}' starts above its highest level", id));
     if (start < 0) fail(species, fmt::format("'{}' starts below level 0", id));
     if (reached > levels) {
@@ -109,22 +104,12 @@ class QualReader {
           fmt::format("a transition speaks of level {} of '{}', whose maxLevel is {}", reached, id, levels),
           "it never gets above its maxLevel"));
     }
-    if (levels > 1) builder_.network().multi_valued.push_back(id);
-
-    Species& own = species_[id];
-    own.constant = species.getConstant();
-    rs::Model& model = builder_.model();
+    const std::string shown = join(texts_of(split(species.getName(), '\n'), [](auto part) { return part; }), " ");
+    const Species& own =
+        species_[id] = {builder_.add_species(id, shown, levels, place_of(species)), species.getConstant()};
     for (int level = 1; level <= levels; ++level) {
-      const std::string suffix = levels > 1 ? fmt::format("_b{}", level) : "";
-      if (model.entities.find(id + suffix))
-        fail(species, fmt::format("two nodes would be named '{}'", id + suffix), "rename one");
-      const rs::EntityId node = model.entity(id + suffix, place_of(species));
-      own.nodes.push_back(node);
       first_node_.push_back(own.nodes[0]);
-      const std::string shown =
-          join(texts_of(split(species.getName(), '\n'), [](auto part) { return part; }), " ");
-      if (!shown.empty() && shown != id) builder_.network().display_names[node] = shown + suffix;
-      if (start >= level) model.initial.push_back({node});
+      if (start >= level) builder_.model().initial.push_back({own.nodes[level - 1]});
     }
   }
 
@@ -155,7 +140,7 @@ class QualReader {
       return {condition_of(math, transition)};
     }
     if (!(value >= 0) || value != std::floor(value)) fail(transition, "a level must be a whole number from 0 up");
-    return Number(static_cast<std::size_t>(std::min<double>(value, highest_qual_level + 1)),
+    return Number(static_cast<std::size_t>(std::min<double>(value, highest_species_level + 1)),
                   rs::RuleGraph::constant(true));
   }
 
@@ -195,7 +180,7 @@ class QualReader {
       // As in bioLQM, an input that stands alone says that its species has reached the threshold.
       const int threshold = input->isSetThresholdLevel() ? input->getThresholdLevel() : 1;
       return at_least(levels_of(input->getQualitativeSpecies(), transition),
-                      Number(std::clamp(threshold, 0, highest_qual_level + 1), rs::RuleGraph::constant(true)));
+                      Number(std::clamp(threshold, 0, highest_species_level + 1), rs::RuleGraph::constant(true)));
     }
     if (type == libsbml::AST_NAME || math.isNumber())
       return at_least(number_of(math, transition), {rs::RuleGraph::constant(true)});
@@ -292,13 +277,8 @@ class QualReader {
         continue;
       }
       check_terms_agree(transition);
-      const std::vector<rs::EntityId>& nodes = species->second.nodes;
-      for (std::size_t k = 0; k < nodes.size(); ++k) {
-        Ref rule = aims_for(transition, static_cast<int>(k) + 1);
-        if (k > 0) rule = graph_.both(rule, graph_.variable(nodes[k - 1]));
-        if (k + 1 < nodes.size()) rule = graph_.either(rule, graph_.variable(nodes[k + 1]));
-        builder_.add_rule(nodes[k], rule, place_of(transition));
-      }
+      builder_.add_level_rules(species->second.nodes, place_of(transition),
+                               [&](int level) { return aims_for(transition, level); });
     }
   }
 

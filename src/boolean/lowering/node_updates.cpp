@@ -21,24 +21,23 @@ logic::Formula update_rule(const rs::Model& model, const std::vector<rs::Reactio
 
 }  // namespace
 
-NodeUpdates::NodeUpdates(const rs::Model& model, bool from_anywhere)
+NodeUpdates::NodeUpdates(const rs::Model& model)
     : model_(model), producers_(rs::producers_of(model)), is_held_(model.entity_count()) {
   if (!rs::is_plain(model))
-    throw InputError(OPTION("async") " takes a Boolean network, which has no delays or levels");
+    throw InputError("asynchronous update takes a Boolean network, which has no delays or levels");
   if (!rs::supplied_by(model, {model.contexts.environment}).empty()) {
-    throw InputError(OPTION("async") " takes a Boolean network, which has no context",
+    throw InputError("asynchronous update takes a Boolean network, which has no context",
                      "hold an input with " OPTION("force") " or " OPTION("knockout"));
   }
   if (std::ranges::any_of(model.reactions, &rs::Reaction::uncertain))
-    throw InputError(OPTION("async") " takes no reaction that is marked 'maybe'");
+    throw InputError("asynchronous update takes no reaction that is marked 'maybe'");
   if (model.entity_count() == 0) throw InputError("this network has no nodes");
   for (const auto* held : {&model.knocked_out, &model.forced}) {
     for (const rs::EntityId node : *held) is_held_[node] = true;
   }
   const rs::Pool initial = rs::initial_state(model).result;
   for (rs::EntityId node = 0; node < model.entity_count(); ++node) {
-    const bool is_free =
-        !is_held_[node] && (from_anywhere || std::ranges::count(model.uncertain_initial, node) > 0);
+    const bool is_free = !is_held_[node] && std::ranges::count(model.uncertain_initial, node) > 0;
     starts_.push_back(is_free ? std::vector<mdd::LocalState>{0, 1}
                               : std::vector<mdd::LocalState>{initial.level(node)});
     const logic::Formula rule = update_rule(model, producers_[node]);
@@ -72,7 +71,7 @@ std::optional<engine::Amounts> NodeUpdates::fire(mdd::EventId event, const engin
 std::vector<mdd::ComponentId> NodeUpdates::read_by(logic::AtomId atom) const {
   const rs::Atom& asked = model_.atoms[atom];
   if (!asked.reads_state_only() || asked.kind != rs::Atom::Kind::Includes) {
-    throw InputError("with " OPTION("async") " a property can only ask which nodes are on, and '" +
+    throw InputError("under asynchronous update a property can only ask which nodes are on, and '" +
                      atom_text(atom) + "' asks something else");
   }
   std::vector<mdd::ComponentId> nodes;

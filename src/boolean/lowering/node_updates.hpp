@@ -9,8 +9,8 @@ namespace microtome::boolean {
 /// switches node n. A plain reaction system is read in the same way, with "some reaction makes it" as each rule.
 class NodeUpdates : public engine::AsyncModel {
  public:
-  /// Throws InputError for delays, levels and contexts. With `from_anywhere`, every state is initial.
-  NodeUpdates(const rs::Model& model, bool from_anywhere);
+  /// Throws InputError for delays, levels and contexts.
+  explicit NodeUpdates(const rs::Model& model);
 
   std::vector<std::vector<mdd::LocalState>> initial_states() override { return starts_; }
   const std::vector<mdd::Event>& events() override { return events_; }
@@ -18,9 +18,6 @@ class NodeUpdates : public engine::AsyncModel {
 
   std::vector<std::string> names() const override {
     return {model_.entities.names().begin(), model_.entities.names().end()};
-  }
-  std::vector<std::pair<mdd::ComponentId, mdd::ComponentId>> implications() const override {
-    return rs::Levels(model_).steps();
   }
   bool is_boolean() const override { return true; }
   double amount(mdd::ComponentId /*node*/, mdd::LocalState local) const override { return local; }

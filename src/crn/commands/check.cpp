@@ -49,7 +49,7 @@ class AtomBinder {
       if (variables.is_primed(variable))
         written_.place.fail("a primed count compares two runs, which only 'test' does");
       const SpeciesId id = variables.species_of(variable);
-      return variables.is_count(variable) ? crn::variable(id) : number(suite_.network.species[id].initial);
+      return variables.is_count(variable) ? microtome::variable(id) : number(suite_.network.species[id].initial);
     });
     return atom;
   }

@@ -242,7 +242,7 @@ Expression AtomReader::probe(bool timed) {
       inner.probe_of(timed ? logic::unary(logic::Op::Finally, inner.formula) : inner.formula, variables_));
   probes_->back().timed = timed;
   probes_->back().text = written_text(in_.source(), in_.span_from(start));
-  return crn::variable(variables_.probe(probes_->size() - 1));
+  return microtome::variable(variables_.probe(probes_->size() - 1));
 }
 
 Expression AtomReader::quantity(bool is_condition) {
@@ -264,14 +264,14 @@ Expression AtomReader::quantity(bool is_condition) {
     }
     const SpeciesId id = variables_.species_of(old);
     const bool follows = primed || variables_.is_primed(old);
-    return crn::variable(initial || !variables_.is_count(old) ? variables_.initial(id, follows)
-                                                              : variables_.count(id, follows));
+    return microtome::variable(initial || !variables_.is_count(old) ? variables_.initial(id, follows)
+                                                                    : variables_.count(id, follows));
   });
 }
 
 Expression AtomReader::value_named(const std::string& name, Span span, bool is_condition) {
   const Network& network = suite_.network;
-  if (const auto id = network.find(name)) return crn::variable(*id);
+  if (const auto id = network.find(name)) return microtome::variable(*id);
   if (const auto named = definitions_.find(name); named != definitions_.end()) {
     if (named->second.is_condition != is_condition) {
       in_.source().fail(span, fmt::format("'{}' is a condition, not a number", name));

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "crn/model/expression.hpp"
+#include "support/expression.hpp"
 #include "support/sbml/document.hpp"
 
 namespace microtome::crn {

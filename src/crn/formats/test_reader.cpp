@@ -25,8 +25,8 @@ void pin_other_inputs(const Suite& suite, Test& test, const Place& place) {
   for (const SpeciesId input : suite.inputs) {
     if (std::ranges::binary_search(mentioned, variables.initial(input, true))) continue;
     test.precondition = operation(TestOp::And, std::move(test.precondition),
-                                  operation(TestOp::Equal, crn::variable(variables.initial(input, true)),
-                                            crn::variable(variables.initial(input, false))));
+                                  operation(TestOp::Equal, microtome::variable(variables.initial(input, true)),
+                                            microtome::variable(variables.initial(input, false))));
   }
 }
 

@@ -32,7 +32,7 @@ class SpeciesCounts : public engine::AsyncModel {
     return variables_of(atoms_[atom].condition);
   }
   bool holds(logic::AtomId atom, const engine::Amounts& state) const override {
-    return crn::holds(atoms_[atom].condition, state);
+    return microtome::holds(atoms_[atom].condition, state);
   }
   std::string atom_text(logic::AtomId atom) const override { return atoms_[atom].text; }
   mdd::Options saturation_options(const Budget& budget) override;

@@ -5,9 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "crn/model/expression.hpp"
+#include "support/expression.hpp"
 
 namespace microtome::crn {
+
+/// The value of each species of a network. Counts are whole numbers, which a double holds exactly.
+using State = std::span<const double>;
 
 using SpeciesId = std::uint32_t;
 

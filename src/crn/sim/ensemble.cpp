@@ -115,14 +115,4 @@ Ensemble run_ensemble(const Network& network, const EnsembleOptions& options, co
   return ensemble;
 }
 
-std::vector<double> even_times(double end, std::size_t points) {
-  std::vector<double> times(points, end);
-  for (std::size_t i = 0; i + 1 < points; ++i) {
-    // Multiplying first keeps 3 * 1 / 10 at 0.3, unless the product would overflow.
-    const auto steps = static_cast<double>(points - 1);
-    times[i] = end < 1e290 ? end * static_cast<double>(i) / steps : end / steps * static_cast<double>(i);
-  }
-  return times;
-}
-
 }  // namespace microtome::crn

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "crn/sim/simulator.hpp"
+#include "support/statistics.hpp"
 
 namespace microtome::crn {
 
@@ -36,8 +37,5 @@ struct Ensemble {
 
 /// Uses all cores. The result does not depend on how many there are.
 Ensemble run_ensemble(const Network& network, const EnsembleOptions& options, const Budget& budget);
-
-/// `points` evenly spaced times from 0 to `end`; a single point is `end`.
-std::vector<double> even_times(double end, std::size_t points);
 
 }  // namespace microtome::crn

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "crn/sim/draws.hpp"
 #include "crn/sim/lanes.hpp"
+#include "support/draws.hpp"
 
 // clang-format off
 // Vectors whose size is unknown to the compiler cannot be put in an array.

@@ -10,9 +10,9 @@
 #include <array>
 #include <cmath>
 
-#include "crn/sim/draws.hpp"
 #include "crn/sim/events.hpp"
 #include "crn/sim/simulator.hpp"
+#include "support/draws.hpp"
 
 namespace microtome::crn {
 namespace {

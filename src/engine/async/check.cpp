@@ -4,7 +4,6 @@
 
 #include "engine/ctl.hpp"
 #include "engine/explicit/state_graph.hpp"
-#include "engine/mdd/attractors.hpp"
 #include "engine/mdd/ctl_space.hpp"
 #include "support/text.hpp"
 
@@ -16,7 +15,6 @@ using logic::Op;
 
 /// This many states take a few milliseconds, which saturation would not notice.
 constexpr std::uint64_t states_searched_first = 5000;
-constexpr std::size_t most_states_of_an_attractor = 64;
 
 bool is_plain_assertion(const Formula& formula) {
   return logic::logic_of(formula) == logic::Logic::Assertion;
@@ -75,27 +73,6 @@ AsyncRun replayed(AsyncModel& model, AsyncRun run) {
     ensure(!model.fire(event, run.states.back()), "a run that stops cannot go on");
   }
   return run;
-}
-
-AsyncAttractor described_attractor(AsyncModel& model, mdd::StateSpace& space, const mdd::StateSet& states) {
-  AsyncAttractor attractor{space.count(states)};
-  const std::vector<std::vector<mdd::LocalState>> locals = space.local_states(states);
-  for (mdd::ComponentId id = 0; id < locals.size(); ++id) {
-    attractor.constants.push_back(locals[id].size() == 1 ? std::optional(model.amount(id, locals[id][0]))
-                                                         : std::nullopt);
-  }
-  for (const mdd::State& state : space.list(states, most_states_of_an_attractor)) {
-    const Amounts& amounts = attractor.states.emplace_back(model.amounts(state));
-    std::vector<Amounts> inside;
-    for (const auto& step : space.successors(state)) {
-      if (space.contains(states, step.second)) inside.push_back(model.amounts(step.second));
-    }
-    for (mdd::EventId event = 0; event < model.events().size(); ++event) {
-      const std::optional<Amounts> next = model.fire(event, amounts);
-      ensure(!next || std::ranges::count(inside, *next) > 0, "no step leaves an attractor");
-    }
-  }
-  return attractor;
 }
 
 }  // namespace
@@ -210,32 +187,6 @@ AsyncResult AsyncChecker::check(const Formula& formula) {
     result = {{.limit = limit.what()}, result.decided_as};
   }
   return result;
-}
-
-AsyncAttractors find_async_attractors(AsyncModel& model, std::size_t most, const Budget& budget) {
-  mdd::StateSpace space(model, budget, model.saturation_options(budget));
-  for (const auto& [higher, lower] : model.implications()) {
-    space.narrow_initial(
-        space.where(space.initial(), {lower, higher}, [](auto locals) { return locals[0] >= locals[1]; }));
-  }
-  const mdd::StateSet fixed = space.disabling(space.reachable(), space.all_events());
-  AsyncAttractors found{space.count(space.reachable()), space.count(fixed)};
-  for (const mdd::State& state : space.list(fixed, most))
-    found.attractors.push_back(described_attractor(model, space, space.only(state)));
-  try {
-    mdd::for_each_cyclic_attractor(space, [&](const mdd::StateSet& states) {
-      if (found.cyclic == most) {
-        found.incomplete = fmt::format("the search stopped after {}", counted(most, "cyclic attractor"));
-        return false;
-      }
-      found.attractors.push_back(described_attractor(model, space, states));
-      ++found.cyclic;
-      return true;
-    });
-  } catch (const LimitReached& limit) {
-    found.incomplete = limit.what();
-  }
-  return found;
 }
 
 }  // namespace microtome::engine

@@ -51,26 +51,4 @@ class AsyncChecker {
   std::unique_ptr<mdd::StateSpace> space_;
 };
 
-struct AsyncAttractor {
-  /// As a decimal number.
-  std::string size;
-  /// All of them, unless there are many.
-  std::vector<Amounts> states;
-  /// By component: its amount if that is the same throughout.
-  std::vector<std::optional<double>> constants;
-};
-
-struct AsyncAttractors {
-  /// As decimal numbers: the states that were considered, and all the fixed points among them.
-  std::string states;
-  std::string fixed_points;
-  /// Fixed points come first. At most the number asked for of each kind are listed.
-  std::vector<AsyncAttractor> attractors;
-  std::size_t cyclic = 0;
-  /// Why there may be more cyclic ones. Empty if there are no more.
-  std::string incomplete;
-};
-
-AsyncAttractors find_async_attractors(AsyncModel& model, std::size_t most, const Budget& budget);
-
 }  // namespace microtome::engine

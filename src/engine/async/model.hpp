@@ -28,8 +28,6 @@ class AsyncModel : public mdd::ComponentNetwork {
   virtual bool holds(logic::AtomId atom, const Amounts& state) const = 0;
   virtual std::string atom_text(logic::AtomId atom) const = 0;
 
-  /// Pairs of components of which the first is 1 only if the second is. No initial state breaks that.
-  virtual std::vector<std::pair<mdd::ComponentId, mdd::ComponentId>> implications() const { return {}; }
   /// Throws LimitReached if it finds that there is no end to the states.
   virtual mdd::Options saturation_options(const Budget& /*budget*/) { return {}; }
 

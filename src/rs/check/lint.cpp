@@ -6,13 +6,15 @@
 #include <map>
 
 #include "rs/model/idle_names.hpp"
+#include "rs/model/levels.hpp"
+#include "rs/model/rules.hpp"
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
 namespace {
 
-constexpr std::array<LintRule, 7> lint_rules{{
+constexpr std::array<LintRule, 9> lint_rules{{
     {"unknown-context-name", "Context names that no reaction mentions"},
     {"case-only-difference", "Names that differ only by case"},
     {"never-supplied", "Entities that nothing makes or supplies"},
@@ -20,6 +22,8 @@ constexpr std::array<LintRule, 7> lint_rules{{
     {"duplicate-reaction", "Duplicate reactions"},
     {"subsumed-reaction", "Reactions that add nothing to another"},
     {"unused-definition", "Contexts that are defined and not used"},
+    {"constant-rule", "Rules that name regulators and never change"},
+    {"no-effect", "Regulators that have no effect"},
 }};
 enum LintRuleIndex : std::uint8_t {
   IdleName,
@@ -28,7 +32,9 @@ enum LintRuleIndex : std::uint8_t {
   NeverFires,
   Duplicate,
   Subsumed,
-  Unused
+  Unused,
+  ConstantRule,
+  NoEffect
 };
 
 /// A reaction in a form that compares equal to its duplicates.
@@ -65,8 +71,12 @@ class Linter {
 
   std::vector<Finding> run() {
     check_names();
-    check_supply();
-    check_redundancy();
+    if (model_.network) {
+      check_rules();
+    } else {
+      check_supply();
+      check_redundancy();
+    }
     check_definitions();
     std::ranges::stable_sort(findings_, {},
                              [](const Finding& finding) { return std::pair(finding.rule, finding.line); });
@@ -91,6 +101,28 @@ class Linter {
     for (const auto& [first, second] : pairs_differing_in_case(model_)) {
       add(DiffersInCase, line_of(second), second,
           fmt::format("{} and {} (line {}) are two entities", quoted(second), quoted(first), line_of(first)));
+    }
+  }
+
+  void check_rules() {
+    engine::Functions functions;
+    const std::vector<engine::Function> rules = functions_of(model_, functions, budget_);
+    for (const auto& [node, rule] : model_.network->rules) {
+      std::vector<EntityId> idle = rule.graph->entities();
+      if (!idle.empty() && engine::Functions::is_constant(rules[node])) {
+        add(ConstantRule, rule.line, node,
+            fmt::format("the rule for {} is {} true", quoted(node), rules[node] == 1 ? "always" : "never"));
+        continue;
+      }
+      // The nodes of a species with several levels are ours, and not the modeller's.
+      std::erase_if(idle, [&](EntityId regulator) {
+        return std::ranges::binary_search(functions.support(rules[node]), regulator) ||
+               (!model_.network->multi_valued.empty() &&
+                (level_of_node(model_, regulator) || level_of_node(model_, node)));
+      });
+      for (const EntityId regulator : idle)
+        add(NoEffect, rule.line, regulator,
+            fmt::format("{} has no effect in the rule for {}", quoted(regulator), quoted(node)));
     }
   }
 
@@ -132,15 +164,15 @@ class Linter {
     BitSet given = supplied_by(model_, roots_);
     for (const Amount amount : initial_state(model_).result.amounts()) given.insert(amount.entity);
     for (const EntityId entity : model_.uncertain_initial) given.insert(entity);
-    // A network is meant to start anywhere, and a file of reactions alone to be given contexts.
+    // A file of reactions alone is meant to be given contexts.
     const bool is_unfinished =
         roots_ == std::vector{Contexts::idle} && model_.initial.empty() && model_.uncertain_initial.empty();
     const BitSet mentioned = mentioned_by_reactions(model_);
     for (EntityId entity = 0; entity < model_.entity_count(); ++entity) {
-      if (!model_.network && producers_[entity].empty() && mentioned.contains(entity) && !given.contains(entity)) {
+      if (producers_[entity].empty() && mentioned.contains(entity) && !given.contains(entity)) {
         add(NeverSupplied, line_of(entity), entity, "nothing makes or supplies " + quoted(entity));
       }
-      if (model_.network || is_unfinished) given.insert(entity);
+      if (is_unfinished) given.insert(entity);
     }
     for (const EntityId entity : model_.knocked_out) given.erase(entity);
 

@@ -9,8 +9,6 @@ namespace microtome::rs {
 namespace {
 
 struct AttractorsRequest {
-  /// Whether inputs keep their first values. Without the option, they do if the request gives a start.
-  std::optional<bool> keeps_inputs;
   bool basins = false;
   std::optional<std::string> why;
   std::optional<std::uint64_t> in;
@@ -20,11 +18,6 @@ struct AttractorsRequest {
 
 OptionTable attractors_options(AttractorsRequest& request) {
   return OptionTable{
-             {"inputs",
-              command::one_of(request.keeps_inputs, {{"free", false}, {"init", true}}),
-              "",
-              "Try every value of a network's inputs, or keep those of " OPTION("init"),
-              {.setting = "Inputs"}},
              {"basins", &request.basins, "",
               "Count the start states that reach each attractor (at most 30 entities)"},
              {"why", &request.why, "FACT", "Explain an entity, or its absence, in an attractor"},
@@ -100,7 +93,6 @@ void warn_of_unused_options(const AttractorsRequest& request, const Model& model
     context.warn(
         OPTION("init") " sets only the inputs: attractors are found from every start state of the other nodes");
   }
-  if (!model.network || model.network->inputs.empty()) context.warn_unused("inputs", "the model has no inputs");
   if (!Levels(model).empty()) context.warn_unused("basins", "basins are not counted for multi-valued species");
   if (!request.why) return;
   for (const char* id : {"basins", "top"}) context.warn_unused(id, OPTION("why") " lists no attractors");
@@ -109,7 +101,7 @@ void warn_of_unused_options(const AttractorsRequest& request, const Model& model
 Result list_attractors(const AttractorsRequest& request, Context& context) {
   const auto report = std::make_shared<AttractorsReport>();
   AttractorCursor& attractors = report->attractors;
-  const Model& model = attractors.model = load_model(request.model, context);
+  const Model& model = attractors.model = load_model(request.model, context, {.takes_free_inputs = true});
   const auto supplied = constant_context(model);
   if (!supplied && request.model.context)
     throw InputError("attractors need the same context at every step", "as in: " OPTION("context") " '{a, b}'");
@@ -117,7 +109,8 @@ Result list_attractors(const AttractorsRequest& request, Context& context) {
   using Method = AttractorOptions::Method;
   attractors.options = {request.basins ? Method::Exhaustive : Method::Auto,
                         supplied.value_or(std::vector<Amount>())};
-  if (request.keeps_inputs.value_or(!request.model.init.empty()) && model.network)
+  const Inputs by_default = request.model.init.empty() ? Inputs::Free : Inputs::Init;
+  if (request.model.inputs.value_or(by_default) == Inputs::Init && model.network)
     attractors.options.fixed = model.network->inputs;
   warn_of_unused_options(request, model, attractors.options, context);
   context.flush_warnings();

@@ -53,7 +53,7 @@ std::array<ComparedModel, 2> load_both(const CompareRequest& request, Context& c
   const auto load = [&](const command::ModelFile& file, const std::optional<std::string>& other_context) {
     ModelOptions options = request.model;
     if (other_context) options.context = other_context;
-    Model model = read_model(file, options, context, other_context ? "other-context" : "context");
+    Model model = read_model(file, options, context, {.context_id = other_context ? "other-context" : "context"});
     warn_of_idle_supplies(model, context.warnings());
     return model;
   };

@@ -54,7 +54,7 @@ Result convert_model(const ConvertRequest& request, Context& context) {
   const std::string_view format = target_format(request, context);
   const auto report = std::make_shared<ConversionReport>();
   const Conversion& conversion = report->conversion =
-      convert(load_model(request.model, context), format, context.budget());
+      convert(load_model(request.model, context, {.takes_free_inputs = true}), format, context.budget());
   const auto cannot_keep = [&](const std::vector<std::string>& parts) {
     return fmt::format("{} cannot keep {}", format, prose_list(parts));
   };

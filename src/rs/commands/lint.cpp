@@ -22,7 +22,8 @@ OptionTable lint_options(LintRequest& request) {
 Result lint_model(const LintRequest& request, Context& context) {
   const auto report = std::make_shared<LintReport>();
   // What load_model would warn of is among the findings.
-  report->model = read_model(context.file(), request.model, context);
+  report->model =
+      read_model(context.file(), request.model, context, {.lowering = std::nullopt, .takes_free_inputs = true});
   add_to_setting(report->model, context);
   report->findings = lint(report->model, context.budget());
   report->lists_all = request.all;

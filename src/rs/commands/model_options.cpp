@@ -4,10 +4,19 @@
 #include "rs/formats/phrases.hpp"
 #include "rs/formats/readers.hpp"
 #include "rs/model/names.hpp"
+#include "rs/model/rules.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
 namespace {
+
+constexpr std::size_t most_listed_inputs = 8;
+
+Model read_as_written(const command::ModelFile& file, Warnings& warnings, const Budget& budget) {
+  auto model = file.read<Model>(model_kind, warnings, budget);
+  if (file.is_guessed) warn_of_doubtful_guess(model, file.format->name, warnings);
+  return model;
+}
 
 void apply_context(Model& model, const std::string& text, std::string_view id, Context& context) {
   const bool is_defined = std::ranges::count(model.contexts.definitions, text, &Definition::name) > 0;
@@ -22,11 +31,42 @@ void apply_context(Model& model, const std::string& text, std::string_view id, C
 }
 
 std::string update_sentence(const Model& model, Update update) {
-  constexpr std::size_t most_listed = 8;
   if (update == Update::Asynchronous) return "One node updates at a time, in any order (asynchronously).";
-  const auto inputs = shown_names(model, model.network->inputs);
+  if (update == Update::MostPermissive)
+    return "Update is most permissive: a node that is changing may be read as on or as off.";
+  std::vector<EntityId> open = model.network->inputs;
+  std::erase_if(open, [&](EntityId input) { return model.is_held(input); });
   return "All nodes of this Boolean network update together (synchronously)." +
-         (inputs.empty() ? "" : " Inputs keep their values: " + prose_list(inputs, "and", most_listed) + ".");
+         (open.empty() ? ""
+                       : " Inputs keep their values: " +
+                             prose_list(shown_names(model, open), "and", most_listed_inputs) + ".");
+}
+
+Model read_file(const command::ModelFile& file, Context& context) {
+  if (file.format->read_for_request != nullptr)
+    return std::any_cast<Model>(file.format->read_for_request(file, context));
+  context.warn_unused("config", "only a MaBoSS model has configuration files");
+  return read_as_written(file, context.warnings(), context.budget());
+}
+
+void apply_inputs(Model& model, Inputs choice, const Use& use, Context& context) {
+  std::vector<EntityId> open = inputs_of(model);
+  std::erase_if(open, [&](EntityId input) { return model.is_held(input); });
+  if (open.empty())
+    context.warn_unused("inputs", inputs_of(model).empty() ? "the model has no inputs" : "every input is set");
+  if (choice == Inputs::Free && !use.takes_free_inputs)
+    throw InputError(
+        fmt::format("'{}' starts from one state, so its inputs cannot be free", context.request().command),
+        "fix them with " OPTION("set"));
+  for (const EntityId input : choice == Inputs::Init ? std::vector<EntityId>() : open) {
+    std::erase(model.uncertain_initial, input);
+    if (choice == Inputs::Free) {
+      std::erase(model.initial, Amount{input});
+      model.uncertain_initial.push_back(input);
+    } else {
+      set_input(model, input, choice == Inputs::On);
+    }
+  }
 }
 
 }  // namespace
@@ -45,6 +85,23 @@ OptionTable options_of(ModelOptions& options) {
        {.setting = "At first", .may_be_empty = true}},
       {"knockout", &options.knockout, "a,b", "Entities that are never present"},
       {"force", &options.force, "a,b", "Entities that are always present"},
+      {"set", &options.set, "a=1,b=0", "Fix these inputs of a network"},
+      {"inputs",
+       command::one_of(options.inputs,
+                       {{"free", Inputs::Free}, {"on", Inputs::On}, {"off", Inputs::Off}, {"init", Inputs::Init}}),
+       "",
+       "The inputs that " OPTION("set") " leaves open: each value, all on, all off, or as they are at first",
+       {.setting = "Open inputs"}},
+      {"update",
+       command::one_of(
+           options.update,
+           {{"sync", Update::Synchronous}, {"async", Update::Asynchronous}, {"mp", Update::MostPermissive}}),
+       "", "Synchronous, asynchronous or most permissive update (default: sync, but async for a MaBoSS file)"},
+      {"config",
+       &options.config,
+       "FILE",
+       "A further configuration of a MaBoSS model, after the .cfg file of its name",
+       {.setting = "Configuration"}},
   };
 }
 
@@ -53,46 +110,70 @@ OptionTable options_of(RunChoices& choices) {
 }
 
 Model read_system(const command::ModelFile& file, Warnings& warnings, const Budget& budget) {
-  auto model = file.read<Model>(model_kind, warnings, budget);
-  if (file.is_guessed) warn_of_doubtful_guess(model, file.format->name, warnings);
+  Model model = read_as_written(file, warnings, budget);
+  multiply_out(model, budget);
   return model;
 }
 
-Model read_model(const command::ModelFile& file, const ModelOptions& options, Context& context,
-                 std::string_view context_id) {
-  Model model = read_system(file, context.warnings(), context.budget());
-  if (options.context) apply_context(model, *options.context, context_id, context);
+Model read_model(const command::ModelFile& file, const ModelOptions& options, Context& context, const Use& use) {
+  if (options.update.value_or(use.update) != use.update) {
+    throw InputError(fmt::format("'{}' has no " OPTION("update") " {} here", context.request().command,
+                                 context.request().options.at("update")[0]),
+                     "asynchronous update is for run, states, check, attractors, phenotypes and " OPTION(
+                         "long-run") "; most permissive update for the last four");
+  }
+  Model model = read_file(file, context);
+  if (use.lowering) multiply_out(model, context.budget(), *use.lowering);
+  if (options.context) apply_context(model, *options.context, use.context_id, context);
   if (const auto text = command::option_list("init", options.init)) {
     model.initial = read_amounts(model, *text);
     model.uncertain_initial.clear();
   }
   read_holds(model, command::option_list("knockout", options.knockout),
              command::option_list("force", options.force));
+  if (const auto text = command::option_list("set", options.set))
+    read_input_values(model, *text, context.warnings());
+  if (options.inputs) apply_inputs(model, *options.inputs, use, context);
   return model;
 }
 
 void add_to_setting(const Model& model, Context& context, Update update, std::string_view held_in) {
   command::Setting& setting = context.setting();
-  setting.values.emplace_back("update", std::string(update == Update::Synchronous ? "sync" : "async"));
-  if (model.network && !model.network->multi_valued.empty())
-    setting.lines.insert(setting.lines.begin(),
-                         "Species with several levels are made Boolean: X_b2 says that X is at level 2 or above.");
-  if (model.network || update == Update::Asynchronous)
+  setting.values.emplace_back("update", std::string(std::array{"sync", "async", "mp"}[static_cast<int>(update)]));
+  if (model.network || update != Update::Synchronous)
     setting.lines.insert(setting.lines.begin(), update_sentence(model, update));
 
-  const auto add_held = [&](const char* key, std::string_view label, const std::vector<EntityId>& held) {
+  const auto add_held = [&](const char* key, std::string_view label, std::vector<EntityId> held) {
+    std::erase_if(held, [&](EntityId entity) { return std::ranges::count(model.set_inputs, entity) > 0; });
     setting.values.emplace_back(key, texts_of(held, [&](EntityId entity) { return model.entities[entity]; }));
     if (!held.empty())
       setting.lines.push_back(fmt::format("{}{}: {}", label, held_in, join(shown_names(model, held))));
   };
+  setting.values.emplace_back("set", texts_of(model.set_inputs, [&](EntityId input) {
+                                return fmt::format("{}={}", model.entities[input],
+                                                   model.is_knocked_out(input) ? 0 : 1);
+                              }));
+  // The lines that follow name the inputs, which says more than how they were chosen.
+  if (!model.set_inputs.empty())
+    std::erase_if(setting.lines,
+                  [](const std::string& line) { return line == "Open inputs: on" || line == "Open inputs: off"; });
+  std::vector<EntityId> on = model.set_inputs;
+  std::vector<EntityId> off = model.set_inputs;
+  std::erase_if(on, [&](EntityId input) { return model.is_knocked_out(input); });
+  std::erase_if(off, [&](EntityId input) { return !model.is_knocked_out(input); });
+  for (const auto& [label, inputs] : {std::pair("Set on", &on), std::pair("Set off", &off)}) {
+    if (!inputs->empty())
+      setting.lines.push_back(
+          fmt::format("{}: {}", label, prose_list(shown_names(model, *inputs), "and", most_listed_inputs)));
+  }
   add_held("knockout", "Knocked out", model.knocked_out);
   add_held("force", "Forced", model.forced);
 }
 
-Model load_model(const ModelOptions& options, Context& context, Update update) {
-  Model model = read_model(context.file(), options, context);
+Model load_model(const ModelOptions& options, Context& context, const Use& use) {
+  Model model = read_model(context.file(), options, context, use);
   warn_of_idle_supplies(model, context.warnings());
-  add_to_setting(model, context, update);
+  add_to_setting(model, context, use.update);
   return model;
 }
 

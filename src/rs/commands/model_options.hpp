@@ -2,8 +2,11 @@
 
 #include "rs/commands/commands.hpp"
 #include "rs/explain/marked_run.hpp"
+#include "rs/model/rules.hpp"
 
 namespace microtome::rs {
+
+enum class Inputs : std::uint8_t { Free, On, Off, Init };
 
 /// What every command that reads a reaction system may change about it.
 struct ModelOptions {
@@ -11,6 +14,10 @@ struct ModelOptions {
   std::vector<std::string> init;
   std::vector<std::string> knockout;
   std::vector<std::string> force;
+  std::vector<std::string> set;
+  std::optional<Inputs> inputs;
+  std::optional<Update> update;
+  std::vector<std::string> config;
 };
 OptionTable options_of(ModelOptions& options);
 
@@ -28,11 +35,23 @@ OptionTable options_of(RunChoices& choices);
 
 /// The model as its file has it.
 Model read_system(const command::ModelFile& file, Warnings& warnings, const Budget& budget);
-/// The same with the options applied. `context_id` is the id of the option that gave the contexts.
-Model read_model(const command::ModelFile& file, const ModelOptions& options, Context& context,
-                 std::string_view context_id = "context");
 
-enum class Update : std::uint8_t { Synchronous, Asynchronous };
+/// What a command is going to do with the model.
+struct Use {
+  /// A request that asks for another is refused.
+  Update update = Update::Synchronous;
+  /// Nothing if the command needs no reactions.
+  std::optional<LargeRules> lowering = LargeRules::Refuse;
+  /// Whether it can consider every value of an input.
+  bool takes_free_inputs = false;
+  /// The id of the option that gave the contexts.
+  std::string_view context_id = "context";
+};
+
+/// The same with the options applied.
+Model read_model(const command::ModelFile& file, const ModelOptions& options, Context& context,
+                 const Use& use = {});
+
 /// Adds to the result's setting how the model is updated, and what it holds on or off. `held_in` says in which
 /// run, if not in all.
 void add_to_setting(const Model& model, Context& context, Update update = Update::Synchronous,
@@ -40,7 +59,7 @@ void add_to_setting(const Model& model, Context& context, Update update = Update
 
 /// What most commands start with: the request's own model with the options applied. It warns of supplies that
 /// nothing uses, and fills in the setting.
-Model load_model(const ModelOptions& options, Context& context, Update update = Update::Synchronous);
+Model load_model(const ModelOptions& options, Context& context, const Use& use = {});
 
 /// Warns of a seed if the model leaves nothing to chance.
 void warn_of_unused_seed(const Model& model, Context& context);

@@ -18,7 +18,7 @@ OptionTable reduce_options(ReduceRequest& request) {
 
 Result reduce_model(const ReduceRequest& request, Context& context) {
   const auto report = std::make_shared<ReductionReport>();
-  Model& model = report->model = load_model(request.model, context);
+  Model& model = report->model = load_model(request.model, context, {.takes_free_inputs = true});
   std::vector<Property> properties = chosen_properties(request.properties, model, context);
   std::vector<logic::Formula> formulas;
   for (std::size_t i = 0; i < properties.size(); ++i) {

@@ -47,7 +47,10 @@ Result run_model(const RunRequest& request, Context& context) {
   if (request.last && context.wants_graph())
     throw InputError(OPTION("last") " keeps no history for a page or a graph");
   const auto report = std::make_shared<RunReport>();
-  const Model& model = report->model = load_model(request.model, context);
+  // Reasons and labels speak of reactions, and a run itself needs none.
+  const bool needs_reactions = request.whole || request.labels || context.wants_graph();
+  const Model& model = report->model =
+      load_model(request.model, context, {.lowering = needs_reactions ? LargeRules::Refuse : LargeRules::Keep});
   warn_of_unused_seed(model, context);
   if (!context.wants(Form::Json))
     context.warn_unused("whole", "it adds to " OPTION("json") ", and 'why' explains an entity in text");

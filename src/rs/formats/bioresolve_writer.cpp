@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "rs/formats/rule_graph.hpp"
 #include "rs/formats/writers.hpp"
 #include "rs/model/moves.hpp"
+#include "rs/model/rule_graph.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {

@@ -4,7 +4,9 @@
 
 #include "rs/formats/phrases.hpp"
 #include "rs/model/levels.hpp"
+#include "rs/model/rules.hpp"
 #include "support/sorted.hpp"
+#include "support/text.hpp"
 
 namespace microtome::rs {
 namespace {
@@ -31,6 +33,40 @@ std::vector<std::pair<Amount, bool>> read_signed_amounts(const Model& model, con
   } while (in.accept(","));
   in.expect_end("a fact reads a, '!a' or a(3); separate several with commas");
   return amounts;
+}
+
+void set_input(Model& model, EntityId input, bool on) {
+  if (model.is_held(input)) return;
+  std::vector<EntityId>& held = on ? model.forced : model.knocked_out;
+  held.insert(std::ranges::lower_bound(held, input), input);
+  model.set_inputs.push_back(input);
+}
+
+void read_input_values(Model& model, const Source& text, Warnings& warnings) {
+  const std::vector<EntityId> inputs = inputs_of(model);
+  Scanner in(text, {.line_comment = {}, .skips_newlines = true});
+  do {
+    const std::size_t start = in.offset();
+    const bool is_species =
+        !nodes_of_species(model, trim(in.rest().substr(0, in.rest().find_first_of("=,")))).empty();
+    const EntityId named = read_known_amount(model, in).entity;
+    const std::vector<EntityId> nodes =
+        is_species ? nodes_of_species(model, level_of_node(model, named)->species) : std::vector{named};
+    std::uint64_t level = 1;
+    if (in.accept("=")) level = in.integer(is_species ? "a level" : "0 or 1", nodes.size());
+    if (model.network && !std::ranges::binary_search(inputs, named))
+      warnings.push_back(
+          in.place_from(start).diagnose(fmt::format("'{}' has a rule, and is no input", model.entities[named]),
+                                        "it is held at this value, as a mutation would hold it"));
+    for (std::size_t k = 0; k < nodes.size(); ++k) {
+      if (model.is_held(nodes[k]) && model.is_knocked_out(nodes[k]) == (k < level))
+        in.place_from(start).fail(
+            fmt::format("'{}' is held {} already", model.entities[nodes[k]], k < level ? "off" : "on"));
+      set_input(model, nodes[k], k < level);
+    }
+  } while (in.accept(",") && !in.at_end());
+  in.expect_end("write a=1,b=0");
+  close_levels(model);
 }
 
 void read_holds(Model& model, const std::optional<Source>& knocked_out, const std::optional<Source>& forced) {

@@ -31,6 +31,16 @@ Level read_bracketed_level(Scanner& in) {
   return level;
 }
 
+/// In a network, a level of a species is a node of its own.
+Amount as_node(const Model& model, Amount amount, const Place& place) {
+  const auto first = amount.level > 1 ? level_of_node(model, amount.entity) : std::nullopt;
+  if (!first || first->level != 1) return amount;
+  const std::vector<EntityId> nodes = nodes_of_species(model, first->species);
+  if (amount.level > nodes.size())
+    place.fail(fmt::format("the highest level of '{}' is {}", first->species, nodes.size()));
+  return {nodes[amount.level - 1]};
+}
+
 template <class Read>
 logic::Formula read_whole_formula(Model& model, const Source& text, Read read) {
   Phrases phrases(model);
@@ -62,8 +72,10 @@ EntityId Phrases::entity(Scanner& in, Names names, std::string_view joiners) {
 }
 
 Amount Phrases::amount(Scanner& in, Names names) {
+  const std::size_t start = in.offset();
   const EntityId id = entity(in, names, name_joiners);
-  return {id, read_bracketed_level(in)};
+  const Amount written{id, read_bracketed_level(in)};
+  return as_node(model_, written, in.place_from(start));
 }
 
 std::vector<Amount> Phrases::set(Scanner& in, Names names) {
@@ -123,7 +135,7 @@ std::optional<logic::AtomId> Phrases::read_atom(Scanner& in) {
   } else if (in.peek() == '<' || in.peek() == '=' || in.looking_at("!=")) {
     in.fail("a level is compared with >= or >", "for 'a < 3' write !(a >= 3); for a set write {a} <= W");
   }
-  return shared_atom({.amounts = {wanted}});
+  return shared_atom({.amounts = {as_node(model_, wanted, in.place_from(start))}});
 }
 
 void require_state_atoms(const Model& model, const logic::Formula& formula, const Place& place,
@@ -209,7 +221,8 @@ Amount read_known_amount(const Model& model, Scanner& in) {
                                ? in.name("an entity")
                                : std::string(in.take(trim(bare.substr(0, bare.find_first_of("(=}>"))).size()));
   const EntityId id = entity_named(model, name, in.place_from(start));
-  return {id, in.accept(">=") ? read_level(in) : read_bracketed_level(in)};
+  const Amount written{id, in.accept(">=") ? read_level(in) : read_bracketed_level(in)};
+  return as_node(model, written, in.place_from(start));
 }
 
 std::vector<Amount> read_amounts(const Model& model, const Source& text) {
@@ -221,6 +234,7 @@ std::vector<Amount> read_amounts(const Model& model, const Source& text) {
       const std::size_t start = in.offset();
       Amount amount = read_known_amount(model, in);
       if (in.accept("=")) amount.level = static_cast<Level>(in.integer("a level", highest_level));
+      amount = as_node(model, amount, in.place_from(start));
       if (model.network && amount.level > 1) text.fail(in.span_from(start), "a node of a network is 0 or 1");
       if (amount.level > 0) amounts.push_back(amount);
     } while (in.accept(",") && !in.at_end());

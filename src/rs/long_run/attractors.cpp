@@ -118,6 +118,7 @@ std::string AttractorCursor::keep_all(const Budget& budget) {
     find_attractors(model, options, budget, [&](const Attractor& attractor) { kept_->push_back(attractor); });
     return {};
   } catch (const LimitReached& limit) {
+    is_whole_ = false;
     return limit.what();
   }
 }

@@ -45,8 +45,11 @@ class AttractorCursor {
   void for_each(const Budget& budget, const std::function<void(const Attractor&)>& visit) const;
   /// Searches now, so that for_each need not. Returns the limit that ended the search, if one did.
   std::string keep_all(const Budget& budget);
+  /// False if keep_all was cut short.
+  bool is_whole() const { return is_whole_; }
 
  private:
+  bool is_whole_ = true;
   std::optional<std::deque<Attractor>> kept_;
 };
 

@@ -52,6 +52,25 @@ void Levels::add_lower(std::vector<Amount>& amounts) const {
   sort_unique(amounts);
 }
 
+std::vector<EntityId> nodes_of_species(const Model& model, std::string_view species) {
+  std::vector<EntityId> nodes;
+  if (!model.network || model.entities.find(species)) return nodes;
+  while (const auto node = model.entities.find(std::string(species) + "_b" + std::to_string(nodes.size() + 1)))
+    nodes.push_back(*node);
+  if (nodes.size() == 1) nodes.clear();
+  return nodes;
+}
+
+std::optional<NodeLevel> level_of_node(const Model& model, EntityId node) {
+  const std::string& name = model.entities[node];
+  const std::size_t suffix = name.rfind("_b");
+  if (suffix == std::string::npos) return std::nullopt;
+  const std::vector<EntityId> nodes = nodes_of_species(model, name.substr(0, suffix));
+  const auto place = std::ranges::find(nodes, node);
+  if (place == nodes.end()) return std::nullopt;
+  return NodeLevel{name.substr(0, suffix), static_cast<std::size_t>(place - nodes.begin()) + 1};
+}
+
 void supply_levels_in_order(Model& model) {
   const Levels levels(model);
   if (levels.empty()) return;

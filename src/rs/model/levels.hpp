@@ -28,6 +28,16 @@ class Levels {
   std::vector<std::pair<EntityId, EntityId>> steps_;
 };
 
+/// The nodes X_b1, X_b2 and so on, if a network has at least these two and none that is named X. Other tools name
+/// the levels of a species so too, so this holds for a network in any format.
+std::vector<EntityId> nodes_of_species(const Model& model, std::string_view species);
+
+struct NodeLevel {
+  std::string species;
+  std::size_t level = 1;
+};
+std::optional<NodeLevel> level_of_node(const Model& model, EntityId node);
+
 /// Makes the contexts supply each level with those below it. An any{...} over levels becomes a choice of one
 /// level.
 void supply_levels_in_order(Model& model);

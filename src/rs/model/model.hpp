@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <any>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +11,7 @@
 #include "logic/formula.hpp"
 #include "rs/model/pool.hpp"
 #include "rs/model/process.hpp"
+#include "rs/model/rule_graph.hpp"
 #include "support/name_table.hpp"
 
 namespace microtome::rs {
@@ -35,19 +38,31 @@ struct Property {
   Place place;
 };
 
-/// What a Boolean network has beyond its reactions, so that answers can use the modeller's terms.
+/// A Boolean network as its modeller wrote it. multiply_out turns the rules into reactions.
 struct BooleanNetwork {
   struct Rule {
+    /// A format that has no text for a rule gets one from the reactions.
     std::string text;
     std::size_t line = 0;
+    Place place;
+    std::shared_ptr<const RuleGraph> graph;
+    RuleGraph::Ref root;
   };
   std::map<EntityId, Rule> rules;
+  std::vector<EntityId> written_order;
+  bool has_reactions = false;
+  /// The nodes whose rules have too many terms to become reactions.
+  std::vector<EntityId> large_rules;
+  /// Rates and random starts, from a format that has them. Only the folder `boolean` knows their type.
+  std::any kinetics;
   /// Nodes without a rule. Each keeps its value by a reaction a -> a; these reactions come last.
   std::vector<EntityId> inputs;
   std::map<EntityId, std::string> display_names;
   /// Species with several levels, each of which has become a node for each level.
   std::vector<std::string> multi_valued;
 };
+
+enum class Update : std::uint8_t { Synchronous, Asynchronous, MostPermissive };
 
 /// A ReactICS process, which knows only its own entities and where the context is.
 struct Agent {
@@ -74,6 +89,8 @@ struct Model {
 
   std::vector<EntityId> knocked_out;
   std::vector<EntityId> forced;
+  /// Those of both lists that are inputs with a chosen value, and no mutations.
+  std::vector<EntityId> set_inputs;
 
   std::optional<BooleanNetwork> network;
   std::vector<Agent> agents;

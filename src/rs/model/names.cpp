@@ -1,5 +1,6 @@
 #include "rs/model/names.hpp"
 
+#include "rs/model/levels.hpp"
 #include "rs/model/notation.hpp"
 #include "support/sorted.hpp"
 #include "support/text.hpp"
@@ -10,6 +11,8 @@ std::string shown_name(const Model& model, EntityId entity) {
   if (!model.network) return model.entities[entity];
   const auto& names = model.network->display_names;
   const auto own = names.find(entity);
+  if (const auto level = model.network->multi_valued.empty() ? std::nullopt : level_of_node(model, entity))
+    return fmt::format("{}>={}", level->species, level->level);
   if (own == names.end()) return model.entities[entity];
   const auto uses = std::ranges::count_if(names, [&](const auto& other) { return other.second == own->second; });
   return uses == 1 && !model.entities.find(own->second)

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "logic/parser.hpp"
+#include "rs/model/levels.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 
@@ -76,6 +77,7 @@ std::string amount_text(const Model& model, Amount amount, Step delay) {
 
 EntityId entity_named(const Model& model, std::string_view name, const Place& place) {
   if (const auto id = model.entities.find(name)) return *id;
+  if (const std::vector<EntityId> levels = nodes_of_species(model, name); !levels.empty()) return levels[0];
   std::vector<std::string> shown_so;
   if (model.network) {
     for (const auto& [entity, display_name] : model.network->display_names) {

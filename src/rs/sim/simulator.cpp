@@ -1,5 +1,6 @@
 #include "rs/sim/simulator.hpp"
 
+#include "rs/model/rules.hpp"
 #include "rs/model/textbook.hpp"
 #include "support/sorted.hpp"
 
@@ -65,6 +66,7 @@ void Simulator::step(const Pool& context) {
       }
     }
   }
+  apply_large_rules(*model_, available_, result_);
   ++now_;
   deliver();
   hold(*model_, result_);

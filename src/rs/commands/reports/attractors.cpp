@@ -67,9 +67,22 @@ void AttractorsReport::write_text(Terminal& out) const {
 void AttractorsReport::write_json(JsonWriter& json) const {
   const Model& model = attractors.model;
   json.key("context").values(json_amounts(model, attractors.options.context));
+  std::uint64_t count = 0;
   json.key("attractors").array([&] {
     attractors.for_each(json.budget(), [&](const Attractor& attractor) {
+      ++count;
       json.object([&] {
+        BitSet always(model.entity_count());
+        BitSet ever(model.entity_count());
+        for (const Amount amount : attractor.states[0].result.amounts()) always.insert(amount.entity);
+        for (const State& state : attractor.states) {
+          std::ranges::transform(always.words(), state.result.bits(), always.words().begin(), std::bit_and());
+          std::ranges::transform(ever.words(), state.result.bits(), ever.words().begin(), std::bit_or());
+        }
+        ever -= always;
+        const auto name_of = [&](EntityId entity) { return model.entities[entity]; };
+        json.key("always").values(texts_of(always.members(), name_of));
+        json.key("changing").values(texts_of(ever.members(), name_of));
         json.key("length").value(attractor.states.size());
         json.key("states").array([&] {
           for (const State& state : attractor.states)
@@ -79,6 +92,8 @@ void AttractorsReport::write_json(JsonWriter& json) const {
       });
     });
   });
+  json.key("count").value(json.limit().empty() && attractors.is_whole() ? std::optional(std::to_string(count))
+                                                                        : std::nullopt);
 }
 
 }  // namespace microtome::rs

@@ -1,4 +1,4 @@
-#include "rs/formats/rule_graph.hpp"
+#include "rs/model/rule_graph.hpp"
 
 #include <algorithm>
 #include <list>
@@ -94,6 +94,37 @@ std::optional<bool> RuleGraph::value_of(
     values.push_back(*value);
   }
   return holds(root);
+}
+
+engine::Function RuleGraph::function_in(engine::Functions& functions, Ref root, const Budget& budget) const {
+  // Operations on a diagram recurse once for each of its variables.
+  constexpr std::size_t most_regulators = 5000;
+  engine::Functions own;
+  std::vector<engine::Variable> order;
+  std::unordered_map<EntityId, engine::Variable> places;
+  std::vector<engine::Function> values{0};
+  const auto value_at = [&](Ref ref) {
+    return ref.code % 2 == 1 ? own.negation(values[ref.code / 2]) : values[ref.code / 2];
+  };
+  for (const Node& node : std::span(nodes_).subspan(1, root.code / 2)) {
+    if (!node.entity) {
+      const engine::Function left = value_at(node.left);
+      values.push_back(own.both(left, value_at(node.right), budget));
+      continue;
+    }
+    if (places.try_emplace(*node.entity, order.size()).second) order.push_back(*node.entity);
+    if (order.size() > most_regulators) throw LimitReached("a rule has more than the limit of 5,000 regulators");
+    values.push_back(own.literal(places[*node.entity]));
+  }
+  return functions.import(own, value_at(root), order);
+}
+
+std::vector<EntityId> RuleGraph::entities() const {
+  std::set<EntityId> found;
+  for (const Node& node : nodes_) {
+    if (node.entity) found.insert(*node.entity);
+  }
+  return {found.begin(), found.end()};
 }
 
 // A threshold such as maj(x1, ..., x60) builds hundreds of sums that stay just below the limit before one passes

@@ -1,11 +1,11 @@
-#include "crn/model/expression.hpp"
+#include "support/expression.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "support/sorted.hpp"
 
-namespace microtome::crn {
+namespace microtome {
 namespace {
 
 using Op = Expression::Op;
@@ -101,7 +101,7 @@ Expression operation(Op op, Expression left, Expression right) {
   return operation(op, std::move(operands));
 }
 
-double evaluate(const Expression& expression, State state, double time) {
+double evaluate(const Expression& expression, std::span<const double> state, double time) {
   const auto part = [&](std::size_t i) {
     const Expression& operand = expression.operands[i];
     // Most operands are leaves, and a call costs more than they do.
@@ -204,4 +204,4 @@ std::optional<Monomial> monomial_form(const Expression& expression) {
   return product;
 }
 
-}  // namespace microtome::crn
+}  // namespace microtome

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/rules/functions.hpp"
 #include "rs/model/reaction.hpp"
 #include "support/budget.hpp"
 
@@ -40,6 +41,16 @@ class RuleGraph {
 
   /// In the order that they were written. Nothing if there are more than `most_terms` on the way.
   std::optional<std::vector<Term>> sum_of_products(Ref root, const Budget& budget) const;
+
+  /// The diagram tests the entities in the order in which they were first written, which keeps those together that
+  /// belong together.
+  engine::Function function_in(engine::Functions& functions, Ref root, const Budget& budget) const;
+  /// The entity, if the expression is nothing but its name.
+  std::optional<EntityId> entity_at(Ref ref) const {
+    return ref.code % 2 == 0 ? nodes_[ref.code / 2].entity : std::nullopt;
+  }
+  /// Each entity once, in rising order.
+  std::vector<EntityId> entities() const;
 
  private:
   struct Node {

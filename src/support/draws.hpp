@@ -1,14 +1,14 @@
 #pragma once
 
-// The two random numbers of a firing. lanes_simd.cpp takes the same steps on vectors, so a run is the same to
-// the last bit whichever simulator makes it, on any processor. The C library's logarithm promises neither.
+// The two random numbers of a firing. crn/sim/lanes_simd.cpp takes the same steps on vectors, so a run is the same
+// to the last bit whichever simulator makes it, on any processor. The C library's logarithm promises neither.
 
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <numbers>
 
-namespace microtome::crn::draws {
+namespace microtome::draws {
 
 inline constexpr auto one_bits = std::bit_cast<std::uint64_t>(1.0);
 inline constexpr auto root_half_bits = std::bit_cast<std::uint64_t>(std::numbers::sqrt2 / 2);
@@ -36,4 +36,4 @@ inline double exponential(std::uint64_t bits) {
   return minus_k * std::numbers::ln2 - s * series;
 }
 
-}  // namespace microtome::crn::draws
+}  // namespace microtome::draws

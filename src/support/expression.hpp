@@ -8,12 +8,9 @@
 #include <span>
 #include <vector>
 
-namespace microtome::crn {
+namespace microtome {
 
-/// The value of each species of a network. Counts are whole numbers, which a double holds exactly.
-using State = std::span<const double>;
-
-/// Arithmetic on numbered variables: a kinetic law, a trigger, or an atom of an oracle. Truth is 1 or 0.
+/// Arithmetic on numbered variables: a kinetic law, a rate, a score, or an atom of an oracle. Truth is 1 or 0.
 struct Expression {
   enum class Op : std::uint8_t {
     Constant,
@@ -70,8 +67,8 @@ Expression operation(Expression::Op op, std::vector<Expression> operands);
 Expression operation(Expression::Op op, Expression operand);
 Expression operation(Expression::Op op, Expression left, Expression right);
 
-double evaluate(const Expression& expression, State state, double time = 0);
-inline bool holds(const Expression& condition, State state, double time = 0) {
+double evaluate(const Expression& expression, std::span<const double> state, double time = 0);
+inline bool holds(const Expression& condition, std::span<const double> state, double time = 0) {
   return evaluate(condition, state, time) != 0;
 }
 
@@ -110,4 +107,4 @@ struct Monomial {
 };
 std::optional<Monomial> monomial_form(const Expression& expression);
 
-}  // namespace microtome::crn
+}  // namespace microtome

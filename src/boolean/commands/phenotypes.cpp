@@ -1,0 +1,135 @@
+#include "boolean/commands/reports/phenotypes.hpp"
+#include "boolean/commands/experiment_options.hpp"
+#include "engine/items.hpp"
+#include "rs/model/levels.hpp"
+#include "rs/model/names.hpp"
+#include "support/text.hpp"
+
+namespace microtome::boolean {
+namespace {
+
+struct PhenotypesRequest {
+  std::optional<std::string> conditions;
+  std::uint64_t top = 100;
+  ExperimentOptions experiment;
+};
+
+OptionTable phenotypes_options(PhenotypesRequest& request) {
+  return OptionTable{
+             {"conditions",
+              &request.conditions,
+              "FILE",
+              "A table of conditions, in place of every combination of the open inputs",
+              {.setting = "Conditions"}},
+             {"top", &request.top, "N", "List at most N conditions as text", {.shapes_text = true}},
+         } +
+         options_of(request.experiment);
+}
+
+/// Leaves the inputs open if they have too many combinations for a table.
+std::vector<Condition> input_combinations(LoadedNetwork& loaded, std::span<const Readout> readouts) {
+  constexpr std::size_t most_in_any_case = 6;
+  constexpr std::size_t most_inputs = 10;
+  std::vector<Node> inputs = loaded.network.open_inputs();
+  if (inputs.size() > most_in_any_case) {
+    Reducer reducer(loaded.network.functions, loaded.network.size());
+    const Subnetwork upstream = reducer.upstream_of(whole_network(loaded.network.rules), nodes_of(readouts));
+    std::erase_if(inputs,
+                  [&](Node input) { return !std::ranges::binary_search(upstream, input, {}, &Rule::node); });
+  }
+  if (inputs.size() > most_inputs) inputs.clear();
+  const rs::Levels levels(loaded.model);
+  std::vector<Condition> conditions;
+  for (std::size_t bits = 0; bits < std::size_t{1} << inputs.size(); ++bits) {
+    Facts facts;
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      facts.push_back({inputs[i], (bits >> (inputs.size() - 1 - i) & 1) != 0});
+    const auto skips_a_level = [&](const auto& step) {
+      return std::ranges::count(facts, Fact{step.first, true}) > 0 &&
+             std::ranges::count(facts, Fact{step.second, false}) > 0;
+    };
+    if (std::ranges::none_of(levels.steps(), skips_a_level)) conditions.push_back({.inputs = std::move(facts)});
+  }
+  return conditions;
+}
+
+/// Each mutant under each condition, but for a mutant that changes a node which the condition changes too.
+std::vector<Condition> combined(const std::vector<Condition>& conditions, const std::vector<rs::Changes>& mutants,
+                                const Budget& budget) {
+  constexpr std::uint64_t bytes_per_row = 500;
+  budget.reserve(bytes_per_row * conditions.size() * mutants.size());
+  std::vector<Condition> rows;
+  for (const rs::Changes& mutant : mutants) {
+    for (Condition row : conditions) {
+      const auto is_taken = [&](rs::Change change) {
+        return std::ranges::count(row.changes, change.entity, &rs::Change::entity) > 0;
+      };
+      if (std::ranges::any_of(mutant, is_taken)) continue;
+      row.changes.insert(row.changes.end(), mutant.begin(), mutant.end());
+      rows.push_back(std::move(row));
+    }
+  }
+  return rows;
+}
+
+Result tabulate_phenotypes(const PhenotypesRequest& request, Context& context) {
+  LoadedNetwork loaded = load_network(request.experiment.network, context, InitGives::StartOrInputs);
+  Design design{.readouts = read_readouts(request.experiment.readouts, loaded)};
+  if (design.readouts.empty())
+    throw InputError("this network has only inputs", "name what to report with " OPTION("readouts"));
+  add_sampling(request.experiment, loaded, design, context);
+  const std::vector<Condition> conditions =
+      request.conditions
+          ? read_conditions(context.read(*request.conditions), loaded.model, loaded.network, context.warnings())
+          : input_combinations(loaded, design.readouts);
+  std::vector<Node> open = loaded.network.open_inputs();
+  std::erase_if(open, [&](Node input) {
+    return std::ranges::all_of(
+        conditions, [&](const Condition& one) { return std::ranges::count(one.inputs, input, &Fact::node) > 0; });
+  });
+  if (!open.empty())
+    context.setting().lines.push_back("A row that does not set them covers all values of " +
+                                      prose_list(rs::shown_names(loaded.model, open), "and", 8) + ".");
+
+  // The rows go through the values of the inputs anyway, so an input is no mutant unless it is named.
+  const ExperimentOptions& experiment = request.experiment;
+  std::vector<rs::Changes> mutants = mutants_of(experiment, loaded, context).sets;
+  std::erase_if(mutants, [&](const rs::Changes& set) {
+    return experiment.candidates.among.empty() && !experiment.list &&
+           std::ranges::any_of(set, [&](rs::Change change) { return loaded.network.is_input(change.entity); });
+  });
+  context.flush_warnings();
+
+  const auto report = std::make_shared<PhenotypesReport>();
+  report->conditions = combined(conditions, mutants, context.budget());
+  report->outcomes.resize(report->conditions.size());
+  Experiments experiments(loaded.network, kinetics_of(loaded.model), design, context.budget());
+  const engine::Completion done = engine::work_through(report->conditions.size(), [&](std::size_t row) {
+    context.budget().check({"conditions", row, report->conditions.size()});
+    Facts held = report->conditions[row].inputs;
+    std::ranges::copy(facts_of(loaded.model, report->conditions[row].changes), std::back_inserter(held));
+    report->outcomes[row] = experiments.outcome_of(held);
+  });
+  if (done.leading() == 0) throw LimitReached(done.limit);
+  report->untried = report->conditions.size() - done.leading();
+  report->conditions.resize(done.leading());
+  report->readouts = design.readouts;
+  if (design.wants_probabilities) report->runs = design.sampling.runs;
+  report->has_mutants = mutants.size() > 1;
+  report->top = request.top;
+  report->model = loaded.model;
+  return {.report = report, .limit = done.limit};
+}
+
+}  // namespace
+
+Command phenotypes_command() {
+  return {.name = "phenotypes",
+          .kind = rs::model_kind,
+          .summary = "Tabulate what a network comes to, by inputs and mutants",
+          .example = "examples/cell-fate.bnd --readouts Apoptosis,Necrosis,Survival",
+          .offers = {"csv", "html"},
+          .new_request = command::requests(phenotypes_options, tabulate_phenotypes)};
+}
+
+}  // namespace microtome::boolean

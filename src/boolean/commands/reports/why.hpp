@@ -1,0 +1,44 @@
+#pragma once
+
+#include "boolean/control/explanation.hpp"
+#include "boolean/model/wiring.hpp"
+#include "output/report.hpp"
+
+namespace microtome::boolean {
+
+struct WhyReport final : Report {
+  struct Side {
+    rs::Model model;
+    LongRunExplanation explanation;
+    /// In a contrast: the places of the mechanisms that the other side lacks.
+    std::vector<std::size_t> only_here;
+  };
+
+  std::string goal;
+  Side own;
+  std::optional<Side> other;
+  std::string other_title;
+  /// Whether no update was chosen, so that the counts are of minimal trap spaces.
+  bool counts_trap_spaces = false;
+  std::size_t top = 1;
+  /// One for each of the first few explanations.
+  std::vector<Wiring> pictures;
+
+  void draw(const Wiring& whole);
+
+  std::string_view view() const override { return "mechanisms"; }
+  void write_text(Terminal& out) const override;
+  void write_json(JsonWriter& json) const override;
+  void write_page_json(JsonWriter& json) const override;
+  void write_dot(const Destination& to) const override;
+
+ private:
+  std::string summary_of(const Side& side) const;
+  void write_side(Terminal& out, const Side& side) const;
+  void write_side(JsonWriter& json, const Side& side) const;
+};
+
+/// Draws the first mechanism, or else the oscillation, or else what blocks the goal. Returns whether there is any.
+bool draw_on(Wiring& wiring, const LongRunExplanation& explanation, const std::string& goal);
+
+}  // namespace microtome::boolean

@@ -1,0 +1,42 @@
+#include "boolean/control/explanation.hpp"
+
+namespace microtome::boolean {
+
+LongRunExplanation explain_long_run(Network& network, std::span<const Function> rules, Function goal,
+                                    Update update, std::size_t most, const Budget& budget) {
+  // The mechanisms are the answer, so counting attractors beside them gets about a second.
+  constexpr std::uint64_t most_counting_steps = 100'000;
+  LongRunExplanation explanation{.mechanisms = find_mechanisms(network, rules, goal, most, budget)};
+  if (explanation.mechanisms.found.empty()) {
+    explanation.blockers = find_mechanisms(network, rules, network.functions.negation(goal), most, budget);
+  } else if (const Mechanism& first = explanation.mechanisms.found[0];
+             first.loop() == first.targets && first.all() == first.targets) {
+    explanation.onsets = find_onsets(network, rules, goal, first.targets, most, budget);
+  }
+
+  Network observed = network;
+  observed.rules.assign(rules.begin(), rules.end());
+  const Node observer = add_observer(observed, goal);
+  std::optional<Tally> tally =
+      AttractorSearch(observed, update, {observer}, budget).tally(observed.rules, most_counting_steps);
+  if (!tally) return explanation;
+  const bool comes_and_goes = tally->contains({Value::Free});
+  explanation.attractors = {(*tally)[{Value::On}].all, (*tally)[{Value::Off}].all, (*tally)[{Value::Free}].all};
+  if (!comes_and_goes) return explanation;
+  explanation.oscillation = find_oscillation(observed, observed.rules, observer, update, budget);
+  // The last link leads to the observer, which is no node of the model.
+  explanation.oscillation->chain.pop_back();
+  return explanation;
+}
+
+std::vector<std::size_t> broken_under(Network& network, std::span<const Function> rules,
+                                      const Mechanisms& mechanisms) {
+  std::vector<std::size_t> places;
+  for (std::size_t place = 0; place < mechanisms.found.size(); ++place) {
+    if (!is_trap_space(network.functions, rules, space_of(mechanisms.found[place].all(), network.size())))
+      places.push_back(place);
+  }
+  return places;
+}
+
+}  // namespace microtome::boolean

@@ -1,0 +1,74 @@
+// Why something is so in the long run, and the interventions that make it so.
+{
+  /** @typedef {{text: {label: string, line: string}[]}} Worded */
+  /** @typedef {{summary: string, mechanisms: Worded[], onsets: Worded[], blockers: Worded[], oscillation?: Worded, all_mechanisms: boolean}} Side */
+
+  /** @type {(one: Worded) => HTMLElement} */
+  const wording = ({ text }) =>
+    html(
+      "dl",
+      { class: "mechanism" },
+      text.flatMap(({ label, line }) => [
+        html("dt", {}, label),
+        html("dd", {}, line.replaceAll(" -> ", " → ").replaceAll(" -| ", " ⊣ ")),
+      ]),
+    );
+
+  /**
+   * The pictures come in the order of the explanations: twelve mechanisms at most, one onset, the oscillation, and one blocker.
+   * @param {Side} side
+   * @returns {Worded[]}
+   */
+  const drawnOf = ({ mechanisms, onsets, oscillation, blockers }) => [
+    ...mechanisms.slice(0, 12),
+    ...onsets.slice(0, 1),
+    ...(oscillation ? [oscillation] : []),
+    ...blockers.slice(0, 1),
+  ];
+
+  views.mechanisms = (
+    /** @type {Side & {pictures: WiringJson[], against?: Side & {changes: string, lost: Worded[], gained: Worded[]}}} */ result,
+    root,
+  ) => {
+    const { against, pictures } = result;
+    const words = [...drawnOf(result), ...(against ? drawnOf(against) : [])];
+    const shown = html("div");
+    /** @param {number} index */
+    const show = (index) =>
+      shown.replaceChildren(panel(pictures[index].caption, wording(words[index]), wiringDiagram(pictures[index])));
+    if (against) {
+      const contrast = `Mechanisms lost there: ${against.lost.length}. Gained: ${against.gained.length}.`;
+      root.append(
+        html("p", {}, html("strong", {}, `Against ${against.changes}: `), `${against.summary} ${contrast}`),
+      );
+    }
+    if (pictures.length > 1) {
+      const change = (/** @type {{target: HTMLSelectElement}} */ event) => show(event.target.selectedIndex);
+      const options = pictures.map(({ caption }) => html("option", {}, caption));
+      const count = `${result.all_mechanisms ? "" : "Over "}${counted(result.mechanisms.length, "mechanism")}, the smallest first.`;
+      root.append(html("label", {}, "Show ", html("select", { change }, options), ` ${count}`));
+    }
+    root.append(shown);
+    if (pictures.length > 0) show(0);
+    return result.summary.replace(/\.$/, "");
+  };
+
+  views["long-run-interventions"] = (
+    /** @type {{summary: string, interventions: (ChangesJson & {block?: {from: string, to: string}[], mechanism?: Worded, onset?: Worded})[]}} */ result,
+    root,
+  ) => {
+    const rows = result.interventions.map((found) => [
+      [
+        ...changeLabels(found),
+        ...(found.block ?? []).map(({ from, to }) => `block the effect of ${from} on ${to}`),
+      ].join(", "),
+      [
+        found.onset && wording(found.onset),
+        found.onset && html("p", { class: "muted" }, "Then this keeps it so:"),
+        found.mechanism && wording(found.mechanism),
+      ],
+    ]);
+    if (rows.length > 0) root.append(panel("Interventions", table(["Changes", "How it works"], rows)));
+    return result.summary.replace(/[.:]$/, "");
+  };
+}

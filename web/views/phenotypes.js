@@ -1,0 +1,187 @@
+// Phenotypes as a heat map, screens of the long run, and time courses of Boolean networks.
+{
+  /** @typedef {{values: Record<string, number | "*">, attractors?: string, probability?: number, interval?: number[]}} PhenotypeJson */
+  /** @typedef {{label: string, phenotypes: PhenotypeJson[]}} PhenotypeRow */
+  /** @typedef {ChangesJson & {score?: number, error?: number, synergy?: number, phenotypes?: PhenotypeJson[]}} ScoredRow */
+
+  const mostRows = 2000;
+  const percent = (/** @type {number} */ share) => `${(100 * share).toFixed(1)}%`;
+
+  /**
+   * A condition with several phenotypes has a line for each.
+   * @param {PhenotypeRow[]} rows
+   * @param {string[]} readouts
+   * @returns {Child[]}
+   */
+  const phenotypeMap = (rows, readouts) => {
+    const [cell, line] = [34, 18];
+    const shown = rows.slice(0, mostRows);
+    const longest = (/** @type {string[]} */ labels) => Math.max(0, ...labels.map((label) => textWidth(label)));
+    const [left, top] = [longest(shown.map(({ label }) => label)) + 14, 0.72 * longest(readouts) + 20];
+    const right = left + readouts.length * cell + 10;
+    let y = top;
+    const groups = shown.map(({ label, phenotypes }) => {
+      const parts = [
+        svg("line", { x1: 0, x2: right + 210, y1: y - 2, y2: y - 2, stroke: colour.faint }),
+        svg("text", { x: left - 8, y: y + 13, "text-anchor": "end" }, label),
+        ...phenotypes.flatMap(({ values, attractors, probability }, i) => {
+          const at = y + i * line;
+          const cells = readouts.flatMap((name, j) => {
+            const value = values[name];
+            const fill = value === "*" ? colour.orange : ([colour.faint, colour.sky][value] ?? colour.blue);
+            return [
+              svg(
+                "rect",
+                { class: "heat", x: left + j * cell, y: at, width: cell - 1, height: line - 1, fill },
+                svg("title", {}, `${name}: ${value}`),
+              ),
+              svg(
+                "text",
+                {
+                  x: left + (j + 0.5) * cell,
+                  y: at + 13,
+                  "text-anchor": "middle",
+                  fill: fill === colour.blue ? "white" : value === 0 ? colour.grey : colour.ink,
+                },
+                String(value),
+              ),
+            ];
+          });
+          if (probability === undefined)
+            return [
+              ...cells,
+              attractors !== undefined &&
+                attractors !== "1" &&
+                svg("text", { x: right, y: at + 13, fill: colour.grey }, `${attractors} attractors`),
+            ];
+          return [
+            ...cells,
+            svg("rect", { x: right, y: at + 3, width: 140 * probability, height: line - 7, fill: colour.grey }),
+            svg("text", { x: right + 140 * probability + 5, y: at + 13 }, percent(probability)),
+          ];
+        }),
+      ];
+      y += phenotypes.length * line + 4;
+      return svg("g", { "data-condition": label }, parts);
+    });
+    const heads = readouts.map((name, j) =>
+      svg("text", { transform: `translate(${left + (j + 0.4) * cell} ${top - 7}) rotate(-45)` }, name),
+    );
+    const cut = rows.length > mostRows ? ` Only the first ${counted(mostRows, "row")} are drawn.` : "";
+    return [
+      figure(right + Math.max(210, top), y + 2, "Heat map of phenotypes", heads, groups),
+      html("p", { class: "muted" }, `Each line is one phenotype. A star keeps changing.${cut}`),
+    ];
+  };
+
+  views.phenotypes = (
+    /** @type {{readouts: string[], rows: {condition: string, phenotypes: PhenotypeJson[]}[]}} */ result,
+    root,
+  ) => {
+    const rows = result.rows.map(({ condition, phenotypes }) => ({ label: condition, phenotypes }));
+    const map = html("div", {}, panel("Phenotypes", phenotypeMap(rows, result.readouts)));
+    const input = (/** @type {{target: HTMLInputElement}} */ event) => {
+      const words = event.target.value.toLowerCase().split(" ");
+      const found = rows.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
+      map.replaceChildren(panel("Phenotypes", phenotypeMap(found, result.readouts)));
+    };
+    if (rows.length > 30)
+      root.append(html("label", {}, "Find a condition ", html("input", { type: "search", input })));
+    root.append(map);
+    return `Phenotypes under ${counted(rows.length, "condition")}`;
+  };
+
+  /**
+   * @param {ScoredRow[]} all
+   * @param {ScoredRow[]} ranked
+   * @param {number} baseline
+   * @returns {Child}
+   */
+  const pairMap = (all, ranked, baseline) => {
+    const byLabels = new Map(all.map((row) => [changeLabels(row).sort().join("\n"), row]));
+    const singles = all
+      .map(changeLabels)
+      .filter((labels) => labels.length === 1)
+      .flat();
+    const members = singles.length <= 24 ? singles : [...new Set(ranked.flatMap(changeLabels))].slice(0, 24);
+    const widest = all.reduce((most, row) => Math.max(most, Math.abs((row.score ?? 0) - baseline)), 1e-9);
+    /** @type {(i: number, j: number) => HeatCell | undefined} */
+    const cellAt = (i, j) => {
+      const row = byLabels.get([...new Set([members[i], members[j]])].sort().join("\n"));
+      if (row?.score === undefined) return undefined;
+      return {
+        title: changeLabels(row).join(", "),
+        text: row.score.toFixed(1),
+        effect: (row.score - baseline) / widest,
+        framed: Boolean(row.synergy),
+      };
+    };
+    const key = html(
+      "p",
+      { class: "muted" },
+      "Blue is below the score with no change, and orange above it. A frame marks a synergy.",
+    );
+    return (
+      all.some((row) => changeLabels(row).length === 2) &&
+      panel("Pairs, with single changes on the diagonal", heatMap(members, members, cellAt), key)
+    );
+  };
+
+  views["long-run-screen"] = (
+    /** @type {{question: string, summary: string, readouts: string[], baseline: ScoredRow, ranked: ScoredRow[], results: ScoredRow[], smaller: ScoredRow[]}} */ result,
+    root,
+  ) => {
+    const { baseline, readouts } = result;
+    const listed = [baseline, ...result.ranked.slice(0, mostRows)];
+    const label = (/** @type {ScoredRow} */ row) => changeLabels(row).join(", ") || "no change";
+    root.append(html("p", {}, result.summary));
+    if (baseline.score !== undefined) {
+      const rows = listed.map((row) => [
+        label(row),
+        `${row.score?.toFixed(3)}${row.error ? ` ± ${row.error.toFixed(3)}` : ""}`,
+        row.synergy ? row.synergy.toFixed(3) : "",
+      ]);
+      fill(root, {}, [
+        pairMap([...result.smaller, ...result.results], result.ranked, baseline.score),
+        panel("Scores", table(["Changes", "Score", "Synergy"], rows)),
+      ]);
+    }
+    if (readouts.length > 0)
+      root.append(
+        panel(
+          "Phenotypes",
+          phenotypeMap(
+            listed.map((row) => ({ label: label(row), phenotypes: row.phenotypes ?? [] })),
+            readouts,
+          ),
+        ),
+      );
+    return result.question;
+  };
+
+  views["time-course"] = (
+    /** @type {Trajectories & {runs: number, readouts: string[], final: PhenotypeJson[]}} */ result,
+    root,
+  ) => {
+    const isReadout = (/** @type {string} */ name) =>
+      result.readouts.includes(name) || result.readouts.includes(name.replace(/_b\d+$/, ""));
+    const names = Object.keys(result.mean).sort((one, other) => Number(isReadout(other)) - Number(isReadout(one)));
+    const series = names.map((name, i) => ({
+      name,
+      values: result.mean[name],
+      hidden: i >= 14 || (result.readouts.length > 0 && !isReadout(name)),
+    }));
+    root.append(
+      panel("How often each node is on", choosableChart(result.time, series, { quantity: "share of runs" })),
+    );
+    const endings = result.final
+      .slice(0, 30)
+      .map((one) => ({
+        label: `${percent(one.interval?.[0] ?? 0)} to ${percent(one.interval?.[1] ?? 0)}`,
+        phenotypes: [one],
+      }));
+    if (endings.length > 0)
+      root.append(panel("How the runs end, with 95% intervals", phenotypeMap(endings, result.readouts)[0]));
+    return `${counted(result.runs, "run")} to time ${shortNumber(result.time[result.time.length - 1])}`;
+  };
+}
