@@ -123,7 +123,6 @@ TEST_F(Recognition, AFormatThatIsNotReadIsNamedBeforeAnyOption) {
            {"m.csv", "source,interaction,target\nA,1,B\nB,-1,C\n", "signed edges"},
            {"m.txt", "A\tB\tactivates\nB\tC\tinhibits\n", "signed edges"},
            {"m.txt", "@model:3.1.1=SIR\n", "SBML-shorthand"},
-           {"m.txt", "Node A {\n logic = !B;\n}\n", "MaBoSS"},
            {"m.omex", "PK\x03\x04", "COMBINE archive"},
            {"m.xml", "<?xml version='1.0'?><sedML><sbml/></sedML>", "SED-ML"},
            {"m.xml", "<model/>", "root element is <model>"}}) {
@@ -143,7 +142,7 @@ TEST_F(Recognition, InputPastALimitIsRefusedBeforeItIsTakenIn) {
   expect_refused("run huge.rxs --memory-limit 500M", "limit of 1 GiB");
   std::string rule = "a, maj(x";
   for (int i = 0; i < 60; ++i) rule += fmt::format(", x{}", i);
-  expect_refused("run --memory-limit 500M " + write("m.bnet", rule + ")"), "1,000,000 terms");
+  expect_refused("slice --mark a --memory-limit 500M " + write("m.bnet", rule + ")"), "1,000,000 terms");
 }
 
 }  // namespace

@@ -123,11 +123,13 @@ TEST(BooleanNetwork, EveryDialectGetsItsReadingOrALocatedError) {
                                       {32, "A, 1\nB, A"},
                                       {33, "S_2, S_1\nS_3, !S_2"},
                                       {35, "A_b1, A_b1\nB, A_b2"}};
-  for (const int number : {1, 2, 3, 4, 5, 6, 7, 16, 22, 23, 24}) readings[number] = "B, A & !C\nC, B";
+  for (const int number : {1, 2, 3, 4, 5, 6, 7, 16, 22, 23, 24, 26}) readings[number] = "B, A & !C\nC, B";
   for (const int number : {30, 34, 36, 37, 38, 39}) readings[number] = "B, A";
-  const std::map<int, std::string> errors{{13, "lines 3 and 4"},      {14, "probabilistic"},
-                                          {18, "look back"},          {21, "3:4: this '(' is never closed"},
-                                          {25, "family of networks"}, {26, "MaBoSS"}};
+  const std::map<int, std::string> errors{{13, "lines 3 and 4"},
+                                          {14, "probabilistic"},
+                                          {18, "look back"},
+                                          {21, "3:4: this '(' is never closed"},
+                                          {25, "family of networks"}};
   const std::map<int, std::string> names{{11, "IL-2, NF.kB, 4EBP1"}, {12, "A_B, C, A/B"}};
   for (const auto& path : case_files("boolean/dialects", "")) {
     if (path.extension() == ".md") continue;

@@ -118,7 +118,8 @@ TEST(Async, SaysWhatItCannotDo) {
   EXPECT_EQ(sandbox.run({"check", "growth.crn", "--property", "G(A + B == 1)"}).exit, 3);
   EXPECT_THAT(sandbox.run({"check", "growth.crn", "--property", "A > 0 U B > 0"}).err,
               HasSubstr("cannot decide a formula of this form"));
-  EXPECT_THAT(sandbox.run({"attractors", "examples/lac-operon.rxs", "--async"}).err, HasSubstr("has no context"));
+  EXPECT_THAT(sandbox.run({"attractors", "examples/lac-operon.rxs", "--async"}).err,
+              HasSubstr("the same context at every step"));
 }
 
 }  // namespace

@@ -69,7 +69,7 @@ TEST(Installed, ACopyFindsItsExamplesAndServesFindPackageSlow) {
   const Outcome outcome = sandbox.shell("set -e; rm -r examples; cmake --install " + build_folder +
                                         " --prefix \"$PWD/usr\" >&2; "
                                         "usr/bin/microtome slice examples/lac-operon.rxs --mark lacZ | tail -1; "
-                                        "grep -c '^.SS why' usr/share/man/man1/microtome.1; "
+                                        "grep -c -m 1 '^.SS why' usr/share/man/man1/microtome.1; "
                                         "own=$(usr/bin/microtome --examples); cmake -G Ninja -S \"$own/library\" "
                                         "-B client -DCMAKE_PREFIX_PATH=\"$PWD/usr\" >&2; "
                                         "cmake --build client >&2; client/why_not \"$own/lac-operon.rxs\" lacZ 4");

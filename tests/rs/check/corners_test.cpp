@@ -101,7 +101,7 @@ TEST_F(CheckCorners, AHardPropertyLeavesTimeForAnEasyOneSlow) {
 }
 
 TEST_F(CheckCorners, NoOptionIsPassedOver) {
-  EXPECT_THAT(on(free_a_, {"attractors", "--max", "1"}).err, HasSubstr("--max needs --async"));
+  EXPECT_THAT(on(free_a_, {"attractors", "--max", "1"}).err, HasSubstr("--max needs --update"));
   EXPECT_THAT(on(free_a_, {"attractors", "--in", "1"}).err, HasSubstr("--in needs --why"));
   EXPECT_THAT(on(free_a_, {"check", "--full"}).err, HasSubstr("--full needs --async"));
   EXPECT_EQ(on(free_a_, {"screen", "--target", "b", "--random-starts", "2", "--random-contexts", "3"}).exit, 2);

@@ -36,7 +36,7 @@ TEST_F(SpeciesLevels, NoContextBreaksThem) {
       microtome("check m.sbml --context 'rec K. any{I_b2}.K' --property 'AG EF High' --property 'AG EF !Low'")
           .exit,
       0);
-  EXPECT_THAT(sandbox_.shell("microtome step m.sbml", "give I_b2\n").out, HasSubstr("High, I_b1, I_b2, Low"));
+  EXPECT_THAT(sandbox_.shell("microtome step m.sbml", "give I_b2\n").out, HasSubstr("High, I>=1, I>=2, Low"));
 }
 
 TEST_F(SpeciesLevels, NoScreenOrInterventionBreaksThem) {
@@ -58,9 +58,9 @@ TEST_F(SpeciesLevels, NoScreenOrInterventionBreaksThem) {
 }
 
 TEST_F(SpeciesLevels, AttractorsAreSoughtAmongRealStates) {
-  // I has four values, X three, and Low and High two each.
+  // The input I has four values, and each gives one fixed point.
   EXPECT_THAT(prose("attractors m.sbml --async"),
-              HasSubstr("4 fixed points and 0 cyclic attractors among 48 states"));
+              HasSubstr("4 fixed points and 0 cyclic attractors, over all values of 1 input"));
   EXPECT_EQ(json("attractors m.sbml")["attractors"].size(), 4U);
 }
 

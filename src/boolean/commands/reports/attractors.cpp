@@ -2,6 +2,7 @@
 
 #include "boolean/model/readouts.hpp"
 #include "output/state_graph.hpp"
+#include "rs/model/levels.hpp"
 #include "rs/model/names.hpp"
 #include "support/csv.hpp"
 #include "support/text.hpp"
@@ -77,9 +78,12 @@ std::string AttractorsReport::summary() const {
         " and " + counted_decimal(others.get_str(), update == Update::MostPermissive ? "larger minimal trap space"
                                                                                      : "cyclic attractor");
   if (is_from_start) return text + " reachable from the given start; the network may have other attractors";
-  return open_inputs.empty()
-             ? text
-             : fmt::format("{}, over all values of {}", text, counted(open_inputs.size(), "input"));
+  // An input with several levels has a node for each.
+  const auto inputs = std::ranges::count_if(open_inputs, [&](Node node) {
+    const auto level = rs::level_of_node(model, node);
+    return !level || level->level == 1;
+  });
+  return inputs == 0 ? text : fmt::format("{}, over all values of {}", text, counted(inputs, "input"));
 }
 
 void AttractorsReport::write_text(Terminal& out) const {
