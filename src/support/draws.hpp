@@ -32,6 +32,7 @@ inline double exponential(std::uint64_t bits) {
   const double s = (m - 1) / (m + 1);
   const double z = s * s;
   double series = log_series[0];
+#pragma GCC unroll 8
   for (std::size_t i = 1; i < log_series.size(); ++i) series = series * z + log_series[i];
   return minus_k * std::numbers::ln2 - s * series;
 }

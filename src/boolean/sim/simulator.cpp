@@ -46,8 +46,10 @@ Simulator::Simulator(Network& network, const Kinetics* kinetics, const Budget& b
     : network_(&network),
       kinetics_(kinetics),
       budget_(&budget),
-      tables_(network.size()),
-      numbers_(network.size()) {
+      size_(network.size()),
+      tables_(size_),
+      numbers_(size_),
+      changes_(size_) {
   if (kinetics != nullptr && kinetics->unset_parameter) {
     Diagnostic fault = *kinetics->unset_parameter;
     fault.hint = "set it in a .cfg file of the model's name, or give one with " OPTION("config");
@@ -56,6 +58,8 @@ Simulator::Simulator(Network& network, const Kinetics* kinetics, const Budget& b
   if (kinetics != nullptr && kinetics->discrete_time) tick_ = kinetics->time_tick;
   now_.state.resize(network.size());
   now_.slots.resize(network.size());
+  now_.members.resize(network.size());
+  now_.counts.resize(1);
   for (Node node = 0; node < network.size(); ++node) {
     std::vector<Node>& regulators = tables_[node].regulators = network.functions.support(network.wild_type[node]);
     if (kinetics != nullptr && node < kinetics->rates.size()) {
@@ -125,6 +129,16 @@ void Simulator::prepare(const Starts& starts, std::span<const Fact> held) {
   fixed.insert(fixed.end(), held.begin(), held.end());
   const Space holds = space_of(fixed, network_->size());
   starts_ = starts.holding(fixed);
+  // MaBoSS files often spell a fixed start as a choice with one chance, which need not be drawn for each run.
+  std::erase_if(starts_.groups, [&](const StartGroup& group) {
+    const auto is_possible = [](const StartGroup::Choice& choice) { return choice.weight > 0; };
+    if (std::ranges::count_if(group.choices, is_possible) != 1) return false;
+    const std::vector<bool>& values = std::ranges::find_if(group.choices, is_possible)->values;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (Value& value = starts_.space[group.nodes[i]]; value == Value::Free) value = value_of(values[i]);
+    }
+    return true;
+  });
   coins_ = starts_.coins();
   now_.state = starts_.least_state();
   std::ranges::fill(now_.slots, Slot());
@@ -140,7 +154,7 @@ void Simulator::prepare(const Starts& starts, std::span<const Fact> held) {
       by_regulator[table.regulators[i]].push_back({node, weight});
       if (now_.state[table.regulators[i]] == Value::On) now_.slots[node].index += weight;
     }
-    set_rate(node, evaluated_rate(node));
+    join_group(node, evaluated_rate(node));
   }
   links_.clear();
   link_starts_ = {0};

@@ -65,11 +65,14 @@ class Simulator {
       flip(node);
       on_flip(node, 0.0);
     });
-    for (double time = 0;;) {
+    Waits waits{};
+    double time = 0;
+    for (std::size_t attempt = 0;; ++attempt) {
       double total = 0;
-      for (std::size_t group = 0; group < bounds_.size(); ++group) total += now_.counts[group] * bounds_[group];
+      for (std::size_t group = 1; group < bounds_.size(); ++group) total += now_.counts[group] * bounds_[group];
       if (total == 0) return true;
-      const double next = time + (tick_ > 0 ? tick_ : draws::exponential(random.bits()) / total);
+      if (attempt % waits.size() == 0) waits = drawn_waits(random);
+      const double next = time + (tick_ > 0 ? tick_ : waits[attempt % waits.size()] / total);
       if (next >= end) return false;
       if (++attempts_ % attempts_between_checks == 0) budget_->check();
       const std::optional<Node> node = pick(random.uniform() * total);
@@ -83,6 +86,7 @@ class Simulator {
  private:
   /// The number of a rate. 0 is the rate 0.
   using RateId = std::uint32_t;
+  using Waits = std::array<double, 8>;
   struct Rate {
     double value = 0;
     std::uint32_t group = 0;
@@ -97,6 +101,10 @@ class Simulator {
     RateId rate = 0;
     /// Where the node stands in `members`.
     std::uint32_t place = 0;
+  };
+  struct Change {
+    Node node = 0;
+    RateId rate = 0;
   };
   /// What a run changes.
   struct Situation {
@@ -113,15 +121,22 @@ class Simulator {
   };
   static constexpr std::uint64_t attempts_between_checks = 1 << 14;
 
+  /// The logarithms of a batch overlap in the processor, where one at a time would hold up each flip.
+  static Waits drawn_waits(Random& random) {
+    Waits waits{};
+    for (double& wait : waits) wait = draws::exponential(random.bits());
+    return waits;
+  }
+
   std::optional<Node> pick(double target) const {
-    std::size_t group = 0;
+    std::size_t group = 1;
     for (; group + 1 < bounds_.size() && target >= now_.counts[group] * bounds_[group]; ++group)
       target -= now_.counts[group] * bounds_[group];
     const double position = target * inverse_bounds_[group];
     // Rounding can carry the target past the last member.
     if (position >= now_.counts[group]) return std::nullopt;
     const auto place = static_cast<std::uint32_t>(position);
-    const Node node = now_.members[group * now_.slots.size() + place];
+    const Node node = now_.members[group * size_ + place];
     if (!rejects_ || (position - place) * bounds_[group] < rates_[now_.slots[node].rate].value) return node;
     return std::nullopt;
   }
@@ -130,27 +145,35 @@ class Simulator {
     const bool on = now_.state[node] == Value::Off;
     now_.state[node] = value_of(on);
     const std::uint32_t direction = on ? 1 : UINT32_MAX;
+    // Which rates change is as good as random, so the loops have no branch on it for the processor to guess.
+    Slot* const slots = now_.slots.data();
+    Change* changes_end = changes_.data();
     const Link* const last = links_.data() + link_starts_[node + 1];
     for (const Link* link = links_.data() + link_starts_[node]; link != last; ++link) {
-      Slot& slot = now_.slots[link->target];
-      slot.index += direction * link->weight;
-      const RateId rate = link->weight != 0 ? entries_[slot.index] : evaluated_rate(link->target);
-      if (rate != slot.rate) set_rate(link->target, rate);
+      const auto [target, weight] = *link;
+      const std::uint32_t index = slots[target].index += direction * weight;
+      const RateId rate = weight != 0 ? entries_[index] : evaluated_rate(target);
+      *changes_end = {target, rate};
+      changes_end += rate != slots[target].rate ? 1 : 0;
+    }
+    for (const Change* change = changes_.data(); change != changes_end; ++change) {
+      leave_group(change->node);
+      join_group(change->node, change->rate);
     }
   }
 
-  void set_rate(Node node, RateId rate) {
+  void leave_group(Node node) {
+    const Slot& slot = now_.slots[node];
+    const std::uint32_t group = rates_[slot.rate].group;
+    const Node last = now_.members[slot.place] = now_.members[group * size_ + --now_.counts[group]];
+    now_.slots[last].place = slot.place;
+  }
+
+  void join_group(Node node, RateId rate) {
     Slot& slot = now_.slots[node];
-    const auto size = static_cast<std::uint32_t>(now_.slots.size());
-    if (slot.rate != 0) {
-      const std::uint32_t group = rates_[slot.rate].group;
-      const Node last = now_.members[slot.place] = now_.members[group * size + --now_.counts[group]];
-      now_.slots[last].place = slot.place;
-    }
-    slot.rate = rate;
-    if (rate == 0) return;
     const std::uint32_t group = rates_[rate].group;
-    slot.place = group * size + now_.counts[group]++;
+    slot.rate = rate;
+    slot.place = group * size_ + now_.counts[group]++;
     now_.members[slot.place] = node;
   }
 
@@ -162,21 +185,23 @@ class Simulator {
   const Network* network_;
   const Kinetics* kinetics_;
   const Budget* budget_;
+  std::size_t size_;
   /// In discrete time, what each flip takes. Otherwise 0.
   double tick_ = 0;
   std::vector<Table> tables_;
   std::vector<RateId> entries_;
   std::vector<Rate> rates_{1};
   std::unordered_map<double, RateId> rate_ids_;
-  /// By group: no rate in it is above this.
-  std::vector<double> bounds_;
-  std::vector<double> inverse_bounds_;
+  /// By group: no rate in it is above this. Group 0 has the nodes that cannot flip.
+  std::vector<double> bounds_{0};
+  std::vector<double> inverse_bounds_{0};
   std::unordered_map<int, std::uint32_t> group_of_exponent_;
   bool rejects_ = false;
   std::vector<double> numbers_;
 
   std::vector<std::uint32_t> link_starts_;
   std::vector<Link> links_;
+  std::vector<Change> changes_;
   Starts starts_;
   std::vector<Node> coins_;
   Situation base_;

@@ -51,6 +51,8 @@ TimeCourse simulate_chunk(Simulator simulator, std::span<const double> times, st
   // In discrete time a flip that is meant to fall on a reported time may be a rounding error after it.
   constexpr double slack = 1 - 1e-12;
   const std::size_t size = simulator.base_state().size();
+  const std::size_t last = times.size() - 1;
+  const double per_time = times.back() > 0 ? static_cast<double>(last) / times.back() : 0;
   TimeCourse course{.runs = std::vector(times.size(), end - first)};
   std::vector<std::int32_t> changes(times.size() * size);
   const std::vector<Node> shown = nodes_of(readouts);
@@ -59,9 +61,9 @@ TimeCourse simulate_chunk(Simulator simulator, std::span<const double> times, st
   for (std::uint64_t run = first; run < end; ++run) {
     budget.poll({{}, run});
     Random random(seed, run);
-    std::size_t point = 0;
     const bool has_settled = simulator.run(random, times.back(), [&](Node node, double time) {
-      while (times[point] < time * slack) ++point;
+      const double points_later = std::min((times.back() - time * slack) * per_time, static_cast<double>(last));
+      const std::size_t point = time > 0 ? last - static_cast<std::size_t>(points_later) : 0;
       changes[point * size + node] += 2 * static_cast<int>(simulator.state()[node]) - 1;
       course.flips += time > 0 ? 1 : 0;
     });

@@ -28,7 +28,8 @@ struct Sampling {
   std::uint64_t seed = 1;
 };
 
-/// Under asynchronous update, from a prepared simulator. The result does not depend on the number of threads.
+/// Under asynchronous update, from a prepared simulator. The times are those of even_times. The result does not
+/// depend on the number of threads.
 TimeCourse asynchronous_course(const Simulator& simulator, std::vector<double> times,
                                std::span<const Readout> readouts, Sampling sampling, const Budget& budget);
 
