@@ -43,6 +43,11 @@ std::string Terminal::unbroken(std::string text) {
   return text;
 }
 
+std::string Terminal::breakable(std::string text) {
+  std::ranges::replace(text, hard_blank, ' ');
+  return text;
+}
+
 void Terminal::wrapped(std::string_view lead, std::string_view text) {
   const std::string whole = spelled(text, to_.spelling);
   const std::size_t indent = visible_width(lead);

@@ -34,6 +34,8 @@ class Terminal {
   void wrapped(std::string_view lead, std::string_view text);
   /// `text` as wrapped keeps it on one line.
   static std::string unbroken(std::string text);
+  /// Undoes `unbroken`, for text that goes elsewhere.
+  static std::string breakable(std::string text);
   /// Writes rows with their columns aligned.
   void table(const std::vector<std::vector<std::string>>& rows, std::string_view indent = "  ");
   /// "file:line:column: error: message", the line with a caret, and the hint.

@@ -100,7 +100,10 @@ TEST_F(NetworkCommands, AContrastNamesTheLoopThatIsLost) {
   const nlohmann::json result = json("why switch.bnet out --long-run --against 'force b'");
   EXPECT_EQ(result["against"]["lost"], result["mechanisms"]);
   EXPECT_EQ(result["mechanisms"][0]["loop"].size(), 2U);
+  EXPECT_EQ(result.dump().find("\\u00"), std::string::npos) << "the terminal's marks stay out of JSON";
   EXPECT_EQ(result["against"]["blockers"][0]["given"][0]["entity"], "b");
+  const nlohmann::json from_mutant = json("why switch.bnet out --long-run --force b --against wild-type");
+  for (const char* key : {"lost", "gained"}) EXPECT_EQ(from_mutant["against"][key], result["against"][key]);
   EXPECT_EQ(json("why switch.bnet out --long-run --against b=1")["against"], result["against"]);
 }
 

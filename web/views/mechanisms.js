@@ -37,7 +37,7 @@
     const show = (index) =>
       shown.replaceChildren(panel(pictures[index].caption, wording(words[index]), wiringDiagram(pictures[index])));
     if (against) {
-      const contrast = `Mechanisms lost there: ${against.lost.length}. Gained: ${against.gained.length}.`;
+      const contrast = `The mutant has lost ${counted(against.lost.length, "mechanism")} and gained ${against.gained.length}.`;
       root.append(
         html("p", {}, html("strong", {}, `Against ${against.changes}: `), `${against.summary} ${contrast}`),
       );
@@ -46,7 +46,7 @@
       const change = (/** @type {{target: HTMLSelectElement}} */ event) => show(event.target.selectedIndex);
       const options = pictures.map(({ caption }) => html("option", {}, caption));
       const count = `${result.all_mechanisms ? "" : "Over "}${counted(result.mechanisms.length, "mechanism")}, the smallest first.`;
-      root.append(html("label", {}, "Show ", html("select", { change }, options), ` ${count}`));
+      root.append(html("label", {}, "Show ", html("select", { change }, options), result.mechanisms.length > 1 ? ` ${count}` : ""));
     }
     root.append(shown);
     if (pictures.length > 0) show(0);

@@ -8,6 +8,8 @@
 namespace microtome::boolean {
 namespace {
 
+constexpr std::string_view wild_type = "the wild type";
+
 struct WhyRequest {
   std::vector<std::string> facts;
   bool long_run = false;
@@ -36,7 +38,7 @@ rs::Model other_model(const std::string& text, const rs::Model& model, std::stri
     for (auto* held : {&other.knocked_out, &other.forced, &other.set_inputs}) std::erase_if(*held, is_released);
   };
   if ((text == "wild-type" || text == "wildtype") && !model.entities.find(text)) {
-    title = "the wild type";
+    title = wild_type;
     release([&](Node node) { return std::ranges::count(model.set_inputs, node) == 0; });
     if (other.knocked_out == model.knocked_out && other.forced == model.forced)
       throw InputError("this is the wild type already",
@@ -92,8 +94,10 @@ Result explain(const WhyRequest& request, Context& context) {
     for (const Node node : other.model.knocked_out) rules[node] = Functions::constant(false);
     for (const Node node : other.model.forced) rules[node] = Functions::constant(true);
     other.explanation = explain_long_run(network, rules, goal, loaded.update, request.most, context.budget());
-    own.only_here = broken_under(network, rules, own.explanation.mechanisms);
-    other.only_here = broken_under(network, network.rules, other.explanation.mechanisms);
+    report->lost = broken_under(network, rules, own.explanation);
+    report->gained = broken_under(network, network.rules, other.explanation);
+    report->other_is_wild_type = report->other_title == wild_type;
+    if (report->other_is_wild_type) std::swap(report->lost, report->gained);
   }
   report->top = request.top;
   if (context.wants_graph()) report->draw(wiring_of(loaded.model, context.budget()));

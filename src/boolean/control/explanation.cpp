@@ -29,14 +29,15 @@ LongRunExplanation explain_long_run(Network& network, std::span<const Function> 
   return explanation;
 }
 
-std::vector<std::size_t> broken_under(Network& network, std::span<const Function> rules,
-                                      const Mechanisms& mechanisms) {
-  std::vector<std::size_t> places;
-  for (std::size_t place = 0; place < mechanisms.found.size(); ++place) {
-    if (!is_trap_space(network.functions, rules, space_of(mechanisms.found[place].all(), network.size())))
-      places.push_back(place);
+std::vector<Mechanism> broken_under(Network& network, std::span<const Function> rules,
+                                    const LongRunExplanation& explanation) {
+  std::vector<Mechanism> broken;
+  for (const Mechanisms* mechanisms : {&explanation.mechanisms, &explanation.blockers}) {
+    std::ranges::copy_if(mechanisms->found, std::back_inserter(broken), [&](const Mechanism& mechanism) {
+      return !is_trap_space(network.functions, rules, space_of(mechanism.all(), network.size()));
+    });
   }
-  return places;
+  return broken;
 }
 
 }  // namespace microtome::boolean

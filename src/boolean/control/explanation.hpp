@@ -23,8 +23,8 @@ struct LongRunExplanation {
 LongRunExplanation explain_long_run(Network& network, std::span<const Function> rules, Function goal,
                                     Update update, std::size_t most, const Budget& budget);
 
-/// The places of the mechanisms that are no trap spaces under these other rules.
-std::vector<std::size_t> broken_under(Network& network, std::span<const Function> rules,
-                                      const Mechanisms& mechanisms);
+/// The mechanisms and blockers that are no trap spaces under these other rules.
+std::vector<Mechanism> broken_under(Network& network, std::span<const Function> rules,
+                                    const LongRunExplanation& explanation);
 
 }  // namespace microtome::boolean

@@ -1,7 +1,6 @@
 #include "boolean/commands/reports/mechanism.hpp"
 
 #include <set>
-#include <sstream>
 
 #include "boolean/model/readouts.hpp"
 #include "rs/model/names.hpp"
@@ -117,10 +116,8 @@ void write_facts(JsonWriter& json, const char* key, const rs::Model& model, cons
 
 void write_lines_json(JsonWriter& json, const LabelledLines& lines) {
   json.key("text").objects(lines, [&](const auto& line) {
-    std::ostringstream plain;
-    Terminal({plain}).line("{}", line.second);
     json.key("label").value(line.first);
-    json.key("line").value(trim(split(plain.view(), '\n')[0]));
+    json.key("line").value(Terminal::breakable(line.second));
   });
 }
 
@@ -200,7 +197,10 @@ void write_members(JsonWriter& json, const rs::Model& model, const Oscillation& 
 void draw_on(Wiring& wiring, const Mechanism& mechanism) {
   wiring.mark(mechanism.all());
   for (const auto& [fact, causes] : mechanism.causes) {
-    for (const Fact cause : causes) wiring.mark_edge(cause.node, fact.node);
+    for (const Fact cause : causes) {
+      // A fact that every rule reads would bury the picture under its edges.
+      if (!has(mechanism.feedback, cause)) wiring.mark_edge(cause.node, fact.node);
+    }
   }
 }
 

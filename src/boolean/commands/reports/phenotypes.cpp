@@ -20,7 +20,8 @@ std::string PhenotypesReport::label_of(const Condition& condition) const {
     for (const Fact fact : condition.inputs) {
       if (fact.on) on.push_back(fact.node);
     }
-    parts.push_back(on.empty() ? "no input on" : join(levels_text(model, on), " + "));
+    parts.push_back(on.empty() ? (model.set_inputs.empty() ? "no input on" : "no other input on")
+                               : join(levels_text(model, on), " + "));
   }
   return parts.empty() ? "as given" : join(parts, "; ");
 }

@@ -111,8 +111,9 @@ std::string WhyReport::summary_of(const Side& side) const {
   for (const auto& [count, words] :
        {std::pair(&always, "holds throughout"), std::pair(&sometimes, "comes and goes in"),
         std::pair(&never, "never holds in")}) {
+    if (*count == total && total == 1) return fmt::format("'{}' {} the only {}.", goal, words, noun);
     if (*count == total)
-      return fmt::format("'{}' {} {}.", goal, words, total == 1 ? fmt::format("the only {}", noun) : "all " + all);
+      return fmt::format("'{}' {} {} of the {}.", goal, words, count == &never ? "any" : "each", all);
     if (*count > 0) parts.push_back(fmt::format("{} {}", words, count->get_str()));
   }
   return fmt::format("Of {}, '{}' {}.", all, goal, prose_list(parts));
@@ -136,14 +137,13 @@ void WhyReport::write_text(Terminal& out) const {
   out.line();
   out.line("{}", out.paint(Tone::Strong, "Against: " + other_title));
   write_side(out, *other);
-  if (!own.only_here.empty() || !other->only_here.empty()) out.line();
-  for (const auto& [side, heading] : {std::pair(&own, "Lost there"), std::pair(&*other, "Gained there")}) {
+  if (!lost.empty() || !gained.empty()) out.line();
+  for (const auto& [found, verb] : {std::pair(&lost, "lost"), std::pair(&gained, "gained")}) {
     std::vector<const Mechanism*> mechanisms;
-    for (const std::size_t place : side->only_here)
-      mechanisms.push_back(&side->explanation.mechanisms.found[place]);
+    for (const Mechanism& mechanism : *found) mechanisms.push_back(&mechanism);
     if (mechanisms.empty()) continue;
-    out.line("{}", out.paint(Tone::Strong, heading));
-    write_outlines(out, side->model, mechanisms, {});
+    out.line("{}", out.paint(Tone::Strong, fmt::format("The mutant has {} what rests on", verb)));
+    write_outlines(out, side_of(found == &gained).model, mechanisms, {});
   }
 }
 
@@ -170,10 +170,9 @@ void WhyReport::write_json(JsonWriter& json) const {
   json.key("against").object([&] {
     json.key("changes").value(other_title);
     write_side(json, *other);
-    for (const auto& [side, key] : {std::pair(&own, "lost"), std::pair(&*other, "gained")}) {
-      json.key(key).objects(side->only_here, [&, side = side](std::size_t place) {
-        write_members(json, side->model, side->explanation.mechanisms.found[place]);
-      });
+    for (const auto& [found, key] : {std::pair(&lost, "lost"), std::pair(&gained, "gained")}) {
+      const rs::Model& model = side_of(found == &gained).model;
+      json.key(key).objects(*found, [&](const Mechanism& one) { write_members(json, model, one); });
     }
   });
 }

@@ -10,14 +10,16 @@ struct WhyReport final : Report {
   struct Side {
     rs::Model model;
     LongRunExplanation explanation;
-    /// In a contrast: the places of the mechanisms that the other side lacks.
-    std::vector<std::size_t> only_here;
   };
 
   std::string goal;
   Side own;
   std::optional<Side> other;
   std::string other_title;
+  bool other_is_wild_type = false;
+  /// In a contrast, what the mutant lacks and what it alone has.
+  std::vector<Mechanism> lost;
+  std::vector<Mechanism> gained;
   /// Whether no update was chosen, so that the counts are of minimal trap spaces.
   bool counts_trap_spaces = false;
   std::size_t top = 1;
@@ -33,6 +35,7 @@ struct WhyReport final : Report {
   void write_dot(const Destination& to) const override;
 
  private:
+  const Side& side_of(bool is_mutant) const { return is_mutant == other_is_wild_type ? own : *other; }
   std::string summary_of(const Side& side) const;
   void write_side(Terminal& out, const Side& side) const;
   void write_side(JsonWriter& json, const Side& side) const;
