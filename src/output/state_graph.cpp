@@ -68,16 +68,19 @@ GraphPicture picture_of(const engine::StateGraph& graph,
   return picture;
 }
 
-std::string counted_decimal(const std::string& decimal, std::string_view singular) {
+std::string grouped_decimal(const std::string& decimal) {
   if (decimal.size() > most_grouped_digits) {
     const int leading = (std::stoi(decimal.substr(0, 4)) + 5) / 10;
     const std::string digits = std::to_string(leading);
-    return fmt::format("about {}.{}e{} {}s", digits[0], digits.substr(1, 2), decimal.size() + digits.size() - 4,
-                       singular);
+    return fmt::format("about {}.{}e{}", digits[0], digits.substr(1, 2), decimal.size() + digits.size() - 4);
   }
   std::string text = decimal;
   for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
-  return fmt::format("{} {}{}", text, singular, decimal == "1" ? "" : "s");
+  return text;
+}
+
+std::string counted_decimal(const std::string& decimal, std::string_view singular) {
+  return fmt::format("{} {}{}", grouped_decimal(decimal), singular, decimal == "1" ? "" : "s");
 }
 
 void StatesReport::write_text(Terminal& out) const {

@@ -61,5 +61,7 @@ struct StatesReport final : Report {
 
 /// "12,345 states", or for a number too long to take in, "about 1.32e477 states".
 std::string counted_decimal(const std::string& decimal, std::string_view singular);
+/// The same without a noun.
+std::string grouped_decimal(const std::string& decimal);
 
 }  // namespace microtome

@@ -34,13 +34,67 @@ TEST_F(NetworkCommands, SpeciesAreSetAndReportedByLevel) {
     EXPECT_EQ(
         microtome(fmt::format("phenotypes graded.ginml --readouts Q,P --csv --update {} | cut -d, -f1,6-", update))
             .out,
-        "condition,Q,P,attractors\nno input on,0,0,1\nIn>=1,1,1,1\nIn=2,2,0,1\n");
+        "condition,Q,P,attractors\nno input on,0,0,1\nIn=1,1,1,1\nIn=2,2,0,1\n");
     EXPECT_EQ(json(fmt::format("attractors graded.ginml --count --update {}", update))["count"], "3");
   }
   EXPECT_THAT(prose("why graded.ginml 'Q >= 2' --long-run --set In=2"), HasSubstr("In >= 2"));
   EXPECT_EQ(microtome("check graded.ginml --set In=1 --property 'AG !(Q >= 2)'").exit, 0);
   EXPECT_EQ(microtome("check graded.ginml --init In=2 --property 'AG !(Q >= 2)'").exit, 1);
   expect_refused("run graded.ginml --init Q=3", "the highest level of 'Q' is 2");
+}
+
+TEST_F(NetworkCommands, TheNodesThatStandForLevelsStayOutOfSight) {
+  EXPECT_EQ(microtome("graph graded.ginml --csv").out, "from,to,sign\nIn,Q,+\nQ,P,both\n");
+  EXPECT_THAT(prose("graph graded.ginml --set In=1 --attractor 1"), HasSubstr("Q = 1 (on): activated by In"));
+  EXPECT_EQ(
+      json("intervene graded.ginml --long-run --set In=2 --prevent Q --by edge")["interventions"][0]["block"],
+      nlohmann::json::parse(R"([{"from": "In", "to": "Q"}])"));
+  EXPECT_THAT(prose("why graded.ginml Q=1 --long-run"), HasSubstr("'Q >= 1, Q < 2' holds throughout 1"));
+  EXPECT_THAT(prose("why graded.ginml 'Q < 2' --long-run"), HasSubstr("holds throughout 2"));
+  EXPECT_EQ(json("phenotypes graded.ginml --set In=0 --forced 1 --among Q")["rows"].size(), 3U);
+  write("drop.bnet", "X_b1, X_b2 | a & !b\nX_b2, X_b1 & a & !b\na, 1\nb, X_b2\n");
+  EXPECT_EQ(microtome("check drop.bnet --update mp --property 'never (X_b2 & !X_b1)'").exit, 0);
+  expect_refused("phenotypes graded.ginml --conditions " + write("c.csv", "force\nQ=0\n"), "c.csv:2:2");
+}
+
+TEST_F(NetworkCommands, ATableOfConditionsIsNeverHalfRead) {
+  EXPECT_THAT(microtome("phenotypes switch.bnet --conditions " + write("c.csv", "s,a\n1,0\n")).err,
+              HasSubstr("its column sets nothing"));
+  expect_refused("phenotypes switch.bnet --conditions " + write("c.csv", "s,knockout\n1,s\n"), "both on and off");
+  const nlohmann::json rows = json("phenotypes switch.bnet --inputs off --conditions " +
+                                   write("c.csv", "condition,s\nfed,1\nplain,\n"))["rows"];
+  EXPECT_EQ(rows[0]["inputs"]["s"], 1);
+  EXPECT_EQ(rows[1]["inputs"]["s"], 0);
+}
+
+TEST_F(NetworkCommands, AnAssertionChoosesAnAttractorByItsStates) {
+  write("loop.bnet", "A, B\nB, A\nC, A\n");
+  EXPECT_EQ(json("intervene loop.bnet --long-run --from 'A | B' --reach C")["needless"], false);
+  write("nand.bnet", "A, !(A & B)\nB, !(A & B)\n");
+  EXPECT_EQ(microtome("graph nand.bnet --async --attractor 'A | B'").exit, 0);
+  expect_refused("graph nand.bnet --async --attractor 'A & B'", "throughout no attractor");
+}
+
+TEST_F(NetworkCommands, SampledAnswersHeedTheirSetting) {
+  const std::string fate = " examples/cell-fate.bnd ";
+  EXPECT_NEAR(json("run" + fate + "--inputs free")["mean"]["TNF"][0].get<double>(), 0.5, 0.03);
+  EXPECT_EQ(json("run switch.bnet --runs 50 --steps 1 --inputs init")["mean"]["s"][0], 0);
+  expect_refused("run" + fate + "--context '{CASP3}'", "read no context");
+  const std::string screen = "screen" + fate + "--long-run --set TNF=1 --knockouts 1 --among BCL2 --runs 4000 ";
+  EXPECT_THAT(microtome(screen + "--score Apoptosis --time 2").err, HasSubstr("has not settled"));
+  EXPECT_EQ(microtome(screen + "--score Apoptosis").err, "");
+  write("race.bnd", "node M { logic = 1; }\nnode A { rate_up = B ? 0 : M ? 99 : 1; }\nnode B { rate_up = !A; }");
+  write("race.cfg", "M.istate = 1; A.istate = 0; B.istate = 0;");
+  EXPECT_EQ(json("screen race.bnd --long-run --knockouts 1 --among M --readouts A --runs 500")["ranked"].size(),
+            1U);
+  EXPECT_THAT(prose("check switch.bnet --async --property 'never a'"), HasSubstr("open input is off"));
+}
+
+TEST_F(NetworkCommands, ASlipInAMabossFileIsNamed) {
+  expect_refused("lint " + write("m.bnd", "node A { logic = \"!A\"; }"), "leave out the quotes");
+  expect_refused("lint " + write("m.bnd", "node A { rate_up = -1; }"), "below 0");
+  EXPECT_THAT(microtome("lint " + write("m.bnd", "node A { Logic = !A; }")).err, HasSubstr("nothing uses"));
+  EXPECT_THAT(microtome("convert examples/cell-fate.bnd --to rxs").err, HasSubstr("cannot keep the rates"));
 }
 
 TEST_F(NetworkCommands, AGinsimFileWithAFaultIsRefusedAtItsPlace) {
@@ -73,7 +127,7 @@ TEST_F(NetworkCommands, AMabossFileWithAFaultIsRefusedAtItsPlace) {
   expect_refused("run " + write("b.bnd", "node A { rate_up = $u; }"), "$u is not set");
   expect_warned("attractors b.bnd", "$u is not set");
   expect_refused("run " + write("c.bnd", "node A { logic = @logic; }"), "defined by itself");
-  expect_refused("run " + write("d.bnd", "node A { rate_up = -1; }"), "can be -1");
+  expect_refused("run " + write("d.bnd", "node A { rate_up = -1; }"), "can be below 0");
   expect_refused("run b.bnd --config " + write("b2.cfg", "$u = 1;\nmax_tme = 3;"), "did you mean 'max_time'");
 }
 

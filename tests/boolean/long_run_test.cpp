@@ -219,7 +219,7 @@ bool works_by_enumeration(const Enumeration& plain, const boolean::ControlQuery&
   boolean::Facts held;
   for (const std::uint64_t place : set) {
     const boolean::Lever& lever = query.levers[place];
-    if (lever.held.empty()) changed.block(lever.source, lever.target);
+    if (lever.held.empty()) changed.block(lever.sources[0], lever.targets[0]);
     held.insert(held.end(), lever.held.begin(), lever.held.end());
   }
   if (held.size() == 2 && held[0].node == held[1].node) return false;
@@ -255,7 +255,7 @@ TEST(LongRun, ControlFindsExactlyTheMinimalSets) {
     }
     for (boolean::Node node = 1; node < 5; ++node) {
       for (const bool on : {false, true}) query.levers.push_back({{{node, on}}});
-      query.levers.push_back({.source = node, .target = node - 1});
+      query.levers.push_back({.sources = {node}, .targets = {node - 1}});
     }
     std::vector<boolean::LeverSet> sets{{}};
     for (std::uint64_t one = 0; one < query.levers.size(); ++one) sets.push_back({one});

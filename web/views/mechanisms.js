@@ -46,7 +46,15 @@
       const change = (/** @type {{target: HTMLSelectElement}} */ event) => show(event.target.selectedIndex);
       const options = pictures.map(({ caption }) => html("option", {}, caption));
       const count = `${result.all_mechanisms ? "" : "Over "}${counted(result.mechanisms.length, "mechanism")}, the smallest first.`;
-      root.append(html("label", {}, "Show ", html("select", { change }, options), result.mechanisms.length > 1 ? ` ${count}` : ""));
+      root.append(
+        html(
+          "label",
+          {},
+          "Show ",
+          html("select", { change }, options),
+          result.mechanisms.length > 1 ? ` ${count}` : "",
+        ),
+      );
     }
     root.append(shown);
     if (pictures.length > 0) show(0);

@@ -174,12 +174,10 @@
     root.append(
       panel("How often each node is on", choosableChart(result.time, series, { quantity: "share of runs" })),
     );
-    const endings = result.final
-      .slice(0, 30)
-      .map((one) => ({
-        label: `${percent(one.interval?.[0] ?? 0)} to ${percent(one.interval?.[1] ?? 0)}`,
-        phenotypes: [one],
-      }));
+    const endings = result.final.slice(0, 30).map((one) => ({
+      label: `${percent(one.interval?.[0] ?? 0)} to ${percent(one.interval?.[1] ?? 0)}`,
+      phenotypes: [one],
+    }));
     if (endings.length > 0)
       root.append(panel("How the runs end, with 95% intervals", phenotypeMap(endings, result.readouts)[0]));
     return `${counted(result.runs, "run")} to time ${shortNumber(result.time[result.time.length - 1])}`;

@@ -18,7 +18,9 @@ OptionTable async_options(NetworkOptions& request) {
 }
 
 Result count_states(const NetworkOptions& request, Context& context) {
-  NodeUpdates updates(load_model(request.model, context, asynchronous));
+  const rs::Model model = load_model(request.model, context, asynchronous);
+  say_if_all_start_off(model, context);
+  NodeUpdates updates(model);
   context.flush_warnings();
   return command::count_async_states(updates, context);
 }
@@ -35,6 +37,7 @@ OptionTable check_options(AsyncCheckRequest& request) {
 
 Result check_properties(const AsyncCheckRequest& request, Context& context) {
   rs::Model model = load_model(request.model, context, asynchronous);
+  say_if_all_start_off(model, context);
   if (!model.fairness.empty()) context.warn("asynchronous update passes over the model's fairness assumptions");
   std::vector<command::AsyncProperty> converted;
   for (const rs::Property& property : chosen_properties(request.properties, model, context)) {

@@ -24,6 +24,19 @@ std::vector<Attractor> as_listed_synchronously(rs::Model model, const Budget& bu
   return all;
 }
 
+/// The subspace around an attractor may have states that the attractor lacks, so a node is set to watch it.
+bool holds_throughout(Function assertion, const Attractor& attractor, LoadedNetwork& loaded,
+                      const Budget& budget) {
+  const Value around = loaded.network.functions.value_in(assertion, attractor.space);
+  if (around != Value::Free || attractor.states.empty()) return around == Value::On;
+  Network watched = loaded.network;
+  const Node observer = add_observer(watched, assertion);
+  Space start = attractor.states[0];
+  start.push_back(Value::On);
+  AttractorSearch search(watched, loaded.update, {}, budget);
+  return reachable_attractors(search, watched.rules, {start, {start}}).at(0).space[observer] == Value::On;
+}
+
 }  // namespace
 
 std::vector<Attractor> chosen_attractors(std::string_view id, const std::string& text, LoadedNetwork& loaded,
@@ -53,7 +66,8 @@ std::vector<Attractor> chosen_attractors(std::string_view id, const std::string&
   }
   Functions& functions = loaded.network.functions;
   const Function wanted = function_of(*assertion, loaded.model, functions, context.budget());
-  std::erase_if(all, [&](const Attractor& one) { return functions.value_in(wanted, one.space) != Value::On; });
+  std::erase_if(all,
+                [&](const Attractor& one) { return !holds_throughout(wanted, one, loaded, context.budget()); });
   if (all.empty()) source.fail({0, text.size()}, "this holds throughout no attractor");
   return all;
 }

@@ -100,6 +100,7 @@ Result draw_wiring(const GraphRequest& request, Context& context) {
   report->wiring = wiring_of(loaded.model, context.budget());
   if (request.why || request.attractor) mark_long_run(request, loaded, report->wiring, context);
   if (!request.upstream.empty()) cut_to_what_matters(request, loaded, report->wiring, context.budget());
+  report->wiring.merge_levels(loaded.model);
   report->model = std::move(loaded.model);
   if (request.graphml)
     write_file(*request.graphml, [&](std::ostream& out) { write_graphml(out, report->model, report->wiring); });

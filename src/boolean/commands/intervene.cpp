@@ -1,7 +1,11 @@
 #include "boolean/commands/reports/intervene.hpp"
+
+#include <set>
+
 #include "boolean/commands/chosen_attractor.hpp"
 #include "command/shards.hpp"
 #include "rs/commands/changes.hpp"
+#include "rs/model/levels.hpp"
 #include "support/text.hpp"
 
 namespace microtome::boolean {
@@ -83,11 +87,17 @@ std::vector<Lever> levers_of(const InterveneRequest& request, LoadedNetwork& loa
   if (std::ranges::count(kinds, "edge") == 0) return levers;
   const rs::Changes allowed =
       rs::candidate_changes(loaded.model, request.candidates, rs::Change::Kind::KnockOut, context);
+  std::set<std::pair<Node, Node>> seen;
   for (const rs::Change target : allowed) {
     if (!matters(target.entity) || network.is_input(target.entity)) continue;
     for (const Node source : network.functions.support(network.rules[target.entity])) {
-      if (network.rules[source] != Functions::constant(false))
-        levers.push_back({.source = source, .target = target.entity});
+      Lever lever{.sources = rs::nodes_with(loaded.model, source),
+                  .targets = rs::nodes_with(loaded.model, target.entity)};
+      // The levels of a species read each other only to stay in order, which is no regulation.
+      const bool is_among_levels = lever.sources.size() > 1 && lever.sources == lever.targets;
+      if (network.rules[source] != Functions::constant(false) && !is_among_levels &&
+          seen.emplace(lever.sources[0], lever.targets[0]).second)
+        levers.push_back(std::move(lever));
     }
   }
   return levers;

@@ -70,7 +70,16 @@ LoadedNetwork load_network(const NetworkOptions& options, Context& context, Init
   return loaded;
 }
 
+void say_if_all_start_off(const rs::Model& model, Context& context) {
+  if (model.network && model.initial.empty() && model.uncertain_initial.empty() &&
+      !context.request().options.contains("init"))
+    context.setting().lines.emplace_back(
+        "At first every node and open input is off; " OPTION("init") " gives another start.");
+}
+
 Starts starts_of(const LoadedNetwork& loaded, Context& context) {
+  if (kinetics_of(loaded.model) != nullptr && context.request().options.contains("context"))
+    throw InputError("the rates of a MaBoSS model read no context", "hold a node with " OPTION("force"));
   if (loaded.start) return {*loaded.start};
   const rs::Model& model = loaded.model;
   Starts starts{Space(loaded.network.size(), Value::Free)};
@@ -78,9 +87,16 @@ Starts starts_of(const LoadedNetwork& loaded, Context& context) {
     if (loaded.network.is_held[node]) starts.space[node] = value_of(loaded.network.rules[node] == 1);
   }
   if (const Kinetics* kinetics = kinetics_of(model)) {
+    const auto inputs = context.request().options.find("inputs");
+    const bool frees_inputs = inputs != context.request().options.end() && inputs->second[0] == "free";
     context.setting().lines.emplace_back(
         "Runs start as the configuration says, and at random where it says nothing.");
-    for (const StartGroup& group : kinetics->starts) {
+    for (StartGroup group : kinetics->starts) {
+      for (auto i = std::ssize(group.nodes); frees_inputs && i-- > 0;) {
+        if (!loaded.network.is_input(group.nodes[i])) continue;
+        group.nodes.erase(group.nodes.begin() + i);
+        for (StartGroup::Choice& choice : group.choices) choice.values.erase(choice.values.begin() + i);
+      }
       if (group.choices.size() > 1) starts.groups.push_back(group);
       for (std::size_t i = 0; i < group.nodes.size() && group.choices.size() == 1; ++i) {
         if (!loaded.network.is_held[group.nodes[i]])

@@ -4,6 +4,7 @@
 #include "engine/async/check.hpp"
 #include "output/abridged.hpp"
 #include "rs/commands/properties.hpp"
+#include "rs/model/levels.hpp"
 #include "rs/model/names.hpp"
 #include "rs/model/notation.hpp"
 #include "support/text.hpp"
@@ -67,11 +68,25 @@ bool reaches(LoadedNetwork& loaded, const Space& start, Function target, Facts& 
   if (target == 1) return true;
   const Node node = functions[target].variable;
   for (const bool on : {start[node] == Value::On, start[node] != Value::On}) {
+    if (std::ranges::count(goal, Fact{node, !on}) > 0) continue;
     goal.push_back({node, on});
     if (reaches(loaded, start, on ? functions[target].high : functions[target].low, goal, budget)) return true;
     goal.pop_back();
   }
   return false;
+}
+
+/// Whether a species with several levels is at one of them: no level is on without the one below.
+Function has_a_level(LoadedNetwork& loaded, Node node, const Budget& budget) {
+  Functions& functions = loaded.network.functions;
+  const std::vector<Node> levels = rs::nodes_with(loaded.model, node);
+  Function is_in_order = Functions::constant(true);
+  for (std::size_t k = 1; k < levels.size(); ++k) {
+    const Function is_below = functions.negation(functions.literal(levels[k]));
+    const Function step = functions.either(is_below, functions.literal(levels[k - 1]), budget);
+    is_in_order = functions.both(is_in_order, step, budget);
+  }
+  return is_in_order;
 }
 
 /// Leaves out the nodes that the way can do without, and checks each step against the definition.
@@ -124,7 +139,10 @@ PermissiveResult decide(const rs::Property& property, LoadedNetwork& loaded, Con
   }
   const logic::Formula sought =
       is_invariant ? logic::negation(formula.operands[0].operands[0]) : formula.operands[0].operands[0];
-  const Function target = function_of(sought, loaded.model, loaded.network.functions, context.budget());
+  Functions& functions = loaded.network.functions;
+  Function target = function_of(sought, loaded.model, functions, context.budget());
+  for (const Node node : std::vector(functions.support(target)))
+    target = functions.both(target, has_a_level(loaded, node, context.budget()), context.budget());
   const std::string text = rs::written_formula(loaded.model, sought);
 
   PermissiveResult result;
@@ -136,6 +154,7 @@ PermissiveResult decide(const rs::Property& property, LoadedNetwork& loaded, Con
   result.verdict = Verdict::Holds;
   // The property has to hold from every start, so the starts are counted through like the digits of a number.
   Space first = initial_state_of(loaded.model, loaded.network.size());
+  const rs::Levels levels(loaded.model);
   std::vector<Node> open = loaded.model.uncertain_initial;
   std::erase_if(open, [&](Node node) { return loaded.model.is_held(node); });
   for (bool has_more = true; has_more && result.verdict == Verdict::Holds;) {
@@ -143,6 +162,9 @@ PermissiveResult decide(const rs::Property& property, LoadedNetwork& loaded, Con
     const bool is_reached = reaches(loaded, first, target, goal, context.budget());
     if (is_reached == is_invariant) result.verdict = Verdict::Fails;
     if (is_reached && (is_invariant || result.steps.empty())) {
+      // The witness is to end with the other species at a level too.
+      for (const auto& step : levels.steps())
+        reaches(loaded, first, has_a_level(loaded, step.first, context.budget()), goal, context.budget());
       result.steps = steps_to(loaded, first, goal);
       result.ending = fmt::format("Here {} is true.", text);
     } else if (!is_reached && !is_invariant) {
@@ -159,6 +181,7 @@ Result check_reachability(const PermissiveRequest& request, Context& context) {
   LoadedNetwork loaded{
       rs::load_model(request.network.model, context,
                      {.update = Update::MostPermissive, .lowering = std::nullopt, .takes_free_inputs = true})};
+  say_if_all_start_off(loaded.model, context);
   loaded.network = network_of(loaded.model, context.budget());
   const auto report = std::make_shared<PermissiveReport>();
   for (const rs::Property& property : chosen_properties(request.properties, loaded.model, context)) {

@@ -73,16 +73,28 @@ std::vector<Condition> combined(const std::vector<Condition>& conditions, const 
 }
 
 Result tabulate_phenotypes(const PhenotypesRequest& request, Context& context) {
-  LoadedNetwork loaded = load_network(request.experiment.network, context, InitGives::StartOrInputs);
+  // With a table, "on" and "off" speak of the inputs that a row leaves open.
+  NetworkOptions options = request.experiment.network;
+  std::optional<rs::Inputs>& choice = options.model.inputs;
+  const bool fills_rows = request.conditions && (choice == rs::Inputs::On || choice == rs::Inputs::Off);
+  const bool others_are_on = choice == rs::Inputs::On;
+  if (fills_rows) choice = rs::Inputs::Free;
+  LoadedNetwork loaded = load_network(options, context, InitGives::StartOrInputs);
   Design design{.readouts = read_readouts(request.experiment.readouts, loaded)};
   if (design.readouts.empty())
     throw InputError("this network has only inputs", "name what to report with " OPTION("readouts"));
   add_sampling(request.experiment, loaded, design, context);
-  const std::vector<Condition> conditions =
+  std::vector<Condition> conditions =
       request.conditions
           ? read_conditions(context.read(*request.conditions), loaded.model, loaded.network, context.warnings())
           : input_combinations(loaded, design.readouts);
   std::vector<Node> open = loaded.network.open_inputs();
+  for (Condition& row : conditions) {
+    for (const Node input : open) {
+      if (fills_rows && std::ranges::count(row.inputs, input, &Fact::node) == 0)
+        row.inputs.push_back({input, others_are_on});
+    }
+  }
   std::erase_if(open, [&](Node input) {
     return std::ranges::all_of(
         conditions, [&](const Condition& one) { return std::ranges::count(one.inputs, input, &Fact::node) > 0; });

@@ -75,6 +75,10 @@ void run_synchronously(const CourseRequest& request, CourseReport& report, Conte
       (model.initial.empty() || kinetics_of(model) != nullptr) && !request.network.model.context) {
     loaded.network = network_of(model, context.budget());
     starts = starts_of(loaded, context);
+    const Space first = initial_state_of(model, model.entity_count());
+    for (const Node input : loaded.network.open_inputs()) {
+      if (request.network.model.inputs == rs::Inputs::Init) starts->space[input] = first[input];
+    }
   } else if (!model.contexts.has_choices()) {
     context.warn("the context has no choices to make, so all runs are the same");
   }

@@ -73,6 +73,22 @@ Outcome outcome_in(const engine::Record& record, const Design& design) {
   return outcome;
 }
 
+/// Runs that are too short give the mean of a transient, which shows when the unchanged network runs on.
+void warn_if_unsettled(const LoadedNetwork& loaded, Design design, Context& context) {
+  design.readouts.clear();
+  design.wants_probabilities = false;
+  const auto outcome = [&] {
+    return Experiments(loaded.network, kinetics_of(loaded.model), design, context.budget()).outcome_of({});
+  };
+  const Outcome early = outcome();
+  design.time *= 4;
+  const Outcome late = outcome();
+  if (scores_differ(early, late))
+    context.warn(fmt::format(
+        "the score has not settled: with no change it is {:.3f}, and {:.3f} with " OPTION("time") " {:g}",
+        early.score, late.score, design.time));
+}
+
 Result screen_network(const ScreenRequest& request, Context& context) {
   LoadedNetwork loaded = load_network(request.experiment.network, context, InitGives::StartOrInputs);
   Design design;
@@ -90,6 +106,7 @@ Result screen_network(const ScreenRequest& request, Context& context) {
   if (mutants.sets.size() == 1)
     throw InputError("say which changes to try",
                      "give " OPTION("knockouts") ", " OPTION("forced") " or " OPTION("list"));
+  if (design.score && design.update == Update::Asynchronous) warn_if_unsettled(loaded, design, context);
   context.flush_warnings();
 
   Experiments experiments(loaded.network, kinetics_of(loaded.model), design, context.budget());
@@ -109,7 +126,7 @@ Result screen_network(const ScreenRequest& request, Context& context) {
   for (std::size_t row = 0; row < done.leading(); ++row)
     report->rows.push_back({mutants.sets[row], mutants.is_asked[row], outcome_in(done.records[row], design)});
   if (design.score) add_synergies(report->rows);
-  report->ranked = ranked_rows(report->rows);
+  report->ranked = ranked_rows(report->rows, std::max<std::uint64_t>(design.sampling.runs, 1));
   report->untried = mutants.sets.size() - done.leading();
   report->design = design;
   report->has_open_inputs = !loaded.network.open_inputs().empty();

@@ -78,6 +78,9 @@ Result explain(const WhyRequest& request, Context& context) {
   Network& network = loaded.network;
   const logic::Formula assertion = read_facts_or_assertion(loaded.model, Source("FACT", join(request.facts)));
   const Function goal = function_of(assertion, loaded.model, network.functions, context.budget());
+  if (Functions::is_constant(goal))
+    throw InputError(
+        fmt::format("'{}' is {} in every state, whatever the rules are", join(request.facts), goal == 1));
   const Facts& implied = network.functions.implied(goal, true);
   const bool is_facts =
       network.functions.restricted(goal, space_of(implied, network.size())) == 1 && !implied.empty();
@@ -94,6 +97,9 @@ Result explain(const WhyRequest& request, Context& context) {
     for (const Node node : other.model.knocked_out) rules[node] = Functions::constant(false);
     for (const Node node : other.model.forced) rules[node] = Functions::constant(true);
     other.explanation = explain_long_run(network, rules, goal, loaded.update, request.most, context.budget());
+    // A contrast is as much about the attractors without the fact as about those with it.
+    add_blockers(own.explanation, network, network.rules, goal, request.most, context.budget());
+    add_blockers(other.explanation, network, rules, goal, request.most, context.budget());
     report->lost = broken_under(network, rules, own.explanation);
     report->gained = broken_under(network, network.rules, other.explanation);
     report->other_is_wild_type = report->other_title == wild_type;

@@ -8,7 +8,7 @@ LongRunExplanation explain_long_run(Network& network, std::span<const Function> 
   constexpr std::uint64_t most_counting_steps = 100'000;
   LongRunExplanation explanation{.mechanisms = find_mechanisms(network, rules, goal, most, budget)};
   if (explanation.mechanisms.found.empty()) {
-    explanation.blockers = find_mechanisms(network, rules, network.functions.negation(goal), most, budget);
+    add_blockers(explanation, network, rules, goal, most, budget);
   } else if (const Mechanism& first = explanation.mechanisms.found[0];
              first.loop() == first.targets && first.all() == first.targets) {
     explanation.onsets = find_onsets(network, rules, goal, first.targets, most, budget);
@@ -27,6 +27,12 @@ LongRunExplanation explain_long_run(Network& network, std::span<const Function> 
   // The last link leads to the observer, which is no node of the model.
   explanation.oscillation->chain.pop_back();
   return explanation;
+}
+
+void add_blockers(LongRunExplanation& explanation, Network& network, std::span<const Function> rules,
+                  Function goal, std::size_t most, const Budget& budget) {
+  if (explanation.blockers.found.empty())
+    explanation.blockers = find_mechanisms(network, rules, network.functions.negation(goal), most, budget);
 }
 
 std::vector<Mechanism> broken_under(Network& network, std::span<const Function> rules,

@@ -23,6 +23,10 @@ struct LongRunExplanation {
 LongRunExplanation explain_long_run(Network& network, std::span<const Function> rules, Function goal,
                                     Update update, std::size_t most, const Budget& budget);
 
+/// An explanation has blockers only if it has no mechanism. This adds them in any case.
+void add_blockers(LongRunExplanation& explanation, Network& network, std::span<const Function> rules,
+                  Function goal, std::size_t most, const Budget& budget);
+
 /// The mechanisms and blockers that are no trap spaces under these other rules.
 std::vector<Mechanism> broken_under(Network& network, std::span<const Function> rules,
                                     const LongRunExplanation& explanation);

@@ -63,7 +63,9 @@ class ControlSearch::Judge {
     const Facts facts = mechanism.all();
     return std::ranges::any_of(set, [&](std::uint64_t place) {
       const Lever& lever = query_.levers[place];
-      return std::ranges::count(facts, lever.held.empty() ? lever.target : lever.held[0].node, &Fact::node) > 0;
+      const auto is_among_facts = [&](Node node) { return std::ranges::count(facts, node, &Fact::node) > 0; };
+      return lever.held.empty() ? std::ranges::any_of(lever.targets, is_among_facts)
+                                : is_among_facts(lever.held[0].node);
     });
   }
 
@@ -93,8 +95,10 @@ class ControlSearch::Judge {
     std::vector<Function> rules = network.rules;
     for (const std::uint64_t place : set) {
       const Lever& lever = query_.levers[place];
-      if (lever.held.empty())
-        rules[lever.target] = network.functions.restricted(rules[lever.target], {lever.source, false});
+      for (const Node target : lever.targets) {
+        for (const Node source : lever.sources)
+          rules[target] = network.functions.restricted(rules[target], {source, false});
+      }
     }
     return holding(std::move(rules), held_by(set));
   }
@@ -103,8 +107,8 @@ class ControlSearch::Judge {
     const auto breaks = [&](Fact fact) { return escape.space[fact.node] == value_of(!fact.on); };
     const auto may_break = [&](std::uint64_t place) {
       const Lever& lever = query_.levers[place];
-      return lever.held.empty() && escape.space[lever.target] != Value::Free &&
-             escape.space[lever.source] == Value::On;
+      return std::ranges::any_of(lever.targets, [&](Node node) { return escape.space[node] != Value::Free; }) &&
+             std::ranges::any_of(lever.sources, [&](Node node) { return escape.space[node] == Value::On; });
     };
     return std::ranges::none_of(held, breaks) && holds_in(holds, escape.needs) &&
            std::ranges::none_of(set, may_break);

@@ -12,9 +12,9 @@ namespace microtome::boolean {
 struct Lever {
   /// With the other levels of its species. The first is the one that is named. Empty for a regulation.
   Facts held;
-  /// The rule of `target` then reads `source` as off.
-  Node source = 0;
-  Node target = 0;
+  /// The rules of `targets` then read `sources` as off. Each is one node, or the levels of one species.
+  std::vector<Node> sources;
+  std::vector<Node> targets;
 };
 
 struct ControlQuery {

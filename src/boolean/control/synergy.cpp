@@ -24,18 +24,33 @@ void for_each_with_parts(const std::vector<ScreenRow>& rows, Visit visit) {
   }
 }
 
-/// A screen makes many comparisons, so the bar is as high as three standard errors.
-bool scores_differ(const Outcome& one, const Outcome& other) {
-  constexpr double rounding = 1e-9;
-  return std::abs(one.score - other.score) > 3 * std::hypot(one.error, other.error) + rounding;
+/// The largest change in the share of the runs that end in one phenotype, if that is beyond chance, and else 0.
+double shift_between(const Outcome& one, const Outcome& other, std::uint64_t runs) {
+  double largest = 0;
+  for (const auto& [from, to] : {std::pair(&one, &other), std::pair(&other, &one)}) {
+    for (const Phenotype& own : from->phenotypes) {
+      const auto same = std::ranges::find(to->phenotypes, own.levels, &Phenotype::levels);
+      const double here = static_cast<double>(own.runs) / static_cast<double>(runs);
+      const double there =
+          same == to->phenotypes.end() ? 0 : static_cast<double>(same->runs) / static_cast<double>(runs);
+      const double error = std::sqrt((here * (1 - here) + there * (1 - there)) / static_cast<double>(runs));
+      if (here - there > 3 * error) largest = std::max(largest, here - there);
+    }
+  }
+  return largest;
 }
 
-bool differ(const Outcome& one, const Outcome& other) {
-  return scores_differ(one, other) ||
+bool differ(const Outcome& one, const Outcome& other, std::uint64_t runs) {
+  return scores_differ(one, other) || shift_between(one, other, runs) > 0 ||
          !std::ranges::equal(one.phenotypes, other.phenotypes, {}, &Phenotype::levels, &Phenotype::levels);
 }
 
 }  // namespace
+
+bool scores_differ(const Outcome& one, const Outcome& other) {
+  constexpr double rounding = 1e-9;
+  return std::abs(one.score - other.score) > 3 * std::hypot(one.error, other.error) + rounding;
+}
 
 void add_synergies(std::vector<ScreenRow>& rows) {
   for_each_with_parts(rows, [&](std::size_t place, const std::vector<const Outcome*>& parts) {
@@ -48,16 +63,17 @@ void add_synergies(std::vector<ScreenRow>& rows) {
   });
 }
 
-std::vector<std::size_t> ranked_rows(const std::vector<ScreenRow>& rows) {
+std::vector<std::size_t> ranked_rows(const std::vector<ScreenRow>& rows, std::uint64_t runs) {
   std::vector<std::size_t> ranked;
   for_each_with_parts(rows, [&](std::size_t place, std::vector<const Outcome*> parts) {
     // A set that undoes the effect of its part is back at the first row, and is worth seeing for that.
     if (parts.empty()) parts.push_back(&rows[0].outcome);
-    if (std::ranges::all_of(parts, [&](const Outcome* part) { return differ(rows[place].outcome, *part); }))
+    if (std::ranges::all_of(parts, [&](const Outcome* part) { return differ(rows[place].outcome, *part, runs); }))
       ranked.push_back(place);
   });
   std::ranges::stable_sort(ranked, std::greater(), [&](std::size_t place) {
-    return std::abs(rows[place].outcome.score - rows[0].outcome.score);
+    const Outcome& own = rows[place].outcome;
+    return std::pair(std::abs(own.score - rows[0].outcome.score), shift_between(own, rows[0].outcome, runs));
   });
   return ranked;
 }

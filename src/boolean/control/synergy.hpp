@@ -19,6 +19,9 @@ void add_synergies(std::vector<ScreenRow>& rows);
 
 /// The places of the rows whose outcome differs from that of each of their parts and of the first row, the largest
 /// change of the score first.
-std::vector<std::size_t> ranked_rows(const std::vector<ScreenRow>& rows);
+std::vector<std::size_t> ranked_rows(const std::vector<ScreenRow>& rows, std::uint64_t runs);
+
+/// A screen makes many comparisons, so the bar is as high as three standard errors.
+bool scores_differ(const Outcome& one, const Outcome& other);
 
 }  // namespace microtome::boolean

@@ -31,6 +31,9 @@ class ConditionReader {
       sets_anything = sets_anything || role == Role::Input || role == Role::Knockout || role == Role::Force;
       if (role == Role::Input && std::ranges::count(headings, heading.text, &CsvCell::text) > 1)
         source_.fail(heading.span, fmt::format("'{}' has two columns", heading.text));
+      if (role == Role::Observation)
+        warnings.push_back(source_.diagnose(heading.span, "this node is no input, so its column sets nothing",
+                                            "to hold it, name it in a column 'knockout' or 'force'"));
       if (role != Role::Unknown) continue;
       const std::string near = did_you_mean(heading.text, model_.entities.names());
       if (!near.empty())
@@ -46,6 +49,10 @@ class ConditionReader {
       Condition& condition = conditions.emplace_back();
       for (std::size_t column = 0; column < row.size(); ++column) {
         if (!row[column].text.empty()) read_cell(headings[column].text, row[column], condition);
+      }
+      for (const Fact fact : facts_of(model_, condition.changes)) {
+        if (std::ranges::count(condition.inputs, Fact{fact.node, !fact.on}) > 0)
+          source_.fail(row[0].span, fmt::format("this row has '{}' both on and off", model_.entities[fact.node]));
       }
     }
     return conditions;
@@ -83,6 +90,7 @@ class ConditionReader {
       Scanner one(source_, source_.span_of(name), {});
       const auto known = rs::entity_in_any_case(model_, name);
       add({kind, known ? *known : rs::read_known_amount(model_, one).entity}, cell, condition);
+      if (!known) one.expect_end("to hold a species at a level, force 'X>=1' and knock out 'X>=2'");
       at += name.size();
     }
   }

@@ -52,6 +52,24 @@ class MabossReader {
   };
   using Attributes = std::map<std::string, Attribute, std::less<>>;
 
+  static bool is_built_in(std::string_view name) {
+    return name == "logic" || name == "rate_up" || name == "rate_down";
+  }
+
+  /// Whether a branch of the expression is a number that no rate can be.
+  static bool can_be_negative(const Expression& rate) {
+    if (rate.op == Op::Choose) return can_be_negative(rate.operands[1]) || can_be_negative(rate.operands[2]);
+    return rate.is_constant() && !(rate.value >= 0);
+  }
+
+  void warn_of_unused(const Attributes& attributes) {
+    for (const auto& [name, attribute] : attributes) {
+      if (!attribute.value && !is_built_in(name))
+        warnings_.push_back(source_.diagnose(attribute.span, fmt::format("nothing uses the attribute '{}'", name),
+                                             "a node is ruled by logic, rate_up and rate_down"));
+    }
+  }
+
   static Span skip_expression(Scanner& in) {
     const std::size_t start = in.offset();
     read_arithmetic(in, [](Scanner& inner) {
@@ -76,6 +94,8 @@ class MabossReader {
       const std::string attribute = in.name("an attribute or '}'");
       if (attributes.contains(attribute)) in.place_from(key).fail(fmt::format("'{}' is given twice", attribute));
       in.expect("=");
+      if (in.peek() == '"' && is_built_in(attribute))
+        in.fail("this is a text, where an expression is needed", "leave out the quotes");
       if (!in.quoted()) attributes[attribute].span = skip_expression(in);
       in.expect(";");
     }
@@ -168,6 +188,9 @@ class MabossReader {
     };
     const auto& [up, down, place] =
         kinetics_.rates.emplace_back(Kinetics::Rates{rate("rate_up", 1), rate("rate_down", 0), place_});
+    if (can_be_negative(up) || can_be_negative(down))
+      place_.fail("a rate of this node can be below 0", "a rate is a number from 0 up");
+    warn_of_unused(attributes);
     rs::RuleGraph& graph = builder_.graph();
     if (!follow_one_condition(up, down)) {
       if (up == number(0) && down == number(0)) return;

@@ -21,7 +21,7 @@ void build_in_context(const rs::Model& model, Network& network) {
   const auto supplied = rs::constant_context(model);
   if (!supplied) {
     throw InputError("this needs the same context at every step",
-                     "give one, as in " OPTION("context") " '{a, b}', or hold an input with " OPTION("set"));
+                     "give one, as in " OPTION("context") " '{a, b}'");
   }
   for (const rs::Amount amount : *supplied) {
     if (model.is_knocked_out(amount.entity)) continue;

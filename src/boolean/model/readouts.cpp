@@ -12,9 +12,7 @@ namespace microtome::boolean {
 namespace {
 
 Readout readout_with(const rs::Model& model, Node node) {
-  const auto level = rs::level_of_node(model, node);
-  return level ? Readout{level->species, rs::nodes_of_species(model, level->species)}
-               : Readout{model.entities[node], {node}};
+  return {rs::species_name(model, node), rs::nodes_with(model, node)};
 }
 
 }  // namespace
@@ -75,7 +73,8 @@ std::string facts_text(const rs::Model& model, std::span<const Fact> facts) {
   return join(texts_of(facts, [&](Fact fact) { return fact_text(model, fact); }));
 }
 
-std::vector<std::string> levels_text(const rs::Model& model, std::span<const Node> nodes_on) {
+std::vector<std::string> levels_text(const rs::Model& model, std::span<const Node> nodes_on,
+                                     std::span<const Node> changing) {
   std::vector<std::string> texts;
   for (const Node node : nodes_on) {
     const auto level = rs::level_of_node(model, node);
@@ -84,9 +83,11 @@ std::vector<std::string> levels_text(const rs::Model& model, std::span<const Nod
       continue;
     }
     const std::vector<Node> all = rs::nodes_of_species(model, level->species);
-    if (level->level == all.size() || std::ranges::count(nodes_on, all[level->level]) == 0)
-      texts.push_back(
-          fmt::format("{}{}{}", level->species, level->level == all.size() ? "=" : ">=", level->level));
+    const auto has_next = [&](std::span<const Node> nodes) {
+      return level->level < all.size() && std::ranges::count(nodes, all[level->level]) > 0;
+    };
+    if (!has_next(nodes_on))
+      texts.push_back(fmt::format("{}{}{}", level->species, has_next(changing) ? ">=" : "=", level->level));
   }
   return texts;
 }

@@ -25,6 +25,7 @@ std::vector<Node> nodes_of(std::span<const Readout> readouts);
 std::string fact_text(const rs::Model& model, Fact fact);
 std::string facts_text(const rs::Model& model, std::span<const Fact> facts);
 /// "a", "b=2" for each node or species that is always on in the space.
-std::vector<std::string> levels_text(const rs::Model& model, std::span<const Node> nodes_on);
+std::vector<std::string> levels_text(const rs::Model& model, std::span<const Node> nodes_on,
+                                     std::span<const Node> changing = {});
 
 }  // namespace microtome::boolean

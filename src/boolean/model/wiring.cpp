@@ -1,7 +1,10 @@
 #include "boolean/model/wiring.hpp"
 
+#include <fmt/core.h>
+
 #include <set>
 
+#include "rs/model/levels.hpp"
 #include "rs/model/rules.hpp"
 
 namespace microtome::boolean {
@@ -27,6 +30,23 @@ void keep_only(Wiring& wiring, const std::set<Node>& kept) {
   std::erase_if(wiring.vertices, [&](const Wiring::Vertex& vertex) { return !kept.contains(vertex.node); });
   std::erase_if(wiring.edges,
                 [&](const Wiring::Edge& edge) { return !kept.contains(edge.from) || !kept.contains(edge.to); });
+}
+
+/// `marks` are those of the levels of a species, from level 1 up.
+void describe_level(Wiring::Vertex& vertex, const std::vector<Wiring::Mark>& marks) {
+  using Mark = Wiring::Mark;
+  const auto least = marks.rend() - std::ranges::find(marks.rbegin(), marks.rend(), Mark::On);
+  const auto most = std::ranges::find(marks, Mark::Off) - marks.begin();
+  const bool is_bounded = most < std::ssize(marks);
+  if (std::ranges::count(marks, Mark::Changing) > 0) {
+    vertex.mark = Mark::Changing;
+  } else if (least > 0) {
+    vertex.mark = Mark::On;
+    vertex.level = least == most ? fmt::format(" = {}", least) : fmt::format(" >= {}", least);
+  } else if (is_bounded) {
+    vertex.mark = Mark::Off;
+    if (most > 0) vertex.level = fmt::format(" < {}", most + 1);
+  }
 }
 
 }  // namespace
@@ -58,6 +78,34 @@ void Wiring::keep_upstream_of(std::span<const Node> nodes, std::uint64_t depth) 
 void Wiring::keep_marked() {
   std::erase_if(vertices, [](const Vertex& vertex) { return vertex.mark == Mark::None; });
   std::erase_if(edges, [](const Edge& edge) { return !edge.is_marked; });
+}
+
+void Wiring::merge_levels(const rs::Model& model) {
+  std::map<Node, Node> first_of;
+  std::map<Node, std::vector<Mark>> marks;
+  for (Vertex& vertex : vertices) {
+    const std::vector<Node> levels = rs::nodes_with(model, vertex.node);
+    marks.try_emplace(levels[0], levels.size())
+        .first->second[std::ranges::find(levels, vertex.node) - levels.begin()] = vertex.mark;
+    first_of[vertex.node] = levels[0];
+    vertex.node = levels[0];
+  }
+  std::set<Node> seen;
+  std::erase_if(vertices, [&](const Vertex& vertex) { return !seen.insert(vertex.node).second; });
+  for (Vertex& vertex : vertices) {
+    if (marks[vertex.node].size() > 1) describe_level(vertex, marks[vertex.node]);
+  }
+  std::map<std::pair<Node, Node>, Edge> merged;
+  for (const Edge& edge : edges) {
+    const Edge own{first_of[edge.from], first_of[edge.to], edge.sign, edge.is_marked};
+    // The levels of a species read each other only to stay in order, which is no regulation.
+    if (own.from == own.to && edge.from != edge.to) continue;
+    Edge& kept = merged.try_emplace({own.to, own.from}, own).first->second;
+    if (kept.sign != own.sign) kept.sign = Sign::Both;
+    kept.is_marked = kept.is_marked || own.is_marked;
+  }
+  edges.clear();
+  for (const auto& entry : merged) edges.push_back(entry.second);
 }
 
 Wiring wiring_of(const rs::Model& model, const Budget& budget) {

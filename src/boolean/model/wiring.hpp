@@ -11,6 +11,8 @@ struct Wiring {
     Node node = 0;
     bool is_input = false;
     Mark mark = Mark::None;
+    /// For a species whose levels are merged: what the marks say of it, such as " >= 2".
+    std::string level;
   };
   struct Edge {
     Node from = 0;
@@ -32,6 +34,8 @@ struct Wiring {
   void keep_upstream_of(std::span<const Node> nodes, std::uint64_t depth);
   /// Keeps only the nodes and the edges that are marked.
   void keep_marked();
+  /// Makes one vertex of the levels of each species, as its authors drew it. This comes after all marking.
+  void merge_levels(const rs::Model& model);
 };
 
 /// Has the regulators that have an effect, which may be fewer than a rule names. In a reaction system with levels,

@@ -106,17 +106,18 @@ class Linter {
 
   void check_rules() {
     engine::Functions functions;
-    const std::vector<engine::Function> rules = functions_of(model_, functions, budget_);
     for (const auto& [node, rule] : model_.network->rules) {
       std::vector<EntityId> idle = rule.graph->entities();
-      if (!idle.empty() && engine::Functions::is_constant(rules[node])) {
+      if (idle.size() > RuleGraph::most_regulators) continue;
+      const engine::Function function = rule.graph->function_in(functions, rule.root, budget_);
+      if (!idle.empty() && engine::Functions::is_constant(function)) {
         add(ConstantRule, rule.line, node,
-            fmt::format("the rule for {} is {} true", quoted(node), rules[node] == 1 ? "always" : "never"));
+            fmt::format("the rule for {} is {} true", quoted(node), function == 1 ? "always" : "never"));
         continue;
       }
       // The nodes of a species with several levels are ours, and not the modeller's.
       std::erase_if(idle, [&](EntityId regulator) {
-        return std::ranges::binary_search(functions.support(rules[node]), regulator) ||
+        return std::ranges::binary_search(functions.support(function), regulator) ||
                (!model_.network->multi_valued.empty() &&
                 (level_of_node(model_, regulator) || level_of_node(model_, node)));
       });

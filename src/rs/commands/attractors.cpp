@@ -3,6 +3,7 @@
 #include "rs/commands/explaining.hpp"
 #include "rs/explain/backward.hpp"
 #include "rs/model/levels.hpp"
+#include "rs/model/rules.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
@@ -111,7 +112,7 @@ Result list_attractors(const AttractorsRequest& request, Context& context) {
                         supplied.value_or(std::vector<Amount>())};
   const Inputs by_default = request.model.init.empty() ? Inputs::Free : Inputs::Init;
   if (request.model.inputs.value_or(by_default) == Inputs::Init && model.network)
-    attractors.options.fixed = model.network->inputs;
+    attractors.options.fixed = request.model.inputs ? inputs_of(model) : model.network->inputs;
   warn_of_unused_options(request, model, attractors.options, context);
   context.flush_warnings();
   if (request.why) return explain_in_attractor(request, attractors, context);

@@ -2,6 +2,7 @@
 
 #include "rs/formats/phrases.hpp"
 #include "rs/formats/readers.hpp"
+#include "rs/model/levels.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
@@ -32,7 +33,13 @@ logic::Formula read_goal(Model& model, std::string_view id, const std::string& v
 Changes candidate_changes(const Model& model, const Candidates& candidates, Change::Kind kind, Context& context) {
   using Kind = Change::Kind;
   const auto listed = [&](const std::optional<Source>& text) {
-    return text ? read_entities(model, *text) : std::vector<EntityId>();
+    if (!text) return std::vector<EntityId>();
+    std::vector<EntityId> entities = read_entities(model, *text);
+    // The name of a species stands for all its levels.
+    for (const std::string_view name : split(text->text(), ','))
+      std::ranges::copy(nodes_of_species(model, trim(name)), std::back_inserter(entities));
+    std::ranges::sort(entities);
+    return entities;
   };
   const std::vector<EntityId> among = listed(command::option_list("among", candidates.among));
   const std::vector<EntityId> excluded = listed(command::option_list("exclude", candidates.exclude));

@@ -29,7 +29,17 @@ std::vector<std::pair<Amount, bool>> read_signed_amounts(const Model& model, con
   std::vector<std::pair<Amount, bool>> amounts;
   do {
     const bool present = !in.accept("!");
-    amounts.emplace_back(read_known_amount(model, in), present);
+    const Amount amount = read_known_amount(model, in);
+    const bool is_below = model.network && present && in.accept("<");
+    if (!is_below && !(model.network && present && in.accept("="))) {
+      amounts.emplace_back(amount, present);
+      continue;
+    }
+    const std::vector<EntityId> levels = nodes_with(model, amount.entity);
+    const std::uint64_t level = in.integer("a level", levels.size());
+    if (is_below && level == 0) in.fail("no level is below 0");
+    if (level > 0) amounts.emplace_back(Amount{levels[level - 1]}, !is_below);
+    if (!is_below && level < levels.size()) amounts.emplace_back(Amount{levels[level]}, false);
   } while (in.accept(","));
   in.expect_end("a fact reads a, '!a' or a(3); separate several with commas");
   return amounts;

@@ -219,7 +219,7 @@ Amount read_known_amount(const Model& model, Scanner& in) {
   }
   const std::string name = in.peek() == '"' || in.peek_word().empty()
                                ? in.name("an entity")
-                               : std::string(in.take(trim(bare.substr(0, bare.find_first_of("(=}>"))).size()));
+                               : std::string(in.take(trim(bare.substr(0, bare.find_first_of("(=}<>"))).size()));
   const EntityId id = entity_named(model, name, in.place_from(start));
   const Amount written{id, in.accept(">=") ? read_level(in) : read_bracketed_level(in)};
   return as_node(model, written, in.place_from(start));

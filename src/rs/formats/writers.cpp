@@ -91,7 +91,7 @@ void note_extensions(const Model& model, Conversion& conversion) {
   if (!model.properties.empty()) losses.push_back(counted(model.properties.size(), "property", "properties"));
   if (!model.fairness.empty()) losses.emplace_back("fairness assumptions");
   if (!model.uncertain_initial.empty() || std::ranges::any_of(model.reactions, &Reaction::uncertain)) {
-    losses.emplace_back("which parts are uncertain");
+    losses.emplace_back(model.network ? "which nodes start at random" : "which parts are uncertain");
   }
   if (std::ranges::any_of(model.reactions, [](const Reaction& reaction) { return !reaction.name.empty(); })) {
     conversion.remarks.emplace_back("the names of reactions");
@@ -130,6 +130,7 @@ Conversion convert(Model model, std::string_view format, const Budget& budget) {
   Conversion conversion;
   if (format == "rxs" && has_property_of_held_products(model))
     conversion.losses.emplace_back("what P says of entities that are knocked out or forced");
+  if (model.network && model.network->kinetics.has_value()) conversion.remarks.emplace_back("the rates");
   build_in_levels(model, conversion);
   build_in_holds(model);
   if (format == "brsim" || format == "bioresolve") note_unmentioned_entities(model, conversion);

@@ -71,6 +71,16 @@ std::optional<NodeLevel> level_of_node(const Model& model, EntityId node) {
   return NodeLevel{name.substr(0, suffix), static_cast<std::size_t>(place - nodes.begin()) + 1};
 }
 
+std::vector<EntityId> nodes_with(const Model& model, EntityId node) {
+  const auto level = level_of_node(model, node);
+  return level ? nodes_of_species(model, level->species) : std::vector{node};
+}
+
+std::string species_name(const Model& model, EntityId node) {
+  const auto level = level_of_node(model, node);
+  return level ? level->species : model.entities[node];
+}
+
 void supply_levels_in_order(Model& model) {
   const Levels levels(model);
   if (levels.empty()) return;

@@ -38,6 +38,11 @@ struct NodeLevel {
 };
 std::optional<NodeLevel> level_of_node(const Model& model, EntityId node);
 
+/// All the nodes of its species, the lowest level first, or else the node alone.
+std::vector<EntityId> nodes_with(const Model& model, EntityId node);
+/// The name of its species, or else its own.
+std::string species_name(const Model& model, EntityId node);
+
 /// Makes the contexts supply each level with those below it. An any{...} over levels becomes a choice of one
 /// level.
 void supply_levels_in_order(Model& model);

@@ -20,6 +20,10 @@ std::string shown_name(const Model& model, EntityId entity) {
              : fmt::format("{} [{}]", own->second, model.entities[entity]);
 }
 
+std::string shown_species(const Model& model, EntityId entity) {
+  return level_of_node(model, entity) ? species_name(model, entity) : shown_name(model, entity);
+}
+
 std::string shown_amount(const Model& model, Amount amount) {
   const std::string name = shown_name(model, amount.entity);
   return amount.level == 1 ? name : fmt::format("{}({})", name, amount.level);

@@ -11,6 +11,8 @@ namespace microtome::rs {
 
 /// The name for people: a node's display name where it has one of its own.
 std::string shown_name(const Model& model, EntityId entity);
+/// The same, but for a level the name of its species.
+std::string shown_species(const Model& model, EntityId entity);
 std::string shown_amount(const Model& model, Amount amount);
 std::vector<std::string> shown_names(const Model& model, std::span<const EntityId> entities);
 /// Sorted.

@@ -97,11 +97,19 @@ std::optional<bool> RuleGraph::value_of(
 }
 
 engine::Function RuleGraph::function_in(engine::Functions& functions, Ref root, const Budget& budget) const {
-  // Operations on a diagram recurse once for each of its variables.
-  constexpr std::size_t most_regulators = 5000;
-  engine::Functions own;
+  // A long sum grows by one term at a time, which is cheap only if each new variable goes on top.
+  constexpr std::size_t most_in_written_order = 200;
   std::vector<engine::Variable> order;
   std::unordered_map<EntityId, engine::Variable> places;
+  for (const Node& node : std::span(nodes_).subspan(1, root.code / 2)) {
+    if (node.entity && places.try_emplace(*node.entity, order.size()).second) order.push_back(*node.entity);
+  }
+  if (order.size() > most_regulators) throw LimitReached("a rule has more than the limit of 5,000 regulators");
+  if (order.size() > most_in_written_order) {
+    std::ranges::reverse(order);
+    for (auto& entry : places) entry.second = order.size() - 1 - entry.second;
+  }
+  engine::Functions own;
   std::vector<engine::Function> values{0};
   const auto value_at = [&](Ref ref) {
     return ref.code % 2 == 1 ? own.negation(values[ref.code / 2]) : values[ref.code / 2];
@@ -112,8 +120,6 @@ engine::Function RuleGraph::function_in(engine::Functions& functions, Ref root, 
       values.push_back(own.both(left, value_at(node.right), budget));
       continue;
     }
-    if (places.try_emplace(*node.entity, order.size()).second) order.push_back(*node.entity);
-    if (order.size() > most_regulators) throw LimitReached("a rule has more than the limit of 5,000 regulators");
     values.push_back(own.literal(places[*node.entity]));
   }
   return functions.import(own, value_at(root), order);

@@ -24,6 +24,8 @@ class RuleGraph {
   /// An entity's number doubled, plus one if it is to be absent. A term's literals are sorted.
   using Term = std::vector<std::uint32_t>;
   static constexpr std::size_t most_terms = 1'000'000;
+  /// For function_in, whose operations on a diagram recurse once for each of its variables.
+  static constexpr std::size_t most_regulators = 5000;
 
   static Ref constant(bool value) { return {value ? 1U : 0U}; }
   static std::uint32_t literal(EntityId entity, bool present) { return 2 * entity + (present ? 0 : 1); }

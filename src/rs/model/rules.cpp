@@ -50,8 +50,8 @@ void multiply_out(Model& model, const Budget& budget, LargeRules large) {
     } else {
       rule.place.fail(fmt::format("multiplied out, the rule for '{}' has more than the limit of {} terms",
                                   model.entities[target], grouped(RuleGraph::most_terms)),
-                      "give parts of it nodes of their own; 'run', 'lint', 'graph' and the questions about the "
-                      "long run take it as it is");
+                      "give parts of it nodes of their own; only requests that speak of reactions or of "
+                      "numbered synchronous attractors need it multiplied out");
     }
   }
   for (const EntityId input : model.network->inputs) {

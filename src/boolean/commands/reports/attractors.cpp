@@ -30,13 +30,14 @@ std::vector<bool> shared_nodes(const std::vector<Attractor>& attractors) {
 
 /// Returns the nodes that need not be named again.
 std::vector<bool> write_what_they_share(Terminal& out, const rs::Model& model,
-                                        const std::vector<Attractor>& attractors) {
+                                        const std::vector<Attractor>& attractors, bool are_all) {
   constexpr std::size_t most_differences = 60;
   std::vector<bool> is_shared = shared_nodes(attractors);
   std::vector<bool> differs = is_shared;
   differs.flip();
   out.line();
-  out.line("In all {} that are listed", grouped(attractors.size()));
+  out.line("In all {}{}", grouped(attractors.size()),
+           are_all ? "" : " that are listed, which are no fair sample of the rest");
   for (const auto& [label, value] : {std::pair("  on:       ", Value::On), std::pair("  off:      ", Value::Off),
                                      std::pair("  changing: ", Value::Free)}) {
     const std::vector<Node> nodes = nodes_at(attractors[0].space, value, differs);
@@ -59,7 +60,10 @@ std::vector<bool> write_what_they_share(Terminal& out, const rs::Model& model,
 
 void write_attractor(Terminal& out, const rs::Model& model, std::size_t number, const Attractor& attractor,
                      const std::vector<bool>& is_shared) {
-  const std::string on = "{" + join(levels_text(model, nodes_at(attractor.space, Value::On, is_shared))) + "}";
+  const std::string on = "{" +
+                         join(levels_text(model, nodes_at(attractor.space, Value::On, is_shared),
+                                          nodes_at(attractor.space, Value::Free))) +
+                         "}";
   if (attractor.is_fixed_point()) return out.wrapped(fmt::format("  {}  fixed point  ", number), on);
   out.wrapped(fmt::format("  {}  {}  ", number,
                           attractor.size.empty() ? "cyclic" : counted_decimal(attractor.size, "state")),
@@ -90,7 +94,9 @@ void AttractorsReport::write_text(Terminal& out) const {
   constexpr std::size_t most_in_full = 8;
   out.wrapped("", out.paint(Tone::Strong, summary()));
   const std::vector<bool> is_shared =
-      attractors.size() > most_in_full ? write_what_they_share(out, model, attractors) : std::vector<bool>();
+      attractors.size() > most_in_full
+          ? write_what_they_share(out, model, attractors, count && count->all == attractors.size())
+          : std::vector<bool>();
   // Both kinds are shown, however many fixed points there are.
   const auto fixed = static_cast<std::size_t>(std::ranges::count_if(attractors, &Attractor::is_fixed_point));
   const std::size_t others_shown =

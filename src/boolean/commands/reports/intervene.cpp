@@ -2,6 +2,7 @@
 
 #include "boolean/commands/reports/mechanism.hpp"
 #include "rs/commands/reports/changes.hpp"
+#include "rs/model/levels.hpp"
 #include "rs/model/names.hpp"
 #include "support/csv.hpp"
 #include "support/text.hpp"
@@ -42,8 +43,8 @@ std::vector<std::string> ControlReport::blocks_in(const LeverSet& set) const {
   for (const std::uint64_t place : set) {
     const Lever& lever = query.levers[place];
     if (lever.held.empty())
-      blocks.push_back(
-          fmt::format("{} on {}", rs::shown_name(model, lever.source), rs::shown_name(model, lever.target)));
+      blocks.push_back(fmt::format("{} on {}", rs::shown_species(model, lever.sources[0]),
+                                   rs::shown_species(model, lever.targets[0])));
   }
   return blocks;
 }
@@ -92,8 +93,8 @@ void ControlReport::write_json(JsonWriter& json) const {
         }
         if (!blocks.empty()) {
           json.key("block").objects(blocks, [&](const Lever& lever) {
-            json.key("from").value(model.entities[lever.source]);
-            json.key("to").value(model.entities[lever.target]);
+            json.key("from").value(rs::species_name(model, lever.sources[0]));
+            json.key("to").value(rs::species_name(model, lever.targets[0]));
           });
         }
         const Account account = place < accounts.size() ? accounts[place] : Account();

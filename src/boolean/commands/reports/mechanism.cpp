@@ -3,6 +3,7 @@
 #include <set>
 
 #include "boolean/model/readouts.hpp"
+#include "rs/model/levels.hpp"
 #include "rs/model/names.hpp"
 #include "support/text.hpp"
 
@@ -23,6 +24,20 @@ std::string given_text(const rs::Model& model, const Facts& given) {
 
 std::string arrows(const rs::Model& model, const Facts& path) {
   return join(texts_of(path, [&](Fact fact) { return Terminal::unbroken(fact_text(model, fact)); }), " -> ");
+}
+
+/// The levels of a species keep each other in order, which would read as feedback that the model does not have.
+std::vector<Facts> true_loops(const rs::Model& model, const Mechanism& mechanism) {
+  std::vector<Facts> loops;
+  for (Facts loop : mechanism.loops) {
+    const auto is_same_species = [&](Fact fact) {
+      return rs::species_name(model, fact.node) == rs::species_name(model, loop[0].node);
+    };
+    if (std::ranges::all_of(loop, is_same_species) && loop.size() > 1)
+      std::erase_if(loop, [&](Fact fact) { return !has(mechanism.causes.at(fact), fact); });
+    if (!loop.empty()) loops.push_back(std::move(loop));
+  }
+  return loops;
 }
 
 /// A simple cycle is written as one.
@@ -126,7 +141,8 @@ void write_lines_json(JsonWriter& json, const LabelledLines& lines) {
 LabelledLines lines_of(const rs::Model& model, const Mechanism& mechanism) {
   LabelledLines lines;
   if (!mechanism.given.empty()) lines.emplace_back("given", given_text(model, mechanism.given));
-  for (const Facts& loop : mechanism.loops) lines.emplace_back("loop", loop_text(model, mechanism, loop));
+  for (const Facts& loop : true_loops(model, mechanism))
+    lines.emplace_back("loop", loop_text(model, mechanism, loop));
   const std::vector<Facts> paths = ChainPaths(mechanism).paths();
   if (!paths.empty()) lines.emplace_back("chain", arrows(model, paths[0]));
   // A single link is left out of a long account, unless nothing else shows what its loop is good for.
@@ -166,7 +182,10 @@ LabelledLines lines_of(const rs::Model& model, const Oscillation& oscillation) {
 std::string outline_of(const rs::Model& model, const Mechanism& mechanism) {
   std::vector<std::string> parts;
   if (!mechanism.given.empty()) parts.push_back("given " + given_text(model, mechanism.given));
-  for (const Facts& loop : mechanism.loops) parts.push_back("the loop {" + facts_text(model, loop) + "}");
+  const std::vector<Facts> loops = true_loops(model, mechanism);
+  for (const Facts& loop : loops) parts.push_back("the loop {" + facts_text(model, loop) + "}");
+  const std::vector<Facts> paths = loops.empty() ? ChainPaths(mechanism).paths() : std::vector<Facts>();
+  if (!paths.empty()) parts.push_back("the chain " + arrows(model, paths[0]));
   return parts.empty() ? "the rules alone" : join(parts, "; ");
 }
 

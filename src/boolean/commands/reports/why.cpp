@@ -80,6 +80,7 @@ void WhyReport::draw(const Wiring& whole) {
       Wiring picture = blank;
       if (!draw_on(picture, one, goal)) return;
       picture.keep_marked();
+      picture.merge_levels(own.model);
       picture.caption += suffix + (side == &own ? "" : ", against " + other_title);
       pictures.push_back(std::move(picture));
     };
@@ -114,7 +115,7 @@ std::string WhyReport::summary_of(const Side& side) const {
     if (*count == total && total == 1) return fmt::format("'{}' {} the only {}.", goal, words, noun);
     if (*count == total)
       return fmt::format("'{}' {} {} of the {}.", goal, words, count == &never ? "any" : "each", all);
-    if (*count > 0) parts.push_back(fmt::format("{} {}", words, count->get_str()));
+    if (*count > 0) parts.push_back(fmt::format("{} {}", words, grouped_decimal(count->get_str())));
   }
   return fmt::format("Of {}, '{}' {}.", all, goal, prose_list(parts));
 }

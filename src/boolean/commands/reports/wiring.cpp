@@ -3,6 +3,7 @@
 #include <pugixml.hpp>
 
 #include "output/dot.hpp"
+#include "rs/model/levels.hpp"
 #include "rs/model/names.hpp"
 #include "support/csv.hpp"
 #include "support/text.hpp"
@@ -30,14 +31,14 @@ bool has_marked_edges(const Wiring& wiring) {
 void write_wiring_json(JsonWriter& json, const rs::Model& model, const Wiring& wiring) {
   json.key("caption").value(wiring.caption);
   json.key("nodes").objects(wiring.vertices, [&](const Wiring::Vertex& vertex) {
-    json.key("name").value(model.entities[vertex.node]);
-    json.key("shown").value(rs::shown_name(model, vertex.node));
+    json.key("name").value(rs::species_name(model, vertex.node));
+    json.key("shown").value(rs::shown_species(model, vertex.node) + vertex.level);
     json.key("input").value(vertex.is_input);
     if (vertex.mark != Mark::None) json.key("state").value(mark_text(vertex.mark));
   });
   json.key("edges").objects(wiring.edges, [&](const Wiring::Edge& edge) {
-    json.key("from").value(model.entities[edge.from]);
-    json.key("to").value(model.entities[edge.to]);
+    json.key("from").value(rs::species_name(model, edge.from));
+    json.key("to").value(rs::species_name(model, edge.to));
     json.key("sign").value(sign_text(edge.sign));
     if (edge.is_marked) json.key("marked").value(true);
   });
@@ -52,14 +53,14 @@ void write_wiring_dot(const Destination& to, const rs::Model& model, const Wirin
   if (has_marks) caption.emplace_back("Blue is on, dashed is off, and orange keeps changing.");
   begin_digraph(to, "ranksep=0.35", join(caption, "\n"));
   out << "  node [shape=box, height=0.3];\n";
-  for (const auto [node, is_input, mark] : wiring.vertices) {
+  for (const auto& [node, is_input, mark, level] : wiring.vertices) {
     std::vector<std::string> styles{"filled"};
     if (!is_input) styles.emplace_back("rounded");
     if (mark == Mark::Off) styles.emplace_back("dashed");
     const std::string_view fill =
         std::array<std::string_view, 4>{"#ECEFF1", "white", colour::sky, colour::orange}[static_cast<int>(mark)];
     out << fmt::format("  n{} [label={}, style=\"{}\", fillcolor=\"{}\"{}];\n", node,
-                       dot_text(rs::shown_name(model, node)), join(styles, ","), fill,
+                       dot_text(rs::shown_species(model, node) + level), join(styles, ","), fill,
                        has_marks && mark == Mark::None ? ", color=\"#C5CCD1\"" : "");
   }
   const bool dims_others = has_marked_edges(wiring);
@@ -92,13 +93,13 @@ void write_graphml(std::ostream& out, const rs::Model& model, const Wiring& wiri
     data.append_attribute("key") = key;
     data.text() = value;
   };
-  const auto id_of = [&](Node node) { return with_only_xml_characters(model.entities[node]); };
+  const auto id_of = [&](Node node) { return with_only_xml_characters(rs::species_name(model, node)); };
   pugi::xml_node graph = root.append_child("graph");
   graph.append_attribute("edgedefault") = "directed";
-  for (const auto [node, is_input, mark] : wiring.vertices) {
+  for (const auto& [node, is_input, mark, level] : wiring.vertices) {
     pugi::xml_node element = graph.append_child("node");
     element.append_attribute("id") = id_of(node).c_str();
-    add_data(element, "name", with_only_xml_characters(rs::shown_name(model, node)).c_str());
+    add_data(element, "name", with_only_xml_characters(rs::shown_species(model, node) + level).c_str());
     add_data(element, "input", is_input);
     if (mark != Mark::None) add_data(element, "state", mark_text(mark));
   }
@@ -117,17 +118,18 @@ void WiringReport::write_text(Terminal& out) const {
   std::map<Node, std::array<std::vector<Node>, 3>> regulators;
   for (const Wiring::Edge& edge : wiring.edges)
     regulators[edge.to][static_cast<int>(edge.sign) - 1].push_back(edge.from);
-  for (const auto [node, is_input, mark] : wiring.vertices) {
+  for (const auto& [node, is_input, mark, level] : wiring.vertices) {
     std::vector<std::string> parts;
     for (std::size_t kind = 0; kind < 3 && !is_input; ++kind) {
       if (!regulators[node][kind].empty())
-        parts.push_back(std::array{"activated by ", "inhibited by ", "moved both ways by "}[kind] +
-                        join(rs::shown_names(model, regulators[node][kind])));
+        parts.push_back(
+            std::array{"activated by ", "inhibited by ", "moved both ways by "}[kind] +
+            join(texts_of(regulators[node][kind], [&](Node one) { return rs::shown_species(model, one); })));
     }
     if (parts.empty()) parts.emplace_back(is_input ? "an input" : "no regulator is shown");
-    out.wrapped(
-        rs::shown_name(model, node) + (mark == Mark::None ? ": " : fmt::format(" ({}): ", mark_text(mark))),
-        join(parts, "; "));
+    out.wrapped(rs::shown_species(model, node) + level +
+                    (mark == Mark::None ? ": " : fmt::format(" ({}): ", mark_text(mark))),
+                join(parts, "; "));
   }
   out.line();
   out.line("{} and {}.", counted(wiring.vertices.size(), "node"), counted(wiring.edges.size(), "regulation"));
@@ -136,8 +138,9 @@ void WiringReport::write_text(Terminal& out) const {
 void WiringReport::write_csv(const Destination& to) const {
   to.stream << "from,to,sign\n";
   for (const Wiring::Edge& edge : wiring.edges)
-    write_csv_row(to.stream, std::array<std::string, 3>{csv_text(model.entities[edge.from]),
-                                                        csv_text(model.entities[edge.to]), sign_text(edge.sign)});
+    write_csv_row(to.stream,
+                  std::array<std::string, 3>{csv_text(rs::species_name(model, edge.from)),
+                                             csv_text(rs::species_name(model, edge.to)), sign_text(edge.sign)});
 }
 
 }  // namespace microtome::boolean
