@@ -8,15 +8,18 @@ add_custom_command(
   DEPENDS microtome)
 add_custom_target(manual ALL DEPENDS microtome.1 microtome.bash)
 
-install(TARGETS microtome)
+install(TARGETS microtome COMPONENT program)
 install(TARGETS microtome_library EXPORT microtome)
 install(DIRECTORY include/microtome TYPE INCLUDE)
 # The program looks for these beside its own folder.
-install(DIRECTORY examples workflow DESTINATION share/microtome)
+install(DIRECTORY examples workflow DESTINATION share/microtome COMPONENT program PATTERN .ipynb_checkpoints EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC)
-install(FILES ${PROJECT_BINARY_DIR}/microtome.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES ${PROJECT_BINARY_DIR}/microtome.bash DESTINATION share/bash-completion/completions RENAME microtome)
+install(FILES ${PROJECT_BINARY_DIR}/microtome.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT program)
+install(FILES ${PROJECT_BINARY_DIR}/microtome.bash DESTINATION share/bash-completion/completions RENAME microtome
+        COMPONENT program)
+install(CODE "set(program $<TARGET_FILE:microtome>)" COMPONENT libraries EXCLUDE_FROM_ALL)
+install(SCRIPT cmake/CopyLibraries.cmake COMPONENT libraries EXCLUDE_FROM_ALL)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/microtome)
 write_basic_package_version_file(microtome-config-version.cmake COMPATIBILITY AnyNewerVersion)

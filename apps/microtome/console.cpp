@@ -1,11 +1,13 @@
 #include "console.hpp"
 
 #include <fmt/format.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 
 namespace microtome::cli {
 namespace {
@@ -41,6 +43,15 @@ void catch_interrupts(bool second_ends_program) {
   sigaction(SIGINT, &action, nullptr);
   // A file that passes the size limit is then an ordinary write error, and its draft is removed.
   std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void exit_when_output_is_abandoned() {
+  std::thread([] {
+    // Without events to wait for, poll returns only when the other end is closed.
+    pollfd output{.fd = STDOUT_FILENO};
+    while (poll(&output, 1, -1) < 0) continue;
+    _exit(128 + SIGPIPE);
+  }).detach();
 }
 
 std::atomic<bool>& interrupt_flag() {

@@ -13,6 +13,8 @@ bool wants_colour(int descriptor);
 /// once.
 void catch_interrupts(bool second_ends_program);
 std::atomic<bool>& interrupt_flag();
+/// Ends the program once nobody can read its standard output, so that a worker does not outlive its client.
+void exit_when_output_is_abandoned();
 
 /// Shows progress on standard error: one line that rewrites itself on a terminal, a line now and then in a log.
 void show_progress(std::string_view unit, std::uint64_t done, std::uint64_t total);

@@ -42,6 +42,7 @@ Status dispatch(int argc, const char* const* argv) {
   if (is_worker) {
     // Reading a line would otherwise flush standard output, which another thread is writing to.
     std::cin.tie(nullptr);
+    exit_when_output_is_abandoned();
     serve(std::cin, std::cout, interrupt_flag());
     return Status::Done;
   }

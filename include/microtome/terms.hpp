@@ -72,6 +72,8 @@ struct OptionInfo {
   /// The ids of the options that must, and that must not, be given with it.
   std::vector<std::string> needs;
   std::vector<std::string> excludes;
+  /// Whether its value is a file that the command writes.
+  bool names_output_file = false;
 };
 
 /// What one command does for one kind of model. Entries that share a name are one command to the user.

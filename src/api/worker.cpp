@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <filesystem>
 #include <istream>
 #include <mutex>
 #include <sstream>
@@ -38,6 +39,18 @@ Job job_of(const std::string& line) {
     job.id = job.message["id"].dump();
   }
   return job;
+}
+
+void enter_folder(const std::string& folder) {
+  std::error_code error;
+  std::filesystem::current_path(folder, error);
+  if (error) throw InputError(fmt::format("cannot work in the folder '{}': {}", folder, error.message()));
+}
+
+void write_files(JsonWriter& json, const std::map<std::string, std::string>& files) {
+  json.key("files").object([&] {
+    for (const auto& [path, text] : files) json.key(path).value(text);
+  });
 }
 
 /// One thread reads lines, so that a cancellation is heard at once. Another answers the messages in their order.
@@ -114,6 +127,7 @@ class Worker {
       refuse_unknown_keys(job.message);
       const Context context = context_for(job);
       spelling = command::spelling_of(context);
+      if (const auto folder = text_in(job.message, "folder")) enter_folder(*folder);
       if (job.message.contains("command")) return run(job, context);
       if (job.message.contains("load")) return load(job, context);
       if (job.message.contains("unload")) {
@@ -174,27 +188,62 @@ class Worker {
       json.key("model").value(name);
       json.key("format").value(file.format->name);
       json.key("kind").value(file.format->kind);
+      json.key("file").value(source.name());
+      std::map<std::string, std::string> files = file.given_files;
+      files[source.name()] = source.verbatim();
+      std::erase_if(files, [&](const auto& entry) { return context.files.contains(entry.first); });
+      write_files(json, files);
       json.key("warnings").objects(file.kept_warnings, [&](const Diagnostic& warning) {
         write_message(json, command::message_of("warning", warning, command::spelling_of(context)));
       });
     });
   }
 
-  void run(const Job& job, const Context& context) {
-    const Request request = request_in(job.message);
-    const std::optional<std::string> name = text_in(job.message, "model");
-    const std::optional<std::string> path = text_in(job.message, "file");
-    if (name.has_value() == path.has_value())
-      throw InputError("give either 'model', the name of a loaded model, or 'file', the path of one");
-    std::variant<const command::ModelFile*, std::string> model = own_or_bundled(path.value_or(""), context);
-    if (name) model = &model_named(*name)->second;
+  /// The loaded model that a message or an operand names, with its changes.
+  command::ModelFile changed_model(const nlohmann::json& naming) {
+    command::ModelFile file = model_named(text_in(naming, "model").value_or(""))->second;
+    file.changes = changes_in(naming);
+    return file;
+  }
 
-    command::Rendered rendered;
-    const command::Result result = command::execute(catalogue(), model, request, context, &rendered);
+  /// A loaded model becomes an operand under its title, which must tell it from the request's own model.
+  void add_operands(const Job& job, const std::string& own_title, Request& request, command::Exchange& exchange) {
+    for (const auto& operand : operands_in(job.message)) {
+      if (const auto* text = std::get_if<std::string>(&operand)) {
+        request.operands.push_back(*text);
+        continue;
+      }
+      command::ModelFile file = changed_model(*std::get<const nlohmann::json*>(operand));
+      std::string title = file.title();
+      while (title == own_title || exchange.models.contains(title)) title.insert(0, "the other ");
+      request.operands.push_back(title);
+      exchange.models.emplace(title, std::move(file));
+    }
+  }
+
+  void run(const Job& job, const Context& context) {
+    const std::optional<std::string> path = text_in(job.message, "file");
+    if (job.message.contains("model") == path.has_value())
+      throw InputError("give either 'model', the name of a loaded model, or 'file', the path of one");
+    if (path && job.message.contains("changes")) throw InputError("'changes' needs a loaded 'model'");
+    std::variant<const command::ModelFile*, std::string> model = own_or_bundled(path.value_or(""), context);
+    std::optional<command::ModelFile> loaded;
+    if (!path) model = &loaded.emplace(changed_model(job.message));
+
+    Request request = request_in(job.message);
+    command::Exchange exchange{.spare_forms = spare_forms_in(job.message)};
+    add_operands(job, loaded ? loaded->title() : "", request, exchange);
+    const command::Result result = command::execute(catalogue(), model, request, context, &exchange);
+    std::erase_if(exchange.files_read, [&](const auto& entry) {
+      return context.files.contains(entry.first) || !loaded || entry.first == loaded->source.name() ||
+             loaded->given_files.contains(entry.first);
+    });
     send_line(job, [&](JsonWriter& json) {
       write_status(json, result.status);
       json.key("complete").value(result.limit.empty());
-      for (const auto& [form, text] : rendered) {
+      if (result.limit.find("memory") != std::string::npos) json.key("out_of_memory").value(true);
+      if (!exchange.files_read.empty()) write_files(json, exchange.files_read);
+      for (const auto& [form, text] : exchange.rendered) {
         json.key(command::name_of(form));
         if (form == Form::Json) {
           json.raw(text);

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "api/access.hpp"
+#include "command/catalogue.hpp"
 #include "support/text.hpp"
 
 namespace microtome::api {
@@ -39,6 +40,20 @@ std::string with_replaced(std::string_view text, char from, char to) {
   return changed;
 }
 
+Form form_named(std::string_view name) {
+  const auto* const known = std::ranges::find(command::all_forms, name, command::name_of);
+  if (known == command::all_forms.end())
+    throw InputError(fmt::format("unknown form '{}'", name),
+                     "the forms are " + prose_list(texts_of(command::all_forms, command::name_of)));
+  return *known;
+}
+
+/// Python reserves some of the words that name options, and its custom is to end those with an underscore.
+std::string keyword_of(std::string_view id) {
+  const bool is_reserved = command::lists("as assert async class for from global if in is not or pass with", id);
+  return fmt::format("`{}{}`", with_replaced(id, '-', '_'), is_reserved ? "_" : "");
+}
+
 std::string_view name_of(OptionInfo::Type type) {
   switch (type) {
     case OptionInfo::Type::Switch: return "switch";
@@ -62,8 +77,9 @@ std::optional<std::string> text_in(const nlohmann::json& message, const char* ke
 void refuse_unknown_keys(const nlohmann::json& message) {
   // The first key of each list is the one that makes a message of that kind.
   static const std::vector<std::vector<std::string>> kinds{
-      {"command", "id", "model", "file", "options", "operands", "forms", "files", "spelling"},
-      {"load", "id", "as", "format", "files", "spelling"},
+      {"command", "id", "model", "changes", "file", "options", "operands", "forms", "spare", "files", "folder",
+       "spelling"},
+      {"load", "id", "as", "format", "files", "folder", "spelling"},
       {"unload", "id"},
       {"describe", "id"}};
   const auto kind = std::ranges::find_if(kinds, [&](const auto& keys) { return message.contains(keys[0]); });
@@ -80,19 +96,47 @@ Request request_in(const nlohmann::json& message) {
   Request request{text_in(message, "command").value_or("")};
   for (const auto& [key, value] : object_in(message, "options").items()) {
     if (value.is_null() || value == false) continue;
-    request.options[with_replaced(key, '_', '-')] =
+    request.options[with_replaced(key.substr(0, key.find_last_not_of('_') + 1), '_', '-')] =
         value == true ? std::vector<std::string>() : values_of(value, key);
   }
-  if (message.contains("operands")) request.operands = values_of(message["operands"], "operands");
   for (const std::string& name :
        message.contains("forms") ? values_of(message["forms"], "forms") : std::vector<std::string>{"json"}) {
-    const auto* const known = std::ranges::find(command::all_forms, name, command::name_of);
-    if (known == command::all_forms.end())
-      throw InputError(fmt::format("unknown form '{}'", name),
-                       "the forms are " + prose_list(texts_of(command::all_forms, command::name_of)));
-    if (std::ranges::count(request.forms, *known) == 0) request.forms.push_back(*known);
+    if (std::ranges::count(request.forms, form_named(name)) == 0) request.forms.push_back(form_named(name));
   }
   return request;
+}
+
+std::vector<std::variant<std::string, const nlohmann::json*>> operands_in(const nlohmann::json& message) {
+  std::vector<std::variant<std::string, const nlohmann::json*>> operands;
+  if (!message.contains("operands")) return operands;
+  if (!message["operands"].is_array()) return {values_of(message["operands"], "operands")[0]};
+  for (const nlohmann::json& operand : message["operands"]) {
+    if (operand.is_object() && operand.contains("model")) {
+      operands.emplace_back(&operand);
+    } else {
+      operands.emplace_back(values_of(nlohmann::json::array({operand}), "operands")[0]);
+    }
+  }
+  return operands;
+}
+
+command::Given changes_in(const nlohmann::json& message) {
+  command::Given changes;
+  for (const auto& [key, value] : object_in(message, "changes").items()) {
+    if (key != "knockout" && key != "force" && key != "rule")
+      throw InputError(fmt::format("unknown change '{}'", key), "the changes are knockout, force and rule");
+    if (std::vector<std::string> values = values_of(value, key); !values.empty()) changes[key] = std::move(values);
+  }
+  return changes;
+}
+
+std::map<Form, double> spare_forms_in(const nlohmann::json& message) {
+  std::map<Form, double> forms;
+  for (const auto& [name, seconds] : object_in(message, "spare").items()) {
+    if (!seconds.is_number()) throw InputError("'spare' gives each form a number of seconds");
+    forms[form_named(name)] = seconds.get<double>();
+  }
+  return forms;
 }
 
 Context context_in(const nlohmann::json& message) {
@@ -101,7 +145,7 @@ Context context_in(const nlohmann::json& message) {
   for (const auto& entry : files.items()) context.files[entry.key()] = *text_in(files, entry.key().c_str());
   const std::string spelling = text_in(message, "spelling").value_or("flag");
   if (spelling == "keyword") {
-    context.spelling = [](std::string_view id) { return "`" + with_replaced(id, '-', '_') + "`"; };
+    context.spelling = keyword_of;
   } else if (spelling != "flag") {
     throw InputError(fmt::format("'spelling' is \"flag\" or \"keyword\", not '{}'", spelling));
   }
@@ -149,6 +193,7 @@ void write_commands(JsonWriter& json) {
       if (option.type == OptionInfo::Type::Count) json.key("range").values(std::array{option.least, option.most});
       json.key("needs").values(option.needs);
       json.key("excludes").values(option.excludes);
+      json.key("names_output_file").value(option.names_output_file);
     });
   });
 }

@@ -53,12 +53,17 @@ Catalogue::Catalogue(const std::vector<Notation>& notations, std::span<const std
 }
 
 void Catalogue::refuse_unknown_names(const microtome::Request& request, const Spelling& spelling) const {
+  const auto unquoted = [&](std::string_view id) {
+    std::string name = spelling(id);
+    std::erase(name, '`');
+    return name;
+  };
   std::vector<std::string> names;
   std::vector<std::string> options;
   for (const Command& command : commands_) {
     if (names.empty() || names.back() != command.name) names.emplace_back(command.name);
     if (command.name != request.command) continue;
-    for (const Option& option : all_options_of(command)) options.push_back(spelling(option.id));
+    for (const Option& option : all_options_of(command)) options.push_back(unquoted(option.id));
   }
   if (options.empty()) {
     const std::string near = did_you_mean(request.command, names);
@@ -67,9 +72,9 @@ void Catalogue::refuse_unknown_names(const microtome::Request& request, const Sp
   }
   sort_unique(options);
   for (const auto& [id, values] : request.options) {
-    if (std::ranges::binary_search(options, spelling(id))) continue;
-    const std::string near = did_you_mean(spelling(id), options);
-    throw InputError(fmt::format("unknown option '{}'", spelling(id)),
+    if (std::ranges::binary_search(options, unquoted(id))) continue;
+    const std::string near = did_you_mean(unquoted(id), options);
+    throw InputError(fmt::format("unknown option '{}'", unquoted(id)),
                      near.empty() ? fmt::format("see 'microtome {} --help'", request.command) : near);
   }
 }

@@ -10,6 +10,11 @@ Spelling spelling_of(const microtome::Context& caller) {
   return caller.spelling ? caller.spelling : flag_of;
 }
 
+bool has_source(const microtome::Context& caller, const std::string& path) {
+  std::error_code missing;
+  return caller.files.contains(path) || (caller.reads_disk && std::filesystem::exists(path, missing));
+}
+
 Source read_source(const microtome::Context& caller, const std::string& path) {
   if (const auto given = caller.files.find(path); given != caller.files.end()) return {path, given->second};
   if (path == "-" ? !caller.reads_standard_input : !caller.reads_disk)
@@ -41,21 +46,22 @@ std::string Context::shell_words(std::initializer_list<std::string_view> ids) co
 Source Context::read(const std::string& path) {
   refuse_to_overwrite(path);
   Source source = read_source(caller(), path);
-  if (common().shard) files_read_[path] = source.verbatim();
+  files_read_.insert_or_assign(path, source);
   return source;
 }
 
 ModelFile Context::open(const std::string& path, const std::optional<std::string>& format) {
+  if (parts_.models != nullptr && parts_.models->contains(path)) return parts_.models->at(path);
   return catalogue().open(read(path), format);
 }
 
 bool Context::has_file(const std::string& path) const {
-  std::error_code missing;
-  return caller().files.contains(path) || (caller().reads_disk && std::filesystem::exists(path, missing));
+  return has_source(caller(), path);
 }
 
 std::map<std::string, std::string> Context::files_read() const {
-  std::map<std::string, std::string> files = files_read_;
+  std::map<std::string, std::string> files;
+  for (const auto& [path, source] : files_read_) files[path] = source.verbatim();
   files[file_.source.name()] = file_.source.verbatim();
   return files;
 }
@@ -101,6 +107,11 @@ Form Context::main_form() const {
 }
 
 bool Context::wants(Form form) const {
+  if (!expects(form)) left_out_.insert(form);
+  return expects(form);
+}
+
+bool Context::expects(Form form) const {
   if (form == main_form() || std::ranges::count(request().forms, form) > 0) return true;
   if (form == Form::Text || form == Form::Json || form == Form::Csv) return caller().out == nullptr;
   return is_given(name_of(form));

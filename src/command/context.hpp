@@ -30,6 +30,8 @@ class Context {
     const microtome::Context& caller;
     Budget& budget;
     Watch& watch;
+    /// Loaded models that open() finds before any file.
+    const std::map<std::string, ModelFile>* models = nullptr;
   };
 
   /// The arguments must outlive the context.
@@ -52,7 +54,7 @@ class Context {
   /// Those of these options that were given, as they follow a shell command.
   std::string shell_words(std::initializer_list<std::string_view> ids) const;
 
-  /// Reads a further input file, and keeps its text for a shard.
+  /// Reads a further input file, and keeps it for files_read().
   Source read(const std::string& path);
   /// The same for a further model.
   ModelFile open(const std::string& path, const std::optional<std::string>& format = std::nullopt);
@@ -69,6 +71,10 @@ class Context {
   Form main_form() const;
   /// Whether this form may be asked of the result, so that the command has to gather what it needs.
   bool wants(Form form) const;
+  /// The same for a command that only fits its defaults to the form, and can give the form in any case.
+  bool expects(Form form) const;
+  /// Whether wants() has said no to this form, so that the result may lack what the form needs.
+  bool has_left_out(Form form) const { return left_out_.contains(form); }
   bool wants_graph() const { return wants(Form::Html) || wants(Form::Dot) || wants(Form::Svg); }
   /// Whether the result is written once, in one form, so that a list need not be kept.
   bool is_written_once() const;
@@ -95,12 +101,14 @@ class Context {
   Warnings warnings_;
   std::size_t warnings_told_ = 0;
   std::set<std::string, std::less<>> unused_;
-  std::map<std::string, std::string> files_read_;
+  std::map<std::string, Source> files_read_;
+  mutable std::set<Form> left_out_;
   /// The path of each output, by the id of its option.
   std::map<std::string, std::string> outputs_;
 };
 
 Spelling spelling_of(const microtome::Context& caller);
+bool has_source(const microtome::Context& caller, const std::string& path);
 /// Reads a file from where the caller says that files come from.
 Source read_source(const microtome::Context& caller, const std::string& path);
 

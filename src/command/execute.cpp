@@ -45,11 +45,17 @@ void take_turns(std::function<void(Arguments...)>& callback, std::mutex& mutex) 
 class Execution {
  public:
   Execution(const Catalogue& catalogue, const microtome::Request& request, const CommonOptions& common,
-            const microtome::Context& caller, const std::string& path, Rendered* rendered)
+            const microtome::Context& caller, const std::string& path, Exchange* exchange)
       : budget_(limits_of(common, caller)),
-        parts_{catalogue, request, common, caller, budget_, watch_},
+        parts_{catalogue,
+               request,
+               common,
+               caller,
+               budget_,
+               watch_,
+               exchange != nullptr ? &exchange->models : nullptr},
         model_name_(std::filesystem::path(path).filename()),
-        rendered_(rendered) {}
+        exchange_(exchange) {}
 
   Result run(const ModelFile* loaded, const std::string& path) {
     const auto watch = [&] { look_for_overrun(); };
@@ -72,6 +78,7 @@ class Execution {
       if (budget_.is_interrupted()) throw Interrupted();
       throw;
     }
+    if (opened && loaded != nullptr) opened->changes = loaded->changes;
     Context context(parts_, opened ? *opened : *loaded);
     const Command& command = parts_.catalogue.command_for(parts_.request, context.file());
     result_ = run_command(command, context);
@@ -81,7 +88,11 @@ class Execution {
       const auto side_file = parts_.request.options.find(name_of(form));
       if (side_file != parts_.request.options.end()) write_to_file(side_file->second[0], form, context);
     }
-    if (rendered_ != nullptr) render_forms(context);
+    if (exchange_ != nullptr) {
+      render_forms(context);
+      render_spare_forms(command, context);
+      exchange_->files_read = context.files_read();
+    }
     bool text_tells_limit = false;
     if (common.output && *common.output != "-" && !command.writes_model) {
       write_to_file(*common.output, context.main_form(), context);
@@ -120,8 +131,25 @@ class Execution {
       if (const std::string failure = write(form, text, false); !failure.empty()) {
         context.tell("warning", {.message = fmt::format("the form '{}' is left out: {}", name_of(form), failure)});
       } else {
-        (*rendered_)[form] = std::move(text).str();
+        exchange_->rendered[form] = std::move(text).str();
       }
+    }
+  }
+
+  /// A spare form that is missing or unfinished takes nothing from the answer, so it draws no warning.
+  void render_spare_forms(const Command& command, const Context& context) {
+    const double seconds = budget_.elapsed();
+    const std::string limit = result_.limit;
+    for (const auto& [form, least_seconds] : exchange_->spare_forms) {
+      const bool is_offered =
+          form == Form::Text || form == Form::Json || std::ranges::count(command.offers, name_of(form)) > 0;
+      if (!is_offered || context.has_left_out(form) || exchange_->rendered.contains(form) ||
+          (seconds < least_seconds && limit.empty()))
+        continue;
+      std::ostringstream text;
+      if (write(form, text, false).empty() && result_.limit == limit)
+        exchange_->rendered[form] = std::move(text).str();
+      result_.limit = limit;
     }
   }
 
@@ -185,7 +213,7 @@ class Execution {
   Watch watch_;
   Context::Parts parts_;
   std::string model_name_;
-  Rendered* rendered_;
+  Exchange* exchange_;
   std::mutex caller_stream_;
   bool has_written_stub_ = false;
   std::atomic<bool> is_reporting_ = false;
@@ -196,20 +224,25 @@ class Execution {
 }  // namespace
 
 Result execute(const Catalogue& catalogue, const std::variant<const ModelFile*, std::string>& model,
-               const microtome::Request& sent, microtome::Context caller, Rendered* rendered) {
+               const microtome::Request& sent, microtome::Context caller, Exchange* exchange) {
+  const ModelFile* const loaded =
+      std::holds_alternative<std::string>(model) ? nullptr : std::get<const ModelFile*>(model);
   catalogue.refuse_unknown_names(sent, spelling_of(caller));
-  const microtome::Request request = catalogue.without_empty_lists(sent);
+  microtome::Request request = catalogue.without_empty_lists(sent);
+  // To `compare` these options are a treatment of one run, so it applies a model's own changes by itself.
+  if (loaded != nullptr && request.command != "compare") {
+    for (const auto& [id, values] : loaded->changes)
+      request.options[id].insert(request.options[id].begin(), values.begin(), values.end());
+  }
   std::mutex callbacks;
   take_turns(caller.on_progress, callbacks);
   take_turns(caller.on_message, callbacks);
   take_turns(caller.on_overrun, callbacks);
   CommonOptions common;
   assign(options_of(common), request.options);
-  const ModelFile* const loaded =
-      std::holds_alternative<std::string>(model) ? nullptr : std::get<const ModelFile*>(model);
   const std::string& path = loaded != nullptr ? loaded->source.name() : std::get<std::string>(model);
   if (loaded != nullptr) caller.files.insert(loaded->given_files.begin(), loaded->given_files.end());
-  return Execution(catalogue, request, common, caller, path, rendered).run(loaded, path);
+  return Execution(catalogue, request, common, caller, path, exchange).run(loaded, path);
 }
 
 ModelFile load(const Catalogue& catalogue, Source source, const std::optional<std::string>& format,
@@ -218,8 +251,23 @@ ModelFile load(const Catalogue& catalogue, Source source, const std::optional<st
   file.given_files = caller.files;
   file.given_files.erase(file.source.name());
   const Budget budget(limits_of({}, caller));
-  if (file.format->read != nullptr)
-    with_deep_stack([&] { file.kept = file.format->read(file.source, file.kept_warnings, budget); });
+  const FileReader read_and_keep = [&](const std::string& path) -> std::optional<Source> {
+    if (!has_source(caller, path)) return std::nullopt;
+    Source companion = read_source(caller, path);
+    if (path != file.source.name()) file.given_files[path] = companion.verbatim();
+    return companion;
+  };
+  with_deep_stack([&] {
+    const Format& own = *file.format;
+    if (own.read_companions != nullptr) own.read_companions(file.source, read_and_keep);
+    if (own.read == nullptr) return;
+    // If requests read the file with its companions, then reading it alone serves only to find its errors early.
+    Warnings warnings;
+    std::any model = own.read(file.source, warnings, budget);
+    if (own.read_for_request != nullptr) return;
+    file.kept = std::make_shared<const std::any>(std::move(model));
+    file.kept_warnings = std::move(warnings);
+  });
   return file;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <string_view>
 
+#include "command/options.hpp"
 #include "support/budget.hpp"
 #include "support/source.hpp"
 
@@ -23,11 +24,14 @@ struct Format {
   std::string_view other_names;
   /// Other formats whose files people give these extensions.
   std::string_view dialects;
-  /// Reads a file. Null if that depends on the options of a request. The result is empty if a request cannot share
-  /// it with others.
+  /// Reads a file. Null if requests cannot share the result, since it depends on their options.
   std::any (*read)(const Source&, Warnings&, const Budget&) = nullptr;
   /// If this is set, a request reads the file with it, since further files belong to the model.
   std::any (*read_for_request)(const ModelFile&, Context&) = nullptr;
+  /// Reads the further files that belong to the model, so that a loaded model can keep them.
+  void (*read_companions)(const Source&, const FileReader&) = nullptr;
+  /// If the format has rules, this replaces one of them in what its reader gave.
+  void (*replace_rule)(std::any& model, const Source& rule, Warnings&, const Budget&) = nullptr;
 };
 
 /// Makes a reader of any signature fit Format::read.
@@ -48,10 +52,15 @@ struct ModelFile {
   const Format* format = nullptr;
   /// Whether neither the user nor the file's extension vouches for the format.
   bool is_guessed = false;
-  std::any kept;
+  std::shared_ptr<const std::any> kept;
   Warnings kept_warnings;
-  /// The other files that were given with a loaded model, such as the network of a suite.
+  /// The other files that belong to a loaded model or were given with it, such as the network of a suite.
   std::map<std::string, std::string> given_files;
+  /// Values of the options "knockout", "force" and "rule" that are a part of this model, as they are of a mutant.
+  Given changes;
+
+  /// The file's name, and any changes.
+  std::string title() const;
 
   /// A copy of the model for one request to change. Throws InputError unless the file is of this kind.
   template <class Model>

@@ -155,7 +155,8 @@ OptionInfo describe(const Option& option) {
                   .least = option.rules.least,
                   .most = option.rules.most,
                   .needs = option.rules.needs,
-                  .excludes = option.rules.excludes};
+                  .excludes = option.rules.excludes,
+                  .names_output_file = option.rules.names_output_file};
   std::visit(Description{info}, option.field);
   if (info.default_value) info.help += fmt::format(" (default {})", *info.default_value);
   return info;

@@ -112,7 +112,8 @@ std::string write_result(const Result& result, Form form, const Destination& to,
     return {};
   }
   if (form == Form::Text) return write_as_text(result, to, with_warnings);
-  if (form == Form::Json) return write_as_json(result, to, false);
+  // JSON is for programs, which get the same from every front end.
+  if (form == Form::Json) return write_as_json(result, {to.stream, to.budget}, false);
   std::string cut;
   if (form == Form::Html) {
     write_page(to.stream, [&] { cut = write_as_json(result, to, true); });

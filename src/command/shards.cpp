@@ -39,7 +39,7 @@ struct ShardReport final : Report {
   std::string_view view() const override { return "shard"; }
   bool is_document(Form form) const override { return form == Form::Text || form == Form::Json; }
   void write_text(Terminal& out) const override { write_shard(out.stream(), shard); }
-  void write_json(JsonWriter& /*json*/) const override { throw InputError("a shard has no page"); }
+  void write_json(JsonWriter& /*json*/) const override { throw MissingForm("a shard has no page"); }
 };
 
 struct MergeRequest {
@@ -57,7 +57,7 @@ Shard read_whole_job(const MergeRequest& request, Context& context) {
   for (const std::string& path : request.more) {
     context.budget().check();
     paths.push_back(path);
-    shards.push_back(read_shard(context.read(path)));
+    shards.push_back(read_shard(context.open(path, "shard").source));
   }
   return merge_shards(paths, std::move(shards));
 }

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "output/junit.hpp"
+#include "support/csv.hpp"
 #include "support/text.hpp"
 
 namespace microtome {
@@ -61,6 +62,16 @@ void CheckReport::write_results(JsonWriter& json, bool for_page) const {
     if (!result->states.empty()) json.key("states").value(result->states);
     write_evidence(json, index++, for_page);
   });
+}
+
+void CheckReport::write_csv(const Destination& to) const {
+  to.stream << "name,verdict,line,engine,reason\n";
+  for (const engine::PropertyResult* result : verdicts()) {
+    write_csv_row(to.stream, std::array{csv_text(result->name), std::string(name_of(result->verdict)),
+                                        result->line > 0 ? std::to_string(result->line) : "",
+                                        std::string(result->engine ? name_of(*result->engine) : ""),
+                                        csv_text(spelled(result->limit))});
+  }
 }
 
 void CheckReport::write_junit(const Destination& to) const {

@@ -32,6 +32,7 @@ class CheckReport : public Report {
   void write_text(Terminal& out) const final;
   void write_json(JsonWriter& json) const final { write_results(json, false); }
   void write_page_json(JsonWriter& json) const final { write_results(json, true); }
+  void write_csv(const Destination& to) const final;
   void write_junit(const Destination& to) const final;
 
  protected:

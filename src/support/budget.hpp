@@ -48,6 +48,8 @@ class Budget {
   void reserve(std::uint64_t bytes) const;
   /// Throws LimitReached only when a limit is so far behind that the work cannot be polling it.
   void check_overrun() const;
+  /// In seconds.
+  double elapsed() const;
   /// Whether the caller has asked to stop.
   bool is_interrupted() const { return limits_.interrupt != nullptr && limits_.interrupt->load(); }
 
@@ -61,7 +63,6 @@ class Budget {
  private:
   using Clock = std::chrono::steady_clock;
 
-  double elapsed() const;
   [[noreturn]] void fail_for_time() const;
   [[noreturn]] void fail_for_memory() const;
 

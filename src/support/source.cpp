@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <system_error>
 #include <utility>
@@ -91,6 +92,11 @@ Source Source::read(const std::string& path) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), &std::fclose);
   if (!file) throw InputError(fmt::format("cannot open '{}': {}", path, std::generic_category().message(errno)));
   return {path, read_all(file.get(), path)};
+}
+
+std::optional<Source> read_if_on_disk(const std::string& path) {
+  std::error_code unknown;
+  return std::filesystem::is_regular_file(path, unknown) ? std::optional(Source::read(path)) : std::nullopt;
 }
 
 std::size_t Source::line_of(std::size_t offset) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -55,6 +56,10 @@ class Source {
   };
   std::shared_ptr<const Content> content_;
 };
+
+/// Gives a further file that a model names, or nothing if there is none at that path.
+using FileReader = std::function<std::optional<Source>(const std::string& path)>;
+std::optional<Source> read_if_on_disk(const std::string& path);
 
 /// Where something was written, kept for messages that come after reading. Empty for what code made.
 struct Place {

@@ -105,6 +105,44 @@ TEST_F(Worker, KeepsTheFilesOfALoadedSuite) {
   EXPECT_EQ(replies.at(1)["status"], "done");
 }
 
+TEST_F(Worker, ALoadedModelKeepsItsFilesAsTheyWere) {
+  write("main.csp", "include \"part.csp\"\nassert P :[deadlock free]\n");
+  write("part.csp", "channel a\nP = a -> P\n");
+  const nlohmann::json loaded = replies_to(R"({"load": "main.csp"})").at(0);
+  EXPECT_EQ(loaded["files"]["part.csp"], sandbox_.read("part.csp"));
+  write("part.csp", "P = STOP\n");
+  const nlohmann::json again{{"load", "main.csp"}, {"files", loaded["files"]}};
+  EXPECT_EQ(replies_to(again.dump() + "\n" + R"({"command": "check", "model": "main.csp"})").at(1)["status"],
+            "done");
+}
+
+TEST_F(Worker, ChangesMakeAMutantThatCanBeAnOperand) {
+  const auto replies = replies_to(R"({"load": "examples/apoptosis.rxs", "as": "m"}
+{"command": "check", "model": "m", "changes": {"knockout": ["p53"]}}
+{"command": "compare", "model": "m", "operands": [{"model": "m", "changes": {"knockout": ["p53"]}}]}
+{"command": "compare", "model": "m", "operands": [{"model": "m"}]}
+{"command": "check", "model": "m", "changes": {"init": ["p53"]}})");
+  ASSERT_EQ(replies.size(), 5U);
+  EXPECT_EQ(replies[1]["json"], json("check examples/apoptosis.rxs --knockout p53"));
+  EXPECT_EQ(replies[2]["json"]["same"], false);
+  EXPECT_EQ(replies[3]["json"]["same"], true);
+  EXPECT_EQ(replies[4]["status"], "error");
+}
+
+TEST_F(Worker, GivesASpareFormOnlyIfTheResultHasItAndTheWorkWasSlow) {
+  const auto replies = replies_to(
+      R"({"command": "run", "file": "examples/lac-operon.rxs", "spare": {"csv": 0, "text": 1000, "junit": 0}})");
+  EXPECT_EQ(replies.at(0)["csv"], microtome("run examples/lac-operon.rxs --csv").out);
+  EXPECT_FALSE(replies[0].contains("text") || replies[0].contains("junit"));
+}
+
+TEST_F(Worker, ExitsInTheMiddleOfItsWorkOnceNobodyReads) {
+  write("counter.bnet", counter_network(60));
+  const Outcome outcome = sandbox_.shell("timeout 60 microtome worker | true; exit ${PIPESTATUS[0]}",
+                                         R"({"command": "states", "file": "counter.bnet"})");
+  EXPECT_EQ(outcome.exit, 141);
+}
+
 TEST_F(Worker, AMessageThatIsCancelledWhileItWaitsIsNotBegun) {
   write("counter.bnet", counter_network(60));
   const auto replies = replies_to(R"({"id": 1, "command": "states", "file": "counter.bnet"}

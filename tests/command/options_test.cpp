@@ -32,12 +32,14 @@ using Texts = std::vector<std::string>;
 
 /// The command lines to add an option to, for a title that starts so.
 const std::map<std::string, Texts> starts_by_title{
+    {"`info`, for a reaction", {"info m.rxs", "info m.bnet"}},
+    {"`info`, for a stochastic", {"info m.crn"}},
     {"`run`, for a reaction", {"run m.rxs --steps 3", "run m.rxs"}},
     {"`run`, for a stochastic", {"run m.crn --time 0.1", "run m.crn"}},
     {"`run`, for a CSP-OZ", {"run m.cspoz --class Two", "run m.cspoz"}},
     {"`slice`, for", {"slice m.rxs --mark c", "slice m.rxs --forward a", "slice m.rxs"}},
     {"`why`, for", {"why m.rxs c", "why m.rxs '!y'", "why m.rxs"}},
-    {"`step`", {"step m.rxs"}},
+    {"`step`", {"step m.rxs", "step m.rxs --do next"}},
     {"`lint`, for", {"lint many.rxs", "lint m.rxs"}},
     {"`check`, for a reaction",
      {"check m.rxs", "check m.rxs --property 'G F c'", "check chain.bnet --property 'AG !x60'"}},
@@ -172,6 +174,7 @@ const std::map<std::string, Texts> values_by_flag{
     {"--to", {"rxs"}},
     {"--do", {"next"}},
     {"--set", {"a=1"}},
+    {"--rule", {"'c = a'"}},
     {"--update", {"sync", "mp", "async"}},
     {"--config", {"list.txt"}},
     {"--readouts", {"b"}},

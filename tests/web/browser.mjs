@@ -20,16 +20,20 @@ function findChromium() {
   return found;
 }
 
+export function launchBrowser() {
+  return chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+  });
+}
+
 /**
  * Runs `microtome ...args --html` in a folder that holds `files`, and hands the open page to `use`.
  * Fails if the page logs an error or asks for anything but its own file.
  */
 export async function withReport(args, use, files = {}) {
   const folder = mkdtempSync(join(tmpdir(), "microtome-page-"));
-  const browser = await chromium.launch({
-    executablePath: findChromium(),
-    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
-  });
+  const browser = await launchBrowser();
   try {
     for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
     const report = join(folder, "report.html");

@@ -61,7 +61,7 @@ Command async_check_command() {
           .is_selected = is_asynchronous,
           .summary = "Decide properties over all orders of update",
           .example = "examples/stress-response.bnet --async --init damage --property 'EF p53'",
-          .offers = {"html", "junit"},
+          .offers = {"csv", "html", "junit"},
           .new_request = command::requests(check_options, check_properties)};
 }
 

@@ -6,10 +6,15 @@
 namespace microtome::boolean {
 namespace {
 
-/// X.bnd has X.cfg beside it, and the request may name further configurations.
+/// X.bnd has X.cfg beside it.
+std::string own_configuration_of(const Source& model) {
+  return std::filesystem::path(model.name()).replace_extension(".cfg");
+}
+
+/// The request may name further configurations.
 std::any read_with_configurations(const command::ModelFile& file, Context& context) {
   std::vector<Source> configurations;
-  const std::string own = std::filesystem::path(file.source.name()).replace_extension(".cfg");
+  const std::string own = own_configuration_of(file.source);
   if (own != file.source.name() && context.has_file(own)) configurations.push_back(context.read(own));
   if (context.is_given("config")) {
     for (const std::string& path : context.request().options.at("config"))
@@ -24,39 +29,47 @@ command::Notation notation() {
   using command::read_with;
   // A network can be lowered to a reaction system, and so has all the commands of one.
   constexpr std::string_view kind = rs::model_kind;
-  return {{
-              {.name = "bnet",
-               .kind = kind,
-               .extensions = ".bnet .bn",
-               .other_names = "boolnet",
-               .dialects = "booleannet rules",
-               .read = read_with<read_bnet>},
-              {.name = "aeon", .kind = kind, .extensions = ".aeon", .read = read_with<read_aeon>},
-              {.name = "booleannet",
-               .kind = kind,
-               .extensions = ".booleannet",
-               .dialects = "bnet rules",
-               .read = read_with<read_booleannet>},
-              {.name = "rules",
-               .kind = kind,
-               .extensions = ".rules",
-               .dialects = "bnet booleannet rxs brsim",
-               .read = read_with<read_rules>},
-              {.name = "boolsim", .kind = kind, .read = read_with<read_boolsim>},
-              {.name = "cnet", .kind = kind, .extensions = ".cnet", .read = read_with<read_cnet>},
-              {.name = "ginml",
-               .kind = kind,
-               .extensions = ".ginml .zginml",
-               .other_names = "ginsim zginml",
-               .read = read_with<read_ginml>},
-              {.name = "maboss",
-               .kind = kind,
-               .extensions = ".bnd",
-               .other_names = "bnd",
-               .read = read_with<read_maboss>,
-               .read_for_request = read_with_configurations},
-              {.name = "sbml-qual", .kind = kind, .extensions = ".sbml .xml", .read = read_with<read_sbml_qual>},
-          },
+  std::vector<command::Format> formats{
+      {.name = "bnet",
+       .kind = kind,
+       .extensions = ".bnet .bn",
+       .other_names = "boolnet",
+       .dialects = "booleannet rules",
+       .read = read_with<read_bnet>},
+      {.name = "aeon", .kind = kind, .extensions = ".aeon", .read = read_with<read_aeon>},
+      {.name = "booleannet",
+       .kind = kind,
+       .extensions = ".booleannet",
+       .dialects = "bnet rules",
+       .read = read_with<read_booleannet>},
+      {.name = "rules",
+       .kind = kind,
+       .extensions = ".rules",
+       .dialects = "bnet booleannet rxs brsim",
+       .read = read_with<read_rules>},
+      {.name = "boolsim", .kind = kind, .read = read_with<read_boolsim>},
+      {.name = "cnet", .kind = kind, .extensions = ".cnet", .read = read_with<read_cnet>},
+      {.name = "ginml",
+       .kind = kind,
+       .extensions = ".ginml .zginml",
+       .other_names = "ginsim zginml",
+       .read = read_with<read_ginml>},
+      {.name = "maboss",
+       .kind = kind,
+       .extensions = ".bnd",
+       .other_names = "bnd",
+       .read = read_with<read_maboss>,
+       .read_for_request = read_with_configurations,
+       .read_companions = [](const Source& source,
+                             const FileReader& read) { read(own_configuration_of(source)); }},
+      {.name = "sbml-qual", .kind = kind, .extensions = ".sbml .xml", .read = read_with<read_sbml_qual>},
+  };
+  for (command::Format& format : formats) {
+    format.replace_rule = [](std::any& model, const Source& rule, Warnings& warnings, const Budget& budget) {
+      replace_rule(std::any_cast<rs::Model&>(model), rule, warnings, budget);
+    };
+  }
+  return {std::move(formats),
           {async_check_command(), async_states_command(), permissive_check_command(), attractors_command(),
            run_command(), why_command(), phenotypes_command(), screen_command(), intervene_command(),
            graph_command()}};

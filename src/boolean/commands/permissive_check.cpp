@@ -209,7 +209,7 @@ Command permissive_check_command() {
               },
           .summary = "Decide what can be reached under most permissive update",
           .example = "examples/stress-response.bnet --update mp --init damage --property 'EF (p53 & Mdm2)'",
-          .offers = {"html", "junit"},
+          .offers = {"csv", "html", "junit"},
           .new_request = command::requests(permissive_options, check_reachability)};
 }
 

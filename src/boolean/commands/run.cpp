@@ -39,7 +39,7 @@ OptionTable course_options(CourseRequest& request) {
 std::vector<double> times_of(const CourseRequest& request, const Kinetics* kinetics, const Context& context) {
   constexpr double most_ticks = 1000;
   const double end = request.time.value_or(kinetics != nullptr ? kinetics->max_time : 100);
-  std::size_t points = context.wants(Form::Html) ? 101 : 11;
+  std::size_t points = context.expects(Form::Html) ? 101 : 11;
   if (kinetics != nullptr && !request.time)
     points = 1 + static_cast<std::size_t>(std::min(std::round(end / kinetics->time_tick), most_ticks));
   return even_times(end, request.points.value_or(points));

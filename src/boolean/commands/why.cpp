@@ -118,7 +118,7 @@ Command why_command() {
           .selector = "long-run",
           .summary = "Find the loops that keep a node on or off under every update order",
           .example = "examples/cell-fate.bnd Survival --long-run",
-          .offers = {"html", "dot", "svg"},
+          .offers = {"csv", "html", "dot", "svg"},
           .new_request = command::requests(why_options, explain)};
 }
 

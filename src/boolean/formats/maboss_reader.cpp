@@ -186,8 +186,10 @@ class MabossReader {
       if (attributes.contains(name)) return value_of(attributes, name);
       return has_logic ? choice(value_of(attributes, "logic"), number(if_true), number(1 - if_true)) : number(0);
     };
-    const auto& [up, down, place] =
-        kinetics_.rates.emplace_back(Kinetics::Rates{rate("rate_up", 1), rate("rate_down", 0), place_});
+    const Expression up = rate("rate_up", 1);
+    const Expression down = rate("rate_down", 0);
+    const Place place = place_;
+    kinetics_.rates.push_back({up, down, place});
     if (can_be_negative(up) || can_be_negative(down))
       place_.fail("a rate of this node can be below 0", "a rate is a number from 0 up");
     warn_of_unused(attributes);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "rs/model/idle_names.hpp"
+#include "rs/model/notation.hpp"
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
@@ -27,6 +28,7 @@ NetworkBuilder::NetworkBuilder(const Source& source, Warnings& warnings, const B
     : source_(source), warnings_(warnings), budget_(budget), model_{.source = source} {}
 
 rs::EntityId NetworkBuilder::node(std::string_view name, Span span) {
+  if (closed_ != nullptr) return rs::entity_named(*closed_, name, {source_, span});
   const auto known = model_.entities.find(name);
   return known ? *known : model_.entity(name, {source_, span});
 }

@@ -12,6 +12,9 @@ class NetworkBuilder {
  public:
   NetworkBuilder(const Source& source, Warnings& warnings, const Budget& budget);
 
+  /// From now on, node() gives the nodes of this model, and fails on any other name.
+  void use_nodes_of(const rs::Model& model) { closed_ = &model; }
+
   rs::Model& model() { return model_; }
   rs::BooleanNetwork& network() { return network_; }
   rs::RuleGraph& graph() { return graph_; }
@@ -39,6 +42,7 @@ class NetworkBuilder {
   Warnings& warnings_;
   const Budget& budget_;
   rs::Model model_;
+  const rs::Model* closed_ = nullptr;
   rs::BooleanNetwork network_;
   rs::RuleGraph graph_;
 };

@@ -9,6 +9,8 @@
 #include "boolean/formats/readers.hpp"
 #include "boolean/formats/rule_reader.hpp"
 #include "boolean/formats/rule_table.hpp"
+#include "boolean/model/kinetics.hpp"
+#include "rs/model/levels.hpp"
 #include "support/text.hpp"
 
 namespace microtome::boolean {
@@ -117,6 +119,34 @@ rs::Model read_rules(const Source& source, Warnings& warnings, const Budget& bud
     if (!in.accept(";")) in.expect_line_end();
   }
   return builder.finish();
+}
+
+void replace_rule(rs::Model& model, const Source& rule, Warnings& warnings, const Budget& budget) {
+  NetworkBuilder builder(rule, warnings, budget);
+  builder.use_nodes_of(model);
+  Scanner in(rule);
+  const rs::EntityId target = read_node(in, builder);
+  const Place place = in.place_from(0);
+  if (rs::level_of_node(model, target))
+    place.fail("the rules of a species with several levels cannot be replaced", "change them in the file");
+  if (!in.accept(",")) skip_to_rule(in);
+  const std::size_t start = in.offset();
+  const rs::RuleGraph::Ref root = read_rule_expression(in, builder, RuleDialect::BoolNet);
+  in.expect_end("give one rule at a time");
+
+  rs::BooleanNetwork& network = *model.network;
+  if (std::erase(network.inputs, target) > 0) network.written_order.push_back(target);
+  network.rules[target] = {.text = std::string(trim(rule.text().substr(start))),
+                           .place = place,
+                           .graph = std::make_shared<const rs::RuleGraph>(std::move(builder.graph())),
+                           .root = root,
+                           .is_replaced = true};
+  if (const Kinetics* own = kinetics_of(model)) {
+    Kinetics kinetics = *own;
+    kinetics.rates[target].follows_rule = true;
+    network.kinetics = std::make_shared<const Kinetics>(std::move(kinetics));
+    warnings.push_back(place.diagnose("this node loses its rates, and follows its new rule at the rate 1"));
+  }
 }
 
 rs::Model read_boolsim(const Source& source, Warnings& warnings, const Budget& budget) {

@@ -20,4 +20,7 @@ rs::Model read_configured_maboss(const Source& source, std::span<const Source> c
 rs::Model read_maboss(const Source& source, Warnings& warnings, const Budget& budget);
 rs::Model read_sbml_qual(const Source& source, Warnings& warnings, const Budget& budget);
 
+/// Puts a rule such as "A = B & !C" in the place of the model's own. All of its names must be the model's.
+void replace_rule(rs::Model& model, const Source& rule, Warnings& warnings, const Budget& budget);
+
 }  // namespace microtome::boolean

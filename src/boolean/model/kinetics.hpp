@@ -22,6 +22,8 @@ struct Kinetics {
     Expression up;
     Expression down;
     Place place;
+    /// Whether a replaced rule has taken the place of both.
+    bool follows_rule = false;
   };
   /// By node.
   std::vector<Rates> rates;

@@ -88,7 +88,7 @@ void Simulator::tabulate(Node node) {
 
 Simulator::RateId Simulator::evaluated_rate(Node node) {
   const bool is_on = now_.state[node] == Value::On;
-  if (kinetics_ == nullptr || node >= kinetics_->rates.size())
+  if (kinetics_ == nullptr || node >= kinetics_->rates.size() || kinetics_->rates[node].follows_rule)
     return network_->functions.evaluate(network_->wild_type[node], now_.state) == is_on ? 0 : id_of(1);
   for (const Node regulator : tables_[node].regulators)
     numbers_[regulator] = now_.state[regulator] == Value::On ? 1 : 0;

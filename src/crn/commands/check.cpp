@@ -101,7 +101,7 @@ Command check_command() {
           .kind = network_kind,
           .summary = "Decide properties over all runs",
           .example = "examples/crn/hailstone.crn --init X1=8 --property 'FG(Y == 4)'",
-          .offers = {"html", "junit"},
+          .offers = {"csv", "html", "junit"},
           .new_request = command::requests(check_options, check_network)};
 }
 

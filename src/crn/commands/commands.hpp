@@ -14,6 +14,7 @@ inline constexpr std::string_view suite_kind = "a test suite";
 
 command::Notation notation();
 
+Command info_command();
 Command run_command();
 Command check_command();
 Command states_command();

@@ -36,7 +36,7 @@ OptionTable run_options(RunRequest& request) {
 
 Result run_network(const RunRequest& request, Context& context) {
   const Network network = load_network(request.init, request.kinetics, context);
-  const std::uint64_t points = request.points.value_or(context.wants(Form::Html) ? 201 : 11);
+  const std::uint64_t points = request.points.value_or(context.expects(Form::Html) ? 201 : 11);
   const auto report = std::make_shared<EnsembleReport>();
   const Ensemble& ensemble = report->ensemble = run_ensemble(network,
                                                              {.times = even_times(request.time, points),

@@ -37,6 +37,14 @@ std::vector<Span> statements_of(const Source& source) {
   return statements;
 }
 
+NamedFile read_path(Scanner& in) {
+  const std::size_t start = in.offset();
+  if (in.at_end()) in.fail_expected("the name of a file");
+  auto name = in.quoted();
+  if (!name) name = in.take(in.rest().find_first_of(" \t\n"));
+  return {std::filesystem::path(in.source().name()).parent_path() / *name, in.place_from(start)};
+}
+
 std::vector<double> read_time_list(Scanner& in) {
   std::vector<double> times;
   do {
@@ -103,9 +111,9 @@ class SuiteReader {
     if (keyword == "inputs") suite_.inputs = read_species_list(model_.replacement.has_value());
     if (keyword == "outputs") outputs_ = read_species_list(false);
     if (keyword == "swap") read_swap();
-    if (keyword == "partition") file_.partition = read_path();
-    if (keyword == "cases") file_.cases = read_path();
-    if (keyword == "mutants") file_.mutants = read_path();
+    if (keyword == "partition") file_.partition = read_path(in_);
+    if (keyword == "cases") file_.cases = read_path(in_);
+    if (keyword == "mutants") file_.mutants = read_path(in_);
     if (keyword == "time") suite_.times = read_time_list(in_);
     if (keyword == "runs") suite_.runs = read_positive("a number of runs", most_runs);
     if (keyword == "trials") suite_.trials = read_positive("a number of trials", most_trials);
@@ -114,16 +122,8 @@ class SuiteReader {
     if (keyword == "test") read_named_test();
   }
 
-  NamedFile read_path() {
-    const std::size_t start = in_.offset();
-    if (in_.at_end()) in_.fail_expected("the name of a file");
-    auto name = in_.quoted();
-    if (!name) name = in_.take(in_.rest().find_first_of(" \t\n"));
-    return {std::filesystem::path(source_.name()).parent_path() / *name, in_.place_from(start)};
-  }
-
   void read_model() {
-    const NamedFile named = read_path();
+    const NamedFile named = read_path(in_);
     if (!model_.replacement) suite_.network = model_.load(named);
   }
 
@@ -225,6 +225,15 @@ class SuiteReader {
 
 SuiteFile read_suite(const Source& source, ModelChoice model, Warnings& warnings) {
   return SuiteReader(source, std::move(model), warnings).read();
+}
+
+void read_files_of_suite(const Source& source, const FileReader& read) {
+  for (const Span statement : statements_of(source)) {
+    Scanner in(source, statement, suite_syntax);
+    const std::string_view keyword = in.word();
+    if (keyword == "model" || keyword == "partition" || keyword == "cases" || keyword == "mutants")
+      read(read_path(in).path);
+  }
 }
 
 std::vector<double> read_times(const Source& source) {

@@ -31,6 +31,8 @@ struct ModelChoice {
 
 /// Reads a .tests file.
 SuiteFile read_suite(const Source& source, ModelChoice model, Warnings& warnings);
+/// Reads the files that a suite names, and nothing else of it.
+void read_files_of_suite(const Source& source, const FileReader& read);
 
 /// Reads "2, 4, 100", and gives the times in rising order.
 std::vector<double> read_times(const Source& source);

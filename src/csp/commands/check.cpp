@@ -85,7 +85,7 @@ Command check_command() {
           .kind = script_kind,
           .summary = "Decide properties over all runs",
           .example = "examples/csp/philosophers.csp",
-          .offers = {"html", "junit"},
+          .offers = {"csv", "html", "junit"},
           .new_request = command::requests(check_options, on_script<CheckRequest, check_script>)};
 }
 

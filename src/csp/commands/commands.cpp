@@ -6,11 +6,15 @@ namespace microtome::csp {
 
 command::Notation notation() {
   // A request adds its own expressions to the script, so each reads the script anew.
-  const auto only_check = [](const Source& source, Warnings& warnings, const Budget& /*budget*/) {
-    read_cspm(source, warnings);
-    return std::any();
+  const auto read_includes = [](const Source& source, const FileReader& read) {
+    Warnings left_to_requests;
+    read_cspm(source, left_to_requests, read);
   };
-  return {{{.name = "csp", .kind = script_kind, .extensions = ".csp", .dialects = "cspoz", .read = only_check}},
+  return {{{.name = "csp",
+            .kind = script_kind,
+            .extensions = ".csp",
+            .dialects = "cspoz",
+            .read_companions = read_includes}},
           {check_command(), states_command(), compare_command(), test_command()}};
 }
 

@@ -114,7 +114,7 @@ Assertion read_assertion(CspmParser& in) {
 
 class ScriptReader {
  public:
-  explicit ScriptReader(Script& script) : script_(script) {}
+  ScriptReader(Script& script, const FileReader& read_included) : script_(script), read_included_(read_included) {}
 
   void read(const Source& source) {
     std::error_code unknown;
@@ -185,14 +185,15 @@ class ScriptReader {
     if (in.peek().kind != CspmToken::Kind::Text) in.fail_expected("a file name in double quotes");
     const std::string_view quoted = in.peek().text;
     const auto path = std::filesystem::path(source.name()).parent_path() / quoted.substr(1, quoted.size() - 2);
-    std::error_code unknown;
-    if (!std::filesystem::is_regular_file(path, unknown))
-      in.fail(fmt::format("there is no file '{}'", path.string()));
+    const std::optional<Source> included = read_included_(path);
+    if (!included) in.fail(fmt::format("there is no file '{}'", path.string()));
     in.take();
-    if (!files_.contains(std::filesystem::weakly_canonical(path, unknown))) read(Source::read(path));
+    std::error_code unknown;
+    if (!files_.contains(std::filesystem::weakly_canonical(path, unknown))) read(*included);
   }
 
   Script& script_;
+  const FileReader& read_included_;
   std::set<std::filesystem::path> files_;
 };
 
@@ -204,9 +205,9 @@ const Expr& finished(Script& script, CspmParser& in, Expr* expr) {
 
 }  // namespace
 
-Script read_cspm(const Source& source, Warnings& warnings) {
+Script read_cspm(const Source& source, Warnings& warnings, const FileReader& read_included) {
   Script script;
-  ScriptReader(script).read(source);
+  ScriptReader(script, read_included).read(source);
   std::ranges::move(std::exchange(script.warnings, {}), std::back_inserter(warnings));
   resolve_names(script, warnings);
   return script;

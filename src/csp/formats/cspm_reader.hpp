@@ -5,7 +5,7 @@
 namespace microtome::csp {
 
 /// Reads a CSPM script with the files that it includes, and resolves its names.
-Script read_cspm(const Source& source, Warnings& warnings);
+Script read_cspm(const Source& source, Warnings& warnings, const FileReader& read_included = read_if_on_disk);
 
 // These read more text, such as the value of an option, in the scope of a script.
 

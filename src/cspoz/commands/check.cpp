@@ -37,7 +37,7 @@ Command check_command() {
           .kind = class_kind,
           .summary = "Decide properties over all runs",
           .example = "examples/cspoz/elevator.cspoz",
-          .offers = {"html", "junit"},
+          .offers = {"csv", "html", "junit"},
           .new_request = command::requests(check_options, check_class_properties)};
 }
 

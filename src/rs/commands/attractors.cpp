@@ -129,7 +129,7 @@ Command attractors_command() {
           .kind = model_kind,
           .summary = "Find every fixed point and cycle",
           .example = "examples/heat-shock.rxs --context '{heat}'",
-          .offers = {"html"},
+          .offers = {"csv", "html"},
           .new_request = command::requests(attractors_options, list_attractors)};
 }
 

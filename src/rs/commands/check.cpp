@@ -102,10 +102,11 @@ Result check_model(const CheckRequest& request, Context& context) {
 
   report->results =
       check_all(model, properties, {.engine = request.engine, .most_steps = request.steps}, context.budget());
-  report->style = {.run_command = "microtome run " + shell_argument(context.file().source.name()) +
-                                  context.shell_words({"format", "init", "knockout", "force"}),
-                   .depth = request.depth.value_or(UINT64_MAX),
-                   .brief = request.brief};
+  report->style = {
+      .run_command = "microtome run " + shell_argument(context.file().source.name()) +
+                     context.shell_words({"format", "config", "init", "knockout", "force", "rule", "set"}),
+      .depth = request.depth.value_or(UINT64_MAX),
+      .brief = request.brief};
   const Result result = command::result_of_checks(report);
   context.budget().extend_for_report(!result.limit.empty());
   for (CheckResult& checked : report->results) {
@@ -128,7 +129,7 @@ Command check_command() {
           .kind = model_kind,
           .summary = "Decide properties over all runs",
           .example = "examples/crossing.rxs",
-          .offers = {"html", "junit"},
+          .offers = {"csv", "html", "junit"},
           .new_request = command::requests(check_options, check_model)};
 }
 

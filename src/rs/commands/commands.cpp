@@ -18,9 +18,9 @@ command::Notation notation() {
               {.name = "bioresolve", .kind = model_kind, .extensions = ".pl", .read = read_with<read_bioresolve>},
               {.name = "reactics", .kind = model_kind, .extensions = ".drs", .read = read_with<read_reactics>},
           },
-          {run_command(), slice_command(), why_command(), step_command(), lint_command(), check_command(),
-           states_command(), reduce_command(), attractors_command(), conserved_command(), compare_command(),
-           screen_command(), intervene_command(), convert_command()}};
+          {info_command(), run_command(), slice_command(), why_command(), step_command(), lint_command(),
+           check_command(), states_command(), reduce_command(), attractors_command(), conserved_command(),
+           compare_command(), screen_command(), intervene_command(), convert_command()}};
 }
 
 }  // namespace microtome::rs

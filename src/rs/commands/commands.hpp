@@ -14,6 +14,7 @@ inline constexpr std::string_view model_kind = "a reaction system or Boolean net
 
 command::Notation notation();
 
+Command info_command();
 Command run_command();
 Command slice_command();
 Command why_command();

@@ -41,35 +41,59 @@ OptionTable compare_options(CompareRequest& request) {
          options_of(request.run) + options_of(request.model);
 }
 
+/// The model with its own changes, and then the options. Both sides would give many of the same warnings.
+Model load_side(const command::ModelFile& file, ModelOptions options, std::string_view context_id,
+                Context& context) {
+  for (const auto& [id, values] : {std::pair("knockout", &options.knockout), std::pair("force", &options.force),
+                                   std::pair("rule", &options.rule)}) {
+    if (const auto own = file.changes.find(id); own != file.changes.end())
+      values->insert(values->begin(), own->second.begin(), own->second.end());
+  }
+  Warnings& warnings = context.warnings();
+  const auto earlier = std::ssize(warnings);
+  Model model = read_model(file, options, context, {.context_id = context_id});
+  warn_of_idle_supplies(model, warnings);
+  const auto is_repeated = [&](const Diagnostic& warning) {
+    return std::any_of(warnings.begin(), warnings.begin() + earlier, [&](const Diagnostic& given) {
+      return given.message == warning.message && given.file == warning.file && given.line == warning.line;
+    });
+  };
+  warnings.erase(std::remove_if(warnings.begin() + earlier, warnings.end(), is_repeated), warnings.end());
+  return model;
+}
+
+/// A model's own changes are in its title, so the setting tells only of those that the request makes.
+void add_sides_to_setting(const CompareRequest& request, const Model& with_options, Context& context) {
+  command::ModelFile unchanged = context.file();
+  const bool is_changed = !std::exchange(unchanged.changes, {}).empty();
+  add_to_setting(is_changed ? load_side(unchanged, request.model, "context", context) : with_options, context,
+                 Update::Synchronous, request.is_treatment() ? " in the treated run" : "");
+  if (request.is_treatment() && is_changed)
+    context.setting().lines.push_back(fmt::format("Both runs are of {}.", context.file().title()));
+}
+
 /// Each of the two has the other's names, so that a formula or an option means the same in both.
 std::array<ComparedModel, 2> load_both(const CompareRequest& request, Context& context) {
   if (request.other.size() > 1) throw InputError(fmt::format("unexpected argument '{}'", request.other[1]));
   if (request.is_treatment() && request.model.knockout.empty() && request.model.force.empty() &&
-      !request.other_context) {
+      request.model.rule.empty() && !request.other_context) {
     throw InputError("say what to compare it with",
                      "name a second model right after the first, or give " OPTION("knockout") ", " OPTION(
-                         "force") " or " OPTION("other-context"));
+                         "force") ", " OPTION("rule") " or " OPTION("other-context"));
   }
-  const auto load = [&](const command::ModelFile& file, const std::optional<std::string>& other_context) {
-    ModelOptions options = request.model;
-    if (other_context) options.context = other_context;
-    Model model = read_model(file, options, context, {.context_id = other_context ? "other-context" : "context"});
-    warn_of_idle_supplies(model, context.warnings());
-    return model;
-  };
+  ModelOptions first = request.model;
+  if (request.is_treatment()) first.knockout = first.force = first.rule = {};
+  ModelOptions second = request.model;
+  if (request.other_context) second.context = request.other_context;
+  const command::ModelFile& file = context.file();
+  const command::ModelFile other =
+      request.is_treatment() ? file : context.open(request.other[0], context.common().format);
 
-  std::array<ComparedModel, 2> sides{{{"untreated", load(context.file(), std::nullopt)}, {"treated"}}};
-  add_to_setting(sides[0].model, context, Update::Synchronous,
-                 request.is_treatment() ? " in the treated run" : "");
-  if (request.is_treatment()) {
-    sides[1].model = request.other_context ? load(context.file(), request.other_context) : sides[0].model;
-    sides[0].model.knocked_out.clear();
-    sides[0].model.forced.clear();
-  } else {
-    sides[0].title = context.file().source.name();
-    sides[1] = {request.other[0],
-                load(context.open(request.other[0], context.common().format), request.other_context)};
-  }
+  std::array<ComparedModel, 2> sides{
+      {{request.is_treatment() ? "untreated" : file.title(), load_side(file, first, "context", context)},
+       {request.is_treatment() ? "treated" : request.other[0],
+        load_side(other, second, request.other_context ? "other-context" : "context", context)}}};
+  add_sides_to_setting(request, sides[request.is_treatment() ? 1 : 0].model, context);
   for (std::size_t side = 0; side < 2; ++side) {
     for (const std::string& name : sides[1 - side].model.entities.names()) sides[side].model.entity(name);
   }
@@ -103,8 +127,8 @@ bool is_unread_treatment(const CompareRequest& request, const Model& treated) {
   const auto reads_held = [&](const Reaction& reaction) {
     return std::ranges::any_of(reaction.reactants, is_held) || std::ranges::any_of(reaction.inhibitors, is_held);
   };
-  return request.is_treatment() && !request.other_context && treated.contexts.guards.empty() &&
-         std::ranges::none_of(treated.reactions, reads_held);
+  return request.is_treatment() && !request.other_context && request.model.rule.empty() &&
+         treated.contexts.guards.empty() && std::ranges::none_of(treated.reactions, reads_held);
 }
 
 /// That a knocked-out entity is absent is the treatment itself, and counts as a difference only if the request

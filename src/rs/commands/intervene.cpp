@@ -115,7 +115,7 @@ Command intervene_command() {
           .kind = model_kind,
           .summary = "Find the smallest changes that prevent a goal or bring it about",
           .example = "examples/apoptosis.rxs --prevent death",
-          .offers = {"html"},
+          .offers = {"csv", "html"},
           .new_request = command::requests(intervene_options, find_interventions)};
 }
 

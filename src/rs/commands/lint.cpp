@@ -37,6 +37,7 @@ Command lint_command() {
           .kind = model_kind,
           .summary = "List likely modelling mistakes",
           .example = "examples/lac-operon.rxs",
+          .offers = {"csv"},
           .new_request = command::requests(lint_options, lint_model)};
 }
 

@@ -42,11 +42,20 @@ std::string update_sentence(const Model& model, Update update) {
                              prose_list(shown_names(model, open), "and", most_listed_inputs) + ".");
 }
 
-Model read_file(const command::ModelFile& file, Context& context) {
-  if (file.format->read_for_request != nullptr)
-    return std::any_cast<Model>(file.format->read_for_request(file, context));
-  context.warn_unused("config", "only a MaBoSS model has configuration files");
-  return read_as_written(file, context.warnings(), context.budget());
+Model read_file(const command::ModelFile& file, std::span<const std::string> new_rules, Context& context) {
+  const command::Format& format = *file.format;
+  if (format.read_for_request == nullptr)
+    context.warn_unused("config", "only a MaBoSS model has configuration files");
+  std::any model = format.read_for_request != nullptr
+                       ? format.read_for_request(file, context)
+                       : read_as_written(file, context.warnings(), context.budget());
+  for (const std::string& rule : new_rules) {
+    if (format.replace_rule == nullptr)
+      throw InputError("a reaction system has no " OPTION("rule") " to replace",
+                       "change the reaction in its text");
+    format.replace_rule(model, command::option_text("rule", rule), context.warnings(), context.budget());
+  }
+  return std::any_cast<Model>(std::move(model));
 }
 
 void apply_inputs(Model& model, Inputs choice, const Use& use, Context& context) {
@@ -85,6 +94,11 @@ OptionTable options_of(ModelOptions& options) {
        {.setting = "At first", .may_be_empty = true}},
       {"knockout", &options.knockout, "a,b", "Entities that are never present"},
       {"force", &options.force, "a,b", "Entities that are always present"},
+      {"rule",
+       &options.rule,
+       "RULE",
+       "Replace a node's rule, as in 'a = b & !c'; may be repeated",
+       {.setting = "New rules"}},
       {"set", &options.set, "a=1,b=0", "Fix these inputs of a network"},
       {"inputs",
        command::one_of(options.inputs,
@@ -122,7 +136,7 @@ Model read_model(const command::ModelFile& file, const ModelOptions& options, Co
                      "asynchronous update is for run, states, check, attractors, phenotypes and " OPTION(
                          "long-run") "; most permissive update for the last four");
   }
-  Model model = read_file(file, context);
+  Model model = read_file(file, options.rule, context);
   if (use.lowering) multiply_out(model, context.budget(), *use.lowering);
   if (options.context) apply_context(model, *options.context, use.context_id, context);
   if (const auto text = command::option_list("init", options.init)) {

@@ -14,6 +14,7 @@ struct ModelOptions {
   std::vector<std::string> init;
   std::vector<std::string> knockout;
   std::vector<std::string> force;
+  std::vector<std::string> rule;
   std::vector<std::string> set;
   std::optional<Inputs> inputs;
   std::optional<Update> update;

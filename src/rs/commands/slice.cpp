@@ -109,7 +109,7 @@ Command slice_command() {
           .kind = model_kind,
           .summary = "Cut a run down to the reactions and inputs behind a result",
           .example = "examples/lac-operon.rxs --mark lacZ",
-          .offers = {"html", "dot", "svg"},
+          .offers = {"csv", "html", "dot", "svg"},
           .new_request = command::requests(slice_options, slice_run)};
 }
 

@@ -3,6 +3,7 @@
 #include "rs/commands/commands.hpp"
 #include "rs/commands/reports/run.hpp"
 #include "rs/commands/step_console.hpp"
+#include "rs/model/names.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
@@ -10,13 +11,16 @@ namespace {
 
 struct StepRequest {
   std::vector<std::string> lines;
+  bool last = false;
   RunChoices run;
   ModelOptions model;
 };
 
 OptionTable step_options(StepRequest& request) {
-  return OptionTable{{"do", &request.lines, "LINE",
-                      "Carry out this line, in place of reading standard input; may be repeated"}} +
+  return OptionTable{
+             {"do", &request.lines, "LINE",
+              "Carry out this line, in place of reading standard input; may be repeated"},
+             {"last", &request.last, "", "Give only the last reply and the last state", {.needs = {"do"}}}} +
          options_of(request.run) + options_of(request.model);
 }
 
@@ -27,7 +31,10 @@ struct DialogueReport final : Report {
   };
 
   Model model;
-  Trace trace;
+  Run run;
+  /// What the context can supply in the last state.
+  std::vector<Offer> branches;
+  bool last_only = false;
   /// The first is the state at the start, and answers no line.
   std::vector<Reply> replies;
   /// Whether the text was shown as the lines came, so that none is left to write.
@@ -38,12 +45,28 @@ struct DialogueReport final : Report {
   void write_text(Terminal& out) const override {
     for (const Reply& reply : replies) out.stream() << reply.text;
   }
+  void write_csv(const Destination& to) const override {
+    BitSet given(model.entity_count());
+    for (Step step = 0; step < run.steps && !last_only; ++step) {
+      for (const Amount amount : run.trace.context(step).amounts()) given.insert(amount.entity);
+    }
+    write_run_csv(to, model, run, {.last_only = last_only}, given.members());
+  }
   void write_json(JsonWriter& json) const override {
     json.key("replies").objects(replies, [&](const Reply& reply) {
       json.key("line").value(reply.line);
       json.key("text").value(reply.text);
     });
-    write_trace_json(json.key("steps"), model, trace, trace.length());
+    json.key("branches").objects(branches, [&](const Offer& offer) {
+      json.key("supplied").values(json_amounts(model, offer.supplied));
+      json.key("optional").values(texts_of(offer.optional, [&](EntityId entity) {
+        return model.entities[entity];
+      }));
+    });
+    if (!last_only) return write_trace_json(json.key("steps"), model, run.trace, run.steps);
+    json.key("steps").array([&] {
+      json.object([&] { write_step_members(json, model, {run.steps, run.last, empty_pool(model), {}}); });
+    });
   }
 };
 
@@ -83,10 +106,11 @@ Result step_through(const StepRequest& request, Context& context) {
   if (request.lines.empty()) context.parts().watch.is_on = false;
 
   std::ostringstream kept;
-  const std::optional<Terminal> live = context.live_text();
+  const std::optional<Terminal> live = request.last ? std::nullopt : context.live_text();
   Terminal out = live.value_or(Terminal({kept, context.budget(), command::spelling_of(context.caller())}));
   const auto finish_reply = [&](const std::string& line) {
     out.stream().flush();
+    if (request.last) report->replies.clear();
     if (!live) report->replies.push_back({line, std::exchange(kept, {}).str()});
   };
   report->was_shown = live.has_value();
@@ -122,7 +146,11 @@ Result step_through(const StepRequest& request, Context& context) {
     }
     finish_reply(*line);
   }
-  report->trace = console.trace();
+  report->run.trace = console.trace();
+  report->run.steps = console.trace().length();
+  report->run.last = console.stepper().state();
+  report->last_only = request.last;
+  for (const Move& move : console.stepper().moves()) report->branches.push_back(offer_of(model.contexts, move));
   return result;
 }
 
@@ -133,6 +161,7 @@ Command step_command() {
           .kind = model_kind,
           .summary = "Step through a model by hand",
           .example = "examples/lac-operon.rxs",
+          .offers = {"csv"},
           .new_request = command::requests(step_options, step_through)};
 }
 

@@ -18,6 +18,7 @@ class StepConsole {
   void show_state();
   /// The verbs and the entities, for completion.
   std::vector<std::string> words() const;
+  const Stepper& stepper() const { return stepper_; }
   const Trace& trace() const { return stepper_.trace(); }
 
  private:

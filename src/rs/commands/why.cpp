@@ -58,7 +58,7 @@ Command why_command() {
           .kind = model_kind,
           .summary = "Explain why an entity is present, or why it is not",
           .example = "examples/lac-operon.rxs '!lacZ' --at 4",
-          .offers = {"html", "dot", "svg"},
+          .offers = {"csv", "html", "dot", "svg"},
           .new_request = command::requests(why_options, explain_facts)};
 }
 

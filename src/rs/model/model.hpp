@@ -47,6 +47,8 @@ struct BooleanNetwork {
     Place place;
     std::shared_ptr<const RuleGraph> graph;
     RuleGraph::Ref root;
+    /// Whether a request gave it, so that it has no line in the file.
+    bool is_replaced = false;
   };
   std::map<EntityId, Rule> rules;
   std::vector<EntityId> written_order;

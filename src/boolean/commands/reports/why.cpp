@@ -5,6 +5,7 @@
 #include "boolean/commands/reports/mechanism.hpp"
 #include "boolean/commands/reports/wiring.hpp"
 #include "output/state_graph.hpp"
+#include "support/csv.hpp"
 #include "support/text.hpp"
 
 namespace microtome::boolean {
@@ -188,6 +189,27 @@ void WhyReport::write_page_json(JsonWriter& json) const {
 void WhyReport::write_dot(const Destination& to) const {
   if (pictures.empty()) return Report::write_dot(to);
   write_wiring_dot(to, own.model, pictures[0]);
+}
+
+void WhyReport::write_csv(const Destination& to) const {
+  to.stream << "model,keeps,mechanism,part,entity,present\n";
+  const auto write_rows = [&](const Side& side, const std::string& title) {
+    for (const auto& [keeps, list] :
+         {std::pair("true", &side.explanation.mechanisms), std::pair("false", &side.explanation.blockers)}) {
+      std::size_t number = 0;
+      for (const Mechanism& mechanism : list->found) {
+        ++number;
+        for (const auto& [part, facts] : {std::pair("given", mechanism.given), std::pair("loop", mechanism.loop()),
+                                          std::pair("chain", mechanism.chain)}) {
+          for (const Fact fact : facts)
+            to.stream << fmt::format("{},{},{},{},{},{:d}\n", csv_text(title), keeps, number, part,
+                                     csv_text(side.model.entities[fact.node]), fact.on);
+        }
+      }
+    }
+  };
+  write_rows(own, "own");
+  if (other) write_rows(*other, other_title);
 }
 
 }  // namespace microtome::boolean

@@ -31,6 +31,7 @@ struct WhyReport final : Report {
   std::string_view view() const override { return "mechanisms"; }
   void write_text(Terminal& out) const override;
   void write_json(JsonWriter& json) const override;
+  void write_csv(const Destination& to) const override;
   void write_page_json(JsonWriter& json) const override;
   void write_dot(const Destination& to) const override;
 

@@ -1,6 +1,7 @@
 #include "rs/commands/reports/attractors.hpp"
 
 #include "rs/model/names.hpp"
+#include "support/csv.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
@@ -94,6 +95,24 @@ void AttractorsReport::write_json(JsonWriter& json) const {
   });
   json.key("count").value(json.limit().empty() && attractors.is_whole() ? std::optional(std::to_string(count))
                                                                         : std::nullopt);
+}
+
+void AttractorsReport::write_csv(const Destination& to) const {
+  const Model& model = attractors.model;
+  std::vector<std::string> row{"attractor", "states", "basin"};
+  for (const std::string& name : model.entities.names()) row.push_back(csv_text(name));
+  write_csv_row(to.stream, row);
+  std::uint64_t count = 0;
+  attractors.for_each(to.budget, [&](const Attractor& attractor) {
+    row = {std::to_string(++count), std::to_string(attractor.states.size()),
+           attractor.basin ? std::to_string(*attractor.basin) : ""};
+    for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
+      const auto has_it = [&](const State& state) { return state.result.contains(entity); };
+      const bool is_always = std::ranges::all_of(attractor.states, has_it);
+      row.emplace_back(is_always ? "1" : std::ranges::any_of(attractor.states, has_it) ? "*" : "0");
+    }
+    write_csv_row(to.stream, row);
+  });
 }
 
 }  // namespace microtome::rs

@@ -13,6 +13,7 @@ struct AttractorsReport final : Report {
   std::string_view view() const override { return "attractors"; }
   void write_text(Terminal& out) const override;
   void write_json(JsonWriter& json) const override;
+  void write_csv(const Destination& to) const override;
 };
 
 }  // namespace microtome::rs

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "rs/model/names.hpp"
+#include "support/csv.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
@@ -65,6 +66,23 @@ void ExplanationReport::write_page_json(JsonWriter& json) const {
 
 void ExplanationReport::write_dot(const Destination& to) const {
   write_explanation_dot(to, {model, trace, explanation, leads}, style);
+}
+
+void ExplanationReport::write_csv(const Destination& to) const {
+  const std::pair shown = shown_steps(explanation, style);
+  to.stream << explanation_header;
+  for_each_kept_step(model, trace, explanation, to.budget,
+                     [&](const KeptStep& kept, auto /*fired*/, auto /*due*/) {
+                       if (style.depth != UINT64_MAX && (kept.step < shown.first || kept.step > shown.second))
+                         return;
+                       const auto write = [&](const std::vector<Amount>& amounts, std::string_view ending) {
+                         for (const std::string& name : json_amounts(model, amounts))
+                           to.stream << kept.step << ',' << csv_text(name) << ending;
+                       };
+                       write(kept.result.amounts(true), ",1,result\n");
+                       write(kept.context.amounts(true), ",1,context\n");
+                       write(kept.result.amounts(false), ",0,result\n");
+                     });
 }
 
 }  // namespace microtome::rs

@@ -7,6 +7,9 @@
 
 namespace microtome::rs {
 
+/// The first line of an explanation as a table.
+inline constexpr std::string_view explanation_header = "step,entity,present,in\n";
+
 /// An explanation with what it explains. It refers to its parts, which must outlive it.
 struct Explained {
   const Model& model;
@@ -38,6 +41,7 @@ struct ExplanationReport final : Report {
   std::string_view view() const override { return "explanation"; }
   void write_text(Terminal& out) const override;
   void write_json(JsonWriter& json) const override;
+  void write_csv(const Destination& to) const override;
   void write_page_json(JsonWriter& json) const override;
   void write_dot(const Destination& to) const override;
 };

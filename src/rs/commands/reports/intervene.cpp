@@ -3,6 +3,7 @@
 #include "rs/commands/reports/changes.hpp"
 #include "rs/commands/reports/explanation.hpp"
 #include "rs/model/names.hpp"
+#include "support/csv.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
@@ -61,6 +62,15 @@ void InterventionReport::write_json(JsonWriter& json) const {
     write_marks(json.key("reason"), model, found.chain);
     if (query.on_all_runs) json.key("proof").value(found.proof);
   });
+}
+
+void InterventionReport::write_csv(const Destination& to) const {
+  write_csv_row(to.stream, texts_of(change_words, [](const ChangeWords& words) { return words.key; }));
+  for (const Intervention& found : outcome.found) {
+    write_csv_row(to.stream, texts_of(change_words, [&](const ChangeWords& words) {
+                    return csv_text(join(names_changed_so(model, found.changes, words.kind), " "));
+                  }));
+  }
 }
 
 }  // namespace microtome::rs

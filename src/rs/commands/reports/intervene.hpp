@@ -15,6 +15,7 @@ struct InterventionReport final : Report {
   std::string_view view() const override { return "intervene"; }
   void write_text(Terminal& out) const override;
   void write_json(JsonWriter& json) const override;
+  void write_csv(const Destination& to) const override;
 };
 
 }  // namespace microtome::rs

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "support/csv.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
@@ -60,6 +61,16 @@ void LintReport::write_json(JsonWriter& json) const {
     json.key("message").value(finding.message);
     json.key("suggestions").values(finding.suggestions);
   });
+}
+
+void LintReport::write_csv(const Destination& to) const {
+  to.stream << "rule,line,entity,message\n";
+  for (const Finding& finding : findings) {
+    write_csv_row(to.stream, std::array{std::string(finding.rule->name),
+                                        finding.line == 0 ? "" : std::to_string(finding.line),
+                                        finding.entity ? csv_text(model.entities[*finding.entity]) : "",
+                                        csv_text(spelled(finding.message))});
+  }
 }
 
 }  // namespace microtome::rs

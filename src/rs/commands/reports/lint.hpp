@@ -14,6 +14,7 @@ struct LintReport final : Report {
   std::string_view view() const override { return "lint"; }
   void write_text(Terminal& out) const override;
   void write_json(JsonWriter& json) const override;
+  void write_csv(const Destination& to) const override;
 };
 
 }  // namespace microtome::rs

@@ -80,6 +80,7 @@ std::string ReasonWords::citation(ReasonId id) const {
   if (model_.network) {
     const auto rule = model_.network->rules.find(reason.effect.entity);
     if (rule == model_.network->rules.end()) return "an input, which keeps its value";
+    if (rule->second.is_replaced) return "the new rule " + abbreviate(rule->second.text);
     return fmt::format("rule {}, line {}", abbreviate(rule->second.text), rule->second.line);
   }
   const std::vector<ReactionId> cited = reactions(id);

@@ -46,28 +46,6 @@ void write_ending(Terminal& out, const Run& run, RunStyle style) {
   if (run.made_choices) out.line("Its choices were made at random, with " OPTION("seed") " {}.", style.seed);
 }
 
-void write_run_csv(std::ostream& out, const Model& model, const Run& run, RunStyle style, const Budget& budget) {
-  const auto supplied = supplied_by(model, {model.contexts.environment}).members();
-  std::vector<std::string> row{"step"};
-  for (const std::string& name : model.entities.names()) row.push_back(csv_text(name));
-  for (const EntityId entity : supplied) row.push_back(csv_text("context:" + model.entities[entity]));
-  // Even with no context the prefix is there, so that --context does not take the results for contexts.
-  if (supplied.empty()) row.emplace_back("context:");
-  write_csv_row(out, row);
-  Pool result = run.last.result;
-  Pool context = empty_pool(model);
-  for (Step step = style.last_only ? run.steps : 0; step <= run.steps; ++step) {
-    budget.poll({"steps written", step, run.steps});
-    if (!style.last_only) run.trace.load(step, result, context);
-    row = {std::to_string(step)};
-    for (EntityId entity = 0; entity < model.entity_count(); ++entity)
-      row.push_back(std::to_string(result.level(entity)));
-    for (const EntityId entity : supplied) row.push_back(std::to_string(context.level(entity)));
-    if (supplied.empty()) row.emplace_back();
-    write_csv_row(out, row);
-  }
-}
-
 void write_result_lines(std::ostream& out, const Model& model, const Run& run, RunStyle style,
                         const Budget& budget) {
   for (Step step = style.last_only ? run.steps : 1; step <= run.steps; ++step) {
@@ -121,6 +99,31 @@ void write_trace_text(Terminal& out, const Model& model, const Trace& trace, boo
   });
 }
 
+void write_run_csv(const Destination& to, const Model& model, const Run& run, RunStyle style,
+                   std::span<const EntityId> also_supplied) {
+  BitSet ever_supplied = supplied_by(model, {model.contexts.environment});
+  for (const EntityId entity : also_supplied) ever_supplied.insert(entity);
+  const std::vector<EntityId> supplied = ever_supplied.members();
+  std::vector<std::string> row{"step"};
+  for (const std::string& name : model.entities.names()) row.push_back(csv_text(name));
+  for (const EntityId entity : supplied) row.push_back(csv_text("context:" + model.entities[entity]));
+  // Even with no context the prefix is there, so that --context does not take the results for contexts.
+  if (supplied.empty()) row.emplace_back("context:");
+  write_csv_row(to.stream, row);
+  Pool result = run.last.result;
+  Pool context = empty_pool(model);
+  for (Step step = style.last_only ? run.steps : 0; step <= run.steps; ++step) {
+    to.budget.poll({"steps written", step, run.steps});
+    if (!style.last_only) run.trace.load(step, result, context);
+    row = {std::to_string(step)};
+    for (EntityId entity = 0; entity < model.entity_count(); ++entity)
+      row.push_back(std::to_string(result.level(entity)));
+    for (const EntityId entity : supplied) row.push_back(std::to_string(context.level(entity)));
+    if (supplied.empty()) row.emplace_back();
+    write_csv_row(to.stream, row);
+  }
+}
+
 void RunReport::write_text(Terminal& out) const {
   if (style.result_lines) return write_result_lines(out.stream(), model, run, style, out.budget());
   if (style.last_only) {
@@ -150,7 +153,7 @@ void RunReport::write_page_json(JsonWriter& json) const {
 }
 
 void RunReport::write_csv(const Destination& to) const {
-  write_run_csv(to.stream, model, run, style, to.budget);
+  write_run_csv(to, model, run, style);
 }
 
 void RunReport::write_dot(const Destination& to) const {

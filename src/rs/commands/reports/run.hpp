@@ -39,5 +39,9 @@ void write_step_members(JsonWriter& json, const Model& model, const StepRecord& 
 void write_trace_json(JsonWriter& json, const Model& model, const Trace& trace, Step last, bool labels = false);
 /// The same for people. A step that repeats the one before it is folded.
 void write_trace_text(Terminal& out, const Model& model, const Trace& trace, bool labels = false);
+/// A row for each step. The context has a column for each entity that the model's can supply, and for
+/// `also_supplied`.
+void write_run_csv(const Destination& to, const Model& model, const Run& run, RunStyle style,
+                   std::span<const EntityId> also_supplied = {});
 
 }  // namespace microtome::rs

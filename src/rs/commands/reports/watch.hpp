@@ -1,6 +1,6 @@
 #pragma once
 
-#include "output/report.hpp"
+#include "rs/commands/reports/explanation.hpp"
 #include "rs/explain/watch.hpp"
 
 namespace microtome::rs {
@@ -14,6 +14,7 @@ struct UnviolatedReport final : Report {
   std::string_view view() const override { return "unviolated"; }
   void write_text(Terminal& out) const override;
   void write_json(JsonWriter& json) const override;
+  void write_csv(const Destination& to) const override { to.stream << explanation_header; }
   bool tells_of_limits() const override { return true; }
 };
 

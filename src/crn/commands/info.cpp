@@ -1,0 +1,62 @@
+#include "crn/commands/network_options.hpp"
+#include "support/text.hpp"
+
+namespace microtome::crn {
+namespace {
+
+struct InfoRequest {
+  std::optional<std::string> init;
+};
+
+OptionTable info_options(InfoRequest& request) {
+  return {init_option(request.init)};
+}
+
+struct InfoReport final : Report {
+  Network network;
+
+  std::string summary() const {
+    return fmt::format("A stochastic network of {} and {}", counted(network.species.size(), "species", "species"),
+                       counted(network.reactions.size(), "reaction"));
+  }
+  std::vector<std::string> initial() const {
+    std::vector<std::string> counts;
+    const std::vector<double> state = network.initial_state();
+    for (SpeciesId id = 0; id < network.species.size(); ++id) {
+      if (state[id] != 0) counts.push_back(fmt::format("{}={}", network.species[id].name, state[id]));
+    }
+    return counts;
+  }
+
+  std::string_view view() const override { return "info"; }
+  void write_text(Terminal& out) const override {
+    constexpr std::size_t most_names = 60;
+    out.line("{}", out.paint(Tone::Strong, summary()));
+    out.wrapped("  species:  ", prose_list(network.species_names(), "and", most_names));
+    if (!initial().empty()) out.wrapped("  at first: ", prose_list(initial(), "and", most_names));
+  }
+  void write_json(JsonWriter& json) const override {
+    json.key("summary").value(summary());
+    json.key("entities").values(network.species_names());
+    json.key("initial").values(initial());
+    json.key("reactions").value(network.reactions.size());
+  }
+};
+
+Result describe_network(const InfoRequest& request, Context& context) {
+  const auto report = std::make_shared<InfoReport>();
+  report->network = load_network(request.init, {}, context);
+  return {report};
+}
+
+}  // namespace
+
+Command info_command() {
+  return {.name = "info",
+          .kind = network_kind,
+          .summary = "Say what a model holds",
+          .example = "examples/crn/majority.crn",
+          .new_request = command::requests(info_options, describe_network)};
+}
+
+}  // namespace microtome::crn
