@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 Data = dict[str, Any]
 MOST_BARS = 25
 MOST_LINES = 10
+# Past this, a picture cannot be read, and Graphviz takes minutes and gigabytes to lay it out.
+MOST_ARROWS = 400
 
 
 def _changes(row: Data) -> str:
@@ -166,6 +168,8 @@ def _mutants(ax: Axes, data: Data) -> str:
 
 
 def _graph(ax: Axes, dot: str) -> str:
+    if dot.count(" -> ") > MOST_ARROWS:
+        raise Error(f"a graph of over {MOST_ARROWS} arrows is too large to draw\n  hint: to_networkx() gives it whole")
     if shutil.which("dot") is None:
         raise Error("the picture of a graph needs Graphviz\n  hint: install the package graphviz, with apt or conda")
     drawn = subprocess.run(

@@ -59,7 +59,8 @@ Result run_tests(const SuiteOptions& request, Context& context) {
     if (!is_failure(score.verdict)) continue;
     try {
       example = {explain_test(study.original(), test, report->plan.cases[t], outcomes, !request.init)};
-      example->replay = replay_command(request, suite, test, example->explanation.failed.concrete, context);
+      example->replay =
+          spelled(replay_command(request, suite, test, example->explanation.failed.concrete, context));
     } catch (const LimitReached& limit) {
       if (result.limit.empty()) result.limit = limit.what();
     }

@@ -21,10 +21,10 @@ const Model& model_of(const Model& model, const WitnessRun& run) {
 std::optional<std::string> replay_command(const Model& model, const WitnessRun& run, const CheckStyle& style) {
   const std::string process = witness_process(model, run.witness);
   if (run.completion || process.size() > longest_replay_command) return std::nullopt;
-  return fmt::format("{} " OPTION("context") " {}{}", style.run_command, shell_argument(process),
-                     run.witness.ending == Witness::Ending::Loops
-                         ? fmt::format(" " OPTION("steps") " {}", run.trace.length())
-                         : "");
+  // The line is for a shell, so it has flags whichever front end asked.
+  const bool loops = run.witness.ending == Witness::Ending::Loops;
+  return spelled(fmt::format("{} " OPTION("context") " {}{}", style.run_command, shell_argument(process),
+                             loops ? fmt::format(" " OPTION("steps") " {}", run.trace.length()) : ""));
 }
 
 void write_contexts(Terminal& out, const Model& model, const Witness& witness) {
