@@ -56,12 +56,20 @@ class Model(Commands):
         return self._changed("rule", rule_lines({**(rules or {}), **by_keyword}, " ="))
 
     def replace(self, old: str, new: str) -> Model:
-        """A new model, whose text has `new` in the one place where this one's has `old`."""
+        """A new model, whose text has `new` in the one place where this one's has `old`.
+
+        Its file is called NAME.changed.EXT, so that no result passes it off as the one on disk.
+        """
         if (count := self.text.count(old)) != 1:
             raise Error(f"{old!r} occurs {count} times in {self.file}, and has to occur once")
         own = self._variant.snapshot
-        files = {**own.files, own.file: self.text.replace(old, new)}
-        return Model(Variant(Snapshot.take(own.file, own.named_format, files), self._variant.changes))
+        stem, extension = os.path.splitext(own.file)
+        new_stem = stem.removesuffix(".changed") + ".changed"
+        # A file that belongs to the model by its name, as a MaBoSS configuration does, has to follow it.
+        namesakes = {path: text for path, text in own.files.items() if os.path.splitext(path)[0] == stem}
+        files = own.files | {new_stem + path.removeprefix(stem): text for path, text in namesakes.items()}
+        files[new_stem + extension] = self.text.replace(old, new)
+        return Model(Variant(Snapshot.take(new_stem + extension, own.named_format, files), self._variant.changes))
 
     def stepper(self, **options: Any) -> Stepper:
         """A run to steer by hand. The keywords are those of step()."""

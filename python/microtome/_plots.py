@@ -120,6 +120,9 @@ def _bars(ax: Axes, labels: list[str], lengths: list[float], errors: list[list[f
     ax.barh(range(len(labels)), lengths, xerr=errors, color=["#999999"] + [ON] * (len(labels) - 1))
     ax.set_yticks(range(len(labels)), [plain(label) for label in labels])
     ax.invert_yaxis()
+    # A bar of no length would look like a missing value.
+    for place in (place for place, length in enumerate(lengths) if length == 0 and errors is not None):
+        ax.text(0, place, " 0", va="center")
 
 
 def _screen(ax: Axes, data: Data) -> str:
@@ -160,7 +163,10 @@ def _tests(ax: Axes, data: Data) -> str:
 def _mutants(ax: Axes, data: Data) -> str:
     cells = {True: Cell(ON, "kills it"), False: Cell(OFF, "does not")}
     rows = [
-        (f"{one['name']}: {one['change']}", {at: cells[test["kills"]] for at, test in enumerate(one.get("tests", []))})
+        (
+            f"{one['name']}: {one['change']}" + (" (equivalent)" if one["fate"] == "equivalent" else ""),
+            {at: cells[test["kills"]] for at, test in enumerate(one.get("tests", []))},
+        )
         for one in data["mutants"]
     ]
     draw_grid(ax, rows, [test["name"] for test in data["tests"]])

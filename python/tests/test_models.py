@@ -38,6 +38,12 @@ def test_a_replaced_rule_is_as_if_it_were_written_so():
     assert changed.attractors().data["attractors"] == written.attractors().data["attractors"]
 
 
+def test_a_changed_text_has_a_name_of_its_own_and_keeps_its_configuration(fate):
+    changed = fate.replace("node Survival", "node  Survival").replace("node  Survival", "node Survival")
+    assert Path(changed.file).name == "cell-fate.changed.bnd"
+    assert changed.run(runs=50).data["mean"] == fate.run(runs=50).data["mean"]
+
+
 def test_a_bad_change_is_refused_at_once(cell):
     with pytest.raises(microtome.Error, match="did you mean 'p53'"):
         cell.knockout("p35")

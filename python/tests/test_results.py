@@ -24,6 +24,10 @@ def test_an_option_is_named_as_a_keyword(cell):
     assert caught.value.hint == "did you mean 'time_limit'?"
 
 
+def test_a_line_for_the_shell_keeps_its_flags():
+    assert 'crossing.rxs --context "{west}' in str(microtome.load("examples/crossing.rxs").check())
+
+
 def test_a_warning_points_at_the_callers_line(cell):
     with pytest.warns(microtome.ModelWarning, match="`seed` has no effect") as caught:
         cell.run(seed=2)

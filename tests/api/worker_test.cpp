@@ -84,7 +84,7 @@ TEST_F(Worker, AnswersABadMessageAndGoesOn) {
   ASSERT_EQ(replies.size(), bad.size() + 1);
   for (std::size_t i = 0; i < bad.size(); ++i) EXPECT_EQ(replies[i]["exit"], 2) << bad[i];
   EXPECT_EQ(replies[bad.size() - 1]["error"]["column"], 9);
-  EXPECT_EQ(replies.back()["commands"][0]["name"], "run");
+  EXPECT_EQ(replies.back()["commands"][0]["name"], "info");
 }
 
 TEST_F(Worker, TakesNullAndAnEmptyListForNothing) {

@@ -19,8 +19,7 @@ try {
   for (const content of before) assert.match(content, /<(svg|table)/);
 
   if (pages.length > 1) {
-    await pages[0].locator("main svg").first().click();
-    await notebook.keyboard.press("ArrowLeft");
+    await pages[0].locator('input[type="search"]').fill("p53");
     const after = await contents();
     assert.notEqual(after[0], before[0]);
     assert.deepEqual(after.slice(1), before.slice(1));

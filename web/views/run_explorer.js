@@ -47,7 +47,10 @@ class RunExplorer {
       change: jump,
     });
     const keydown = (/** @type {KeyboardEvent} */ event) => this.press(event);
-    const scroll = () => this.timeline.style.setProperty("--scrolled", `${this.timeline.scrollTop}px`);
+    const scroll = () => {
+      this.timeline.style.setProperty("--scrolled", `${this.timeline.scrollTop}px`);
+      this.timeline.style.setProperty("--scrolled-sideways", `${this.timeline.scrollLeft}px`);
+    };
     this.timeline = html("div", {
       class: "scroller",
       tabindex: 0,
@@ -87,6 +90,9 @@ class RunExplorer {
   }
 
   reveal() {
+    // The names stay in view, and would cover a cell that is scrolled only as far as the panel's edge.
+    const names = this.timeline.querySelector(".entity-name")?.getBoundingClientRect().width ?? 0;
+    this.timeline.style.scrollPaddingLeft = `${names + 20}px`;
     this.timeline.querySelector(".selected")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     this.graph.querySelector(".selected")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }

@@ -104,11 +104,16 @@ function timelineFigure({ run, slice, rows, from, to, loop, selected, causes, se
     });
     const weight = selected?.entity === entity ? "bold" : "normal";
     const label = svg(
-      "text",
-      { x: left - 5, y: 12, "text-anchor": "end", "font-weight": weight, "font-size": 11 },
-      run.name(entity),
+      "g",
+      { class: "entity-name" },
+      svg("rect", { x: -8, width: left + 7, height, fill: "white" }),
+      svg(
+        "text",
+        { x: left - 5, y: 12, "text-anchor": "end", "font-weight": weight, "font-size": 11 },
+        run.name(entity),
+      ),
     );
-    return svg("g", { transform: `translate(0 ${top + row * height})` }, label, cells);
+    return svg("g", { transform: `translate(0 ${top + row * height})` }, cells, label);
   });
 
   const every = to < 100 ? 1 : to < 100_000 ? 2 : 5;
