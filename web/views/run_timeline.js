@@ -127,9 +127,14 @@ function timelineFigure({ run, slice, rows, from, to, loop, selected, causes, se
     "g",
     { class: "step-numbers", "font-size": 11, fill: "#444" },
     svg("rect", { width: fullWidth, height: top - 2, fill: "white" }),
-    svg("text", { x: left - 5, y: 15, "text-anchor": "end" }, "step"),
     numbers,
     looping.length > 0 && loopBar(left + (looping[0] - from) * width + 1, looping.length * width - 2, top - 5),
+    svg(
+      "g",
+      { class: "entity-name" },
+      svg("rect", { x: -8, width: left + 7, height: top, fill: "white" }),
+      svg("text", { x: left - 5, y: 15, "text-anchor": "end" }, "step"),
+    ),
   );
   return figure(fullWidth, top + rows.length * height + 6, "Entities by steps", lines, header);
 }
