@@ -116,7 +116,7 @@ def _phenotypes(ax: Axes, data: Data) -> str:
 
 def _bars(ax: Axes, labels: list[str], lengths: list[float], errors: list[list[float]] | None) -> None:
     """The first bar is the baseline, and is grey."""
-    fit(ax, 6, 1.2 + 0.25 * len(labels))
+    fit(ax, 5.5 + 0.08 * max(map(len, labels)), 1.6 + 0.25 * len(labels))
     ax.barh(range(len(labels)), lengths, xerr=errors, color=["#999999"] + [ON] * (len(labels) - 1))
     ax.set_yticks(range(len(labels)), [plain(label) for label in labels])
     ax.invert_yaxis()
@@ -132,6 +132,8 @@ def _screen(ax: Axes, data: Data) -> str:
         _phenotype_grid(ax, data["readouts"], [(_changes(row), row["phenotypes"]) for row in rows])
     elif "score" in rows[0]:
         spreads = [row.get("error") or 0 for row in rows]
+        synergies = [f" (synergy {row['synergy']:+.2g})" if row.get("synergy") else "" for row in rows]
+        labels = [label + synergy for label, synergy in zip(labels, synergies, strict=True)]
         _bars(ax, labels, [row["score"] for row in rows], [spreads, spreads])
         ax.set_xlabel("score ± standard error")
     elif "rate" in rows[0]:
@@ -223,5 +225,5 @@ def plot(result: Result, ax: Axes | None) -> Axes:
         raise
     if title:
         partial = "" if result.complete else f" (partial: {result.data['limit']})"
-        axes.set_title(plain(textwrap.fill(title + partial, 70)), loc="left", fontsize="medium")
+        axes.set_title(plain(textwrap.fill(title + partial, 60)), loc="left", fontsize="medium")
     return axes

@@ -24,6 +24,8 @@ SPARE_FORMS = {"text": 0.0, "csv": 0.0, "html": 0.5, "dot": 0.5}
 # A notebook asks for the page of every result that it shows, so it must not set off long work.
 SECONDS_FOR_AN_UNASKED_PAGE = 3.0
 MOST_LINES_SHOWN = 200
+# These hold text, even if it is blank or looks like a number.
+NAME_COLUMNS = ["condition", "knockout", "force", "withhold", "supply"]
 FORM_NAMES = {"text": "text", "csv": "table", "html": "page", "dot": "graph"}
 
 # An inline frame keeps the styles, ids and keys of one page from those of the notebook and of other pages.
@@ -66,11 +68,21 @@ class Result:
         read_csv = optional_module("pandas", "to_frame()").read_csv
         text = self._form("csv")
         if not self.complete:
-            warn(f"the table is partial: {self.data['limit']}")
+            warn("the table is partial, as its result is")
         # The apostrophe in front of a cell such as "-x" is there for spreadsheets. An entity may be called NA.
         if "'" in text:
             text = re.sub(r"""(^|,)("?)'(?='*[-=+@\t])""", r"\1\2", text, flags=re.MULTILINE)
-        frame: pandas.DataFrame = read_csv(io.StringIO(text), keep_default_na=False, na_values=[""], low_memory=False)
+        frame: pandas.DataFrame = read_csv(
+            io.StringIO(text),
+            dtype=dict.fromkeys(NAME_COLUMNS, object),
+            keep_default_na=False,
+            na_values=[""],
+            low_memory=False,
+        )
+        # One star makes text of a whole column, in which `== 1` would then find nothing.
+        for name in frame.select_dtypes("object").columns.difference(NAME_COLUMNS) if "*" in text else []:
+            if frame[name].str.fullmatch(r"\*|\d+", na=True).all():
+                frame[name] = frame[name].map(lambda cell: cell if cell == "*" else int(cell), na_action="ignore")
         return frame
 
     def plot(self, ax: Axes | None = None) -> Axes:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ._values import Path, word, words
+from ._errors import Error
+from ._result import Result, answer
+from ._tables import options_of
+from ._values import FileText, Path, word, words
 
 if TYPE_CHECKING:
     from ._model import Model
-    from ._result import Result
 
 Entities = str | Iterable[str] | Mapping[str, int]
 
@@ -26,10 +29,10 @@ class Stepper:
     """
 
     def __init__(self, model: Model, options: dict[str, Any]) -> None:
-        self._model = model
         self._options = options
         self._moves: list[str] = []
-        self._last = self._ask("back 0")
+        self._last = model.step(do=["back 0"], last=True, **options)
+        self._model = model._without_warnings_of(self._last)
 
     @property
     def step(self) -> int:
@@ -56,7 +59,9 @@ class Stepper:
 
     def pick(self, branch: int, *optional: Entities) -> Stepper:
         """Takes branches[branch], with these of its optional entities."""
-        return self._move(f"pick {range(len(self.branches))[branch] + 1} {_listed(optional)}")
+        if branch not in range(len(self.branches)):
+            raise Error(f"{branch!r} is no place in `branches`, which has {len(self.branches)}")
+        return self._move(f"pick {branch + 1} {_listed(optional)}")
 
     def until(self, formula: str) -> Stepper:
         """Goes on, choosing at random, until an assertion holds, a monitor fires or the context stops."""
@@ -67,12 +72,16 @@ class Stepper:
         return self._move(f"back {word(steps)}")
 
     def why(self, *facts: Entities, at: int | None = None) -> Result:
-        """Explains, as text, why "a" is present or "!a" is absent, now or at an earlier step."""
-        return self._ask(f"why {_listed(facts)}" + ("" if at is None else f" at {word(at)}"))
+        """Explains why "a" is present or "!a" is absent, now or at an earlier step."""
+        shared = options_of("why", self._model.kind).keys() - {"context", "seed"}
+        options = {name: value for name, value in self._options.items() if name in shared}
+        if self.step > 0:
+            options["context"] = FileText(self.history()._form("csv"))
+        return self._model.why(*facts, at=self.step if at is None else at, **options)
 
     def history(self) -> Result:
         """The run so far, for to_frame() and plot()."""
-        return self._model.step(do=[*self._moves, "back 0"], **self._options)
+        return self._ask("back 0", last=False)
 
     def save(self, path: Path) -> None:
         """Writes the contexts so far to a file, which the keyword `context` replays."""
@@ -81,8 +90,11 @@ class Stepper:
     def __repr__(self) -> str:
         return repr(self._last)
 
-    def _ask(self, line: str) -> Result:
-        result = self._model.step(do=[*self._moves, line], last=True, **self._options)
+    def _ask(self, line: str, last: bool = True) -> Result:
+        # The last request has the text of the files that were read, so a file that changes cannot change the past.
+        earlier = self._last._request
+        options = {**earlier.options, "do": [*self._moves, line], "last": last}
+        result = answer(replace(earlier, model=self._model._variant, options=options), wants_page=False)
         self._model = self._model._without_warnings_of(result)
         return result
 

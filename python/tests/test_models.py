@@ -78,6 +78,7 @@ def test_joblib_spreads_work_over_processes(cell):
     "context",
     [
         [{"UV"}, set(), ["growth_factor", "UV"]],
+        [{"UV": 1}, set(), {"UV", "growth_factor"}],
         [{"UV": True}, {"UV": 0}, {"UV": 1, "growth_factor": 1}],
         pandas.DataFrame({"UV": [True, False, True], "growth_factor": numpy.array([0, 0, 1])}),
     ],
@@ -128,3 +129,58 @@ def test_a_stepper_takes_a_branch():
     run = microtome.load("examples/crossing.rxs").stepper()
     assert run.branches == [{"supplied": [], "optional": ["east", "west"]}]
     assert run.pick(0, "west").state == {"wait-west"}
+
+
+def test_each_loaded_model_has_its_own_configuration():
+    def model(start):
+        files = {"n.cfg": f"a.istate = {start};"} if start is not None else {}
+        return microtome.parse("node a { logic = a | b; }\nnode b { logic = 0; }", name="n.bnd", files=files)
+
+    assert model(1).compare(model(1), steps=2).data["same"]
+    assert not model(1).compare(model(0), steps=2).data["same"]
+    bare = model(None)
+    before = bare.run(time=1, runs=100).data["mean"]
+    Path("n.cfg").write_text("a.istate = 1;")
+    assert bare.run(time=1, runs=100).data["mean"] == before
+
+
+def test_a_path_in_a_request_is_read_anew():
+    for name in ("subtraction.tests", "subtraction.crn"):
+        Path(name).write_text(Path("examples/crn", name).read_text())
+    suite = microtome.load("subtraction.tests")
+    Path("subtraction.crn").write_text("X1 -> 2 Y\nX2 + Y -> 0")
+    assert suite.test(test="exact", cases=[{"X1": 3, "X2": 1}])
+    assert not suite.test(test="exact", cases=[{"X1": 3, "X2": 1}], model="subtraction.crn")
+
+
+def test_no_part_of_a_table_is_lost():
+    gate = microtome.parse({"x": "x", "y": "y", "o": "x & y"})
+    frame = pandas.DataFrame({"x": [1, 1], "y": [1, None], "condition": ["007", "008"]})
+    for given in (frame, frame.set_index(["x", "y"]), frame.to_dict("records")):
+        found = gate.phenotypes(conditions=given, readouts="o").to_frame()
+        assert sorted(zip(found["condition"], found["o"], strict=True)) == [("007", 1), ("008", 0), ("008", 1)]
+    with pytest.raises(microtome.Error, match="row 1 of the table is blank"):
+        gate.phenotypes(conditions=[{}, {"x": 1}], readouts="o")
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"among": []}, "`among` lists nothing"),
+        ({"long-run": 0}, "in place of '-'"),
+        ({"set": pandas.DataFrame({"TNF": [1, 0]})}, "not this Series"),
+        ({"conditions": {"TNF": [1, 0]}}, "a dict for each row"),
+    ],
+)
+def test_a_value_that_could_be_misread_is_refused(fate, keywords, message):
+    with pytest.raises(microtome.Error, match=message):
+        fate.phenotypes(**keywords)
+
+
+def test_a_steppers_past_stays_as_it_was(cell):
+    Path("steps").write_text("{UV}.{}^5.0")
+    run = cell.stepper(context="steps").next(1)
+    Path("steps").write_text("{}^5.0")
+    assert ("UV", 0) in run.next().why("ATM").to_networkx()
+    with pytest.raises(microtome.Error, match="no place in `branches`"):
+        run.pick(9)

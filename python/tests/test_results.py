@@ -80,3 +80,8 @@ def test_a_missing_package_is_named(cell, monkeypatch, package, method):
 def test_importing_takes_no_optional_package(start_python):
     script = "import microtome, sys; print({'pandas', 'matplotlib', 'networkx'} & set(sys.modules))"
     assert start_python(script).stdout.read() == "set()\n"
+
+
+def test_a_star_leaves_the_numbers_of_its_column_numbers():
+    frame = microtome.parse({"on": "on", "a": "!a | on"}).attractors(update="mp").to_frame()
+    assert set(frame["a"]) == {1, "*"}

@@ -189,7 +189,7 @@ class Worker {
       json.key("format").value(file.format->name);
       json.key("kind").value(file.format->kind);
       json.key("file").value(source.name());
-      std::map<std::string, std::string> files = file.given_files;
+      std::map<std::string, std::string> files = *file.companions;
       files[source.name()] = source.verbatim();
       std::erase_if(files, [&](const auto& entry) { return context.files.contains(entry.first); });
       write_files(json, files);
@@ -236,7 +236,7 @@ class Worker {
     const command::Result result = command::execute(catalogue(), model, request, context, &exchange);
     std::erase_if(exchange.files_read, [&](const auto& entry) {
       return context.files.contains(entry.first) || !loaded || entry.first == loaded->source.name() ||
-             loaded->given_files.contains(entry.first);
+             loaded->companions->contains(entry.first);
     });
     send_line(job, [&](JsonWriter& json) {
       write_status(json, result.status);

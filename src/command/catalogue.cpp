@@ -87,6 +87,8 @@ microtome::Request Catalogue::without_empty_lists(microtome::Request request) co
       if (entry == request.options.end() || !entry->second.empty() ||
           !std::holds_alternative<std::vector<std::string>*>(option.field))
         continue;
+      if (option.rules.narrows)
+        throw InputError(option_name(option.id) + " lists nothing", "leave it out to take all");
       if (option.rules.may_be_empty || option.value.starts_with('[')) {
         entry->second.emplace_back();
       } else {

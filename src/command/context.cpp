@@ -50,6 +50,15 @@ Source Context::read(const std::string& path) {
   return source;
 }
 
+std::optional<Source> Context::read_companion(const ModelFile& owner, const std::string& path) {
+  if (!owner.companions) return has_file(path) ? std::optional(read(path)) : std::nullopt;
+  if (path == owner.source.name()) return owner.source;
+  const auto kept = owner.companions->find(path);
+  if (kept == owner.companions->end()) return std::nullopt;
+  refuse_to_overwrite(path);
+  return files_read_.insert_or_assign(path, Source(path, kept->second)).first->second;
+}
+
 ModelFile Context::open(const std::string& path, const std::optional<std::string>& format) {
   if (parts_.models != nullptr && parts_.models->contains(path)) return parts_.models->at(path);
   return catalogue().open(read(path), format);

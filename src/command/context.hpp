@@ -56,6 +56,8 @@ class Context {
 
   /// Reads a further input file, and keeps it for files_read().
   Source read(const std::string& path);
+  /// The same for a file that belongs to a model. Nothing if there is none, or was none when the model was loaded.
+  std::optional<Source> read_companion(const ModelFile& owner, const std::string& path);
   /// The same for a further model.
   ModelFile open(const std::string& path, const std::optional<std::string>& format = std::nullopt);
   bool has_file(const std::string& path) const;

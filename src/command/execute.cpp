@@ -241,20 +241,18 @@ Result execute(const Catalogue& catalogue, const std::variant<const ModelFile*, 
   CommonOptions common;
   assign(options_of(common), request.options);
   const std::string& path = loaded != nullptr ? loaded->source.name() : std::get<std::string>(model);
-  if (loaded != nullptr) caller.files.insert(loaded->given_files.begin(), loaded->given_files.end());
   return Execution(catalogue, request, common, caller, path, exchange).run(loaded, path);
 }
 
 ModelFile load(const Catalogue& catalogue, Source source, const std::optional<std::string>& format,
                const microtome::Context& caller) {
   ModelFile file = catalogue.open(std::move(source), format);
-  file.given_files = caller.files;
-  file.given_files.erase(file.source.name());
+  auto& companions = file.companions.emplace();
   const Budget budget(limits_of({}, caller));
   const FileReader read_and_keep = [&](const std::string& path) -> std::optional<Source> {
     if (!has_source(caller, path)) return std::nullopt;
     Source companion = read_source(caller, path);
-    if (path != file.source.name()) file.given_files[path] = companion.verbatim();
+    if (path != file.source.name()) companions[path] = companion.verbatim();
     return companion;
   };
   with_deep_stack([&] {

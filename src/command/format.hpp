@@ -54,8 +54,8 @@ struct ModelFile {
   bool is_guessed = false;
   std::shared_ptr<const std::any> kept;
   Warnings kept_warnings;
-  /// The other files that belong to a loaded model or were given with it, such as the network of a suite.
-  std::map<std::string, std::string> given_files;
+  /// For a loaded model, the other files that belong to it, such as the network of a suite, as they were then.
+  std::optional<std::map<std::string, std::string>> companions;
   /// Values of the options "knockout", "force" and "rule" that are a part of this model, as they are of a mutant.
   Given changes;
 

@@ -58,6 +58,8 @@ struct Rules {
   bool is_required = false;
   /// Whether an empty list differs from leaving the option out.
   bool may_be_empty = false;
+  /// Whether it narrows a choice, so that an empty list must not pass for leaving it out.
+  bool narrows = false;
   /// Whether it changes only the text, so that it draws a warning beside JSON or CSV.
   bool shapes_text = false;
   bool names_output_file = false;

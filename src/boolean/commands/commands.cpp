@@ -15,7 +15,8 @@ std::string own_configuration_of(const Source& model) {
 std::any read_with_configurations(const command::ModelFile& file, Context& context) {
   std::vector<Source> configurations;
   const std::string own = own_configuration_of(file.source);
-  if (own != file.source.name() && context.has_file(own)) configurations.push_back(context.read(own));
+  if (auto beside = own != file.source.name() ? context.read_companion(file, own) : std::nullopt)
+    configurations.push_back(std::move(*beside));
   if (context.is_given("config")) {
     for (const std::string& path : context.request().options.at("config"))
       configurations.push_back(context.read(path));

@@ -14,9 +14,10 @@ namespace microtome::crn {
 namespace {
 
 Source read_named(const NamedFile& named, Context& context) {
-  if (!context.has_file(named.path))
+  std::optional<Source> source = context.read_companion(context.file(), named.path);
+  if (!source)
     named.place.fail(fmt::format("cannot find '{}'", named.path), "a path is taken from the suite's own folder");
-  return context.read(named.path);
+  return std::move(*source);
 }
 
 SuiteFile read_suite_file(const SuiteOptions& options, Context& context) {

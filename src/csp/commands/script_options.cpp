@@ -30,9 +30,7 @@ OptionTable options_of(WitnessDetail& detail) {
 LoadedScript::LoadedScript(Context& context)
     : context_(context),
       script_(read_cspm(context.file().source, context.warnings(),
-                        [&](const std::string& path) {
-                          return context.has_file(path) ? std::optional(context.read(path)) : std::nullopt;
-                        })),
+                        [&](const std::string& path) { return context.read_companion(context.file(), path); })),
       evaluator_(script_, context.budget()) {
   context.flush_warnings();
 }

@@ -18,7 +18,11 @@ BitSet open_or_inputs(const Model& model) {
 
 OptionTable options_of(Candidates& candidates) {
   return {
-      {"among", &candidates.among, "a,b", "Change only these entities", {.setting = "Only these may change"}},
+      {"among",
+       &candidates.among,
+       "a,b",
+       "Change only these entities",
+       {.setting = "Only these may change", .narrows = true}},
       {"exclude", &candidates.exclude, "a,b", "Never change these entities", {.setting = "These may not change"}}};
 }
 
