@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PAGES = [page for page in sorted((ROOT / "docs").rglob("*.md")) if "```pycon" in page.read_text()]
 # What each notebook must come to, and how many pages it shows.
 NOTEBOOKS = {
-    "debugging": ("survives: holds", 2),
+    "debugging": ("survives: holds", 3),
     "phenotypes": ("no RIP1 -> no NFkB -> no Survival", 1),
     "testing": ("9 tests passed", 1),
 }
