@@ -3,6 +3,7 @@
 #include "api/detect.hpp"
 
 #include "api/foreign.hpp"
+#include "boolean/formats/readers.hpp"
 #include "boolean/formats/rule_table.hpp"
 #include "support/scanner.hpp"
 #include "support/text.hpp"
@@ -185,6 +186,7 @@ std::string_view detect_format(const Source& source, const command::Catalogue& c
   }
 
   const std::optional<std::string_view> guessed = guess(source, sample);
+  if (boolean::is_edge_list(sample)) return "sif";
   // A CSP script may hold any line at all, such as "a -> P; Q".
   if (guessed != "csp" && guessed != "cspoz") refuse_foreign_text(source, sample);
   if (guessed) return *guessed;

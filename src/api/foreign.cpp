@@ -29,29 +29,9 @@ bool is_antimony(const Sample& sample) {
   });
 }
 
-/// Most lines have three fields, of which the middle or the last is the sign of an interaction.
-bool is_edge_list(const Sample& sample) {
-  constexpr std::array<std::string_view, 12> signs{"1",          "-1",        "+1",       "+",
-                                                   "-",          "activates", "inhibits", "activation",
-                                                   "inhibition", "represses", "positive", "negative"};
-  const auto is_edge = [&](std::string_view line) {
-    std::string spaced = lower_case(line);
-    std::ranges::replace_if(spaced, [](char c) { return c == ',' || c == ';'; }, ' ');
-    const auto fields = split_words(spaced);
-    if (fields.size() != 3 || contains_any(line, "&|=>")) return false;
-    return std::ranges::count(signs, fields[1]) + std::ranges::count(signs, fields[2]) == 1;
-  };
-  // A probabilistic BoolNet file has such a line as "A, B, 1" too, but no negative one and a header of its own.
-  const std::string_view header = sample.first();
-  return sample.any(is_edge) && !contains(lower_case(header), "factors") &&
-         sample.all([&](std::string_view line) { return line.data() == header.data() || is_edge(line); });
-}
-
-constexpr std::array<ForeignFormat, 8> foreign_text{{
+constexpr std::array<ForeignFormat, 7> foreign_text{{
     {"an Antimony model", "convert it to SBML, for example with Tellurium's antimonyToSBML", ".ant .antimony",
      is_antimony},
-    {"a list of signed edges, which has no rules",
-     "say how each node's regulators combine, as in a .bnet file: C, A & !B", ".sif", is_edge_list},
     {"SBML-shorthand", "convert it to SBML with mod2sbml", "",
      [](const Sample& sample) { return sample.has_line("@model:"); }},
     {"a BioNetGen model", "write its network as SBML with BioNetGen's writeSBML()", ".bngl",

@@ -12,9 +12,9 @@ namespace microtome::api {
 
 const command::Catalogue& catalogue() {
   static constexpr auto order = std::to_array<std::string_view>(
-      {"info",   "run",       "slice", "why",        "step",       "lint",      "check",
-       "states", "reduce",    "graph", "attractors", "phenotypes", "conserved", "compare",
-       "screen", "intervene", "test",  "mutate",     "convert",    "merge"});
+      {"info",   "run",    "slice",      "why",        "step",      "lint",    "check",  "states",
+       "reduce", "graph",  "attractors", "phenotypes", "conserved", "compare", "screen", "intervene",
+       "test",   "repair", "invariants", "mutate",     "convert",   "merge"});
   static const command::Catalogue all(
       {
           rs::notation(),

@@ -24,7 +24,9 @@ int substitution_cost(char a, char b) {
   return full_edit;
 }
 
-/// Edit distance in which swapping two neighbours is one edit.
+}  // namespace
+
+// This is the edit distance in which swapping two neighbours is one edit.
 int edit_cost(std::string_view a, std::string_view b) {
   std::vector<int> before(b.size() + 1);
   std::vector<int> above(b.size() + 1);
@@ -44,8 +46,6 @@ int edit_cost(std::string_view a, std::string_view b) {
   }
   return row.back();
 }
-
-}  // namespace
 
 std::vector<std::string> nearest_names(std::string_view typed, std::span<const std::string> names) {
   if (typed.size() > longest_compared) return {};

@@ -63,4 +63,15 @@ std::string plain_spelling(std::string_view text, std::vector<Variant>* variants
   return plain;
 }
 
+std::size_t written_length(std::string_view text, std::size_t length) {
+  std::size_t at = 0;
+  for (std::size_t plain = 0; plain < length && at < text.size();) {
+    const Variant next = is_plain_byte(text[at]) ? Variant{0, text.substr(at, 1), text.substr(at, 1)}
+                                                 : variant_at_start(text.substr(at));
+    at += next.written.size();
+    plain += next.plain.size();
+  }
+  return at;
+}
+
 }  // namespace microtome

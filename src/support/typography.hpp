@@ -23,4 +23,7 @@ bool is_plain_ascii(std::string_view text);
 /// characters. `variants` gets each blank, quote and invisible character as it was written.
 std::string plain_spelling(std::string_view text, std::vector<Variant>* variants = nullptr);
 
+/// How many bytes at the start of `text` have the first `length` bytes of its plain spelling.
+std::size_t written_length(std::string_view text, std::size_t length);
+
 }  // namespace microtome

@@ -49,6 +49,7 @@ command::Notation notation() {
        .dialects = "bnet booleannet rxs brsim",
        .read = read_with<read_rules>},
       {.name = "boolsim", .kind = kind, .read = read_with<read_boolsim>},
+      {.name = "sif", .kind = kind, .extensions = ".sif", .read = read_with<read_sif>},
       {.name = "cnet", .kind = kind, .extensions = ".cnet", .read = read_with<read_cnet>},
       {.name = "ginml",
        .kind = kind,
@@ -73,7 +74,8 @@ command::Notation notation() {
   return {std::move(formats),
           {async_check_command(), async_states_command(), permissive_check_command(), attractors_command(),
            run_command(), why_command(), phenotypes_command(), screen_command(), intervene_command(),
-           graph_command()}};
+           graph_command(), test_command(), repair_command(), family_test_command(), family_phenotypes_command(),
+           family_check_command()}};
 }
 
 }  // namespace microtome::boolean

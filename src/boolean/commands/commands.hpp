@@ -21,5 +21,10 @@ Command phenotypes_command();
 Command screen_command();
 Command intervene_command();
 Command graph_command();
+Command test_command();
+Command repair_command();
+Command family_test_command();
+Command family_phenotypes_command();
+Command family_check_command();
 
 }  // namespace microtome::boolean

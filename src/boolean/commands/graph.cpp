@@ -70,7 +70,7 @@ void cut_to_what_matters(const GraphRequest& request, LoadedNetwork& loaded, Wir
       if (model.is_held(node)) held[node] = value_of(!model.is_knocked_out(node));
     }
     std::erase_if(wiring.edges, [&](const Wiring::Edge& edge) {
-      return !model.is_held(edge.from) &&
+      return !model.is_held(edge.from) && !(model.network && model.network->open_rules.contains(edge.to)) &&
              !std::ranges::binary_search(functions.support(functions.restricted(rules[edge.to], held)), edge.from);
     });
   }
@@ -88,8 +88,9 @@ Result draw_wiring(const GraphRequest& request, Context& context) {
       context.setting().lines.erase(context.setting().lines.begin());
   } else {
     const Update update = update_asked(context.request(), context.file()).value_or(Update::Synchronous);
-    loaded.model = rs::load_model(request.network.model, context,
-                                  {.update = update, .lowering = std::nullopt, .takes_free_inputs = true});
+    loaded.model = rs::load_model(
+        request.network.model, context,
+        {.update = update, .lowering = std::nullopt, .takes_free_inputs = true, .takes_open_rules = true});
     // The wiring is the same under every update.
     if (loaded.model.network || update != Update::Synchronous)
       context.setting().lines.erase(context.setting().lines.begin());

@@ -17,14 +17,6 @@ void fix_inputs_as_at_first(rs::Model& model) {
   }
 }
 
-Space first_space(const rs::Model& model) {
-  Space space = initial_state_of(model, model.entity_count());
-  for (const Node node : model.uncertain_initial) {
-    if (!model.is_held(node)) space[node] = Value::Free;
-  }
-  return space;
-}
-
 }  // namespace
 
 OptionTable options_of(NetworkOptions& options) {
@@ -42,6 +34,14 @@ std::optional<Update> update_asked(const Request& request, const command::ModelF
   }
   if (request.options.contains("async") || file.format->name == "maboss") return Update::Asynchronous;
   return std::nullopt;
+}
+
+Space first_space(const rs::Model& model) {
+  Space space = initial_state_of(model, model.entity_count());
+  for (const Node node : model.uncertain_initial) {
+    if (!model.is_held(node)) space[node] = Value::Free;
+  }
+  return space;
 }
 
 LoadedNetwork load_network(const NetworkOptions& options, Context& context, InitGives init, Update by_default) {

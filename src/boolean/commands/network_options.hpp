@@ -25,6 +25,9 @@ struct LoadedNetwork {
   std::optional<Space> start;
 };
 
+/// The model's first state, in which a node that may or may not be there is free.
+Space first_space(const rs::Model& model);
+
 /// What the option "init" means. In each case it also fixes the inputs, unless the request says otherwise.
 enum class InitGives : std::uint8_t {
   Start,

@@ -26,33 +26,6 @@ OptionTable phenotypes_options(PhenotypesRequest& request) {
          options_of(request.experiment);
 }
 
-/// Leaves the inputs open if they have too many combinations for a table.
-std::vector<Condition> input_combinations(LoadedNetwork& loaded, std::span<const Readout> readouts) {
-  constexpr std::size_t most_in_any_case = 6;
-  constexpr std::size_t most_inputs = 10;
-  std::vector<Node> inputs = loaded.network.open_inputs();
-  if (inputs.size() > most_in_any_case) {
-    Reducer reducer(loaded.network.functions, loaded.network.size());
-    const Subnetwork upstream = reducer.upstream_of(whole_network(loaded.network.rules), nodes_of(readouts));
-    std::erase_if(inputs,
-                  [&](Node input) { return !std::ranges::binary_search(upstream, input, {}, &Rule::node); });
-  }
-  if (inputs.size() > most_inputs) inputs.clear();
-  const rs::Levels levels(loaded.model);
-  std::vector<Condition> conditions;
-  for (std::size_t bits = 0; bits < std::size_t{1} << inputs.size(); ++bits) {
-    Facts facts;
-    for (std::size_t i = 0; i < inputs.size(); ++i)
-      facts.push_back({inputs[i], (bits >> (inputs.size() - 1 - i) & 1) != 0});
-    const auto skips_a_level = [&](const auto& step) {
-      return std::ranges::count(facts, Fact{step.first, true}) > 0 &&
-             std::ranges::count(facts, Fact{step.second, false}) > 0;
-    };
-    if (std::ranges::none_of(levels.steps(), skips_a_level)) conditions.push_back({.inputs = std::move(facts)});
-  }
-  return conditions;
-}
-
 /// Each mutant under each condition, but for a mutant that changes a node which the condition changes too.
 std::vector<Condition> combined(const std::vector<Condition>& conditions, const std::vector<rs::Changes>& mutants,
                                 const Budget& budget) {
@@ -84,10 +57,10 @@ Result tabulate_phenotypes(const PhenotypesRequest& request, Context& context) {
   if (design.readouts.empty())
     throw InputError("this network has only inputs", "name what to report with " OPTION("readouts"));
   add_sampling(request.experiment, loaded, design, context);
-  std::vector<Condition> conditions =
-      request.conditions
-          ? read_conditions(context.read(*request.conditions), loaded.model, loaded.network, context.warnings())
-          : input_combinations(loaded, design.readouts);
+  std::vector<Condition> conditions = request.conditions
+                                          ? read_conditions(context.read(*request.conditions), loaded.model,
+                                                            loaded.network.keeps_its_value, context.warnings())
+                                          : input_combinations(loaded.model, loaded.network, design.readouts);
   std::vector<Node> open = loaded.network.open_inputs();
   for (Condition& row : conditions) {
     for (const Node input : open) {
@@ -118,9 +91,7 @@ Result tabulate_phenotypes(const PhenotypesRequest& request, Context& context) {
   Experiments experiments(loaded.network, kinetics_of(loaded.model), design, context.budget());
   const engine::Completion done = engine::work_through(report->conditions.size(), [&](std::size_t row) {
     context.budget().check({"conditions", row, report->conditions.size()});
-    Facts held = report->conditions[row].inputs;
-    std::ranges::copy(facts_of(loaded.model, report->conditions[row].changes), std::back_inserter(held));
-    report->outcomes[row] = experiments.outcome_of(held);
+    report->outcomes[row] = experiments.outcome_of(held_in(loaded.model, report->conditions[row]));
   });
   if (done.leading() == 0) throw LimitReached(done.limit);
   report->untried = report->conditions.size() - done.leading();

@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <array>
+#include <charconv>
+#include <cmath>
 
+#include "boolean/formats/columns.hpp"
 #include "rs/formats/name_lists.hpp"
 #include "rs/formats/phrases.hpp"
+#include "rs/formats/readers.hpp"
 #include "rs/model/levels.hpp"
 #include "support/sorted.hpp"
 #include "support/suggest.hpp"
@@ -15,74 +18,103 @@
 namespace microtome::boolean {
 namespace {
 
+using ColumnRole = Column::Role;
+
+bool is_not_measured(const CsvCell& cell) {
+  constexpr std::array<std::string_view, 7> words{"", "na", "n/a", "nan", "nd", "n.d.", "?"};
+  return std::ranges::count(words, lower_case(cell.text)) > 0;
+}
+
+/// A spreadsheet in some languages writes a decimal comma.
+std::optional<double> number_in(const CsvCell& cell) {
+  std::string text = cell.text;
+  std::ranges::replace(text, ',', '.');
+  double number = 0;
+  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return fault == std::errc() && end == text.data() + text.size() && std::isfinite(number) ? std::optional(number)
+                                                                                           : std::nullopt;
+}
+
+/// Reads the columns that say what was done.
 class ConditionReader {
  public:
-  ConditionReader(const Source& source, const rs::Model& model, const Network& network)
-      : source_(source),
-        model_(model),
-        network_(network),
-        table_(source, [&](std::string_view text) { return role_of(text) != Role::Unknown; }) {}
-
-  std::vector<Condition> read(Warnings& warnings) const {
-    const CsvRow& headings = table_.headings();
-    bool sets_anything = false;
-    for (const CsvCell& heading : headings) {
-      const Role role = role_of(heading.text);
-      sets_anything = sets_anything || role == Role::Input || role == Role::Knockout || role == Role::Force;
-      if (role == Role::Input && std::ranges::count(headings, heading.text, &CsvCell::text) > 1)
+  ConditionReader(const Source& source, const rs::Model& model, const std::vector<bool>& is_input,
+                  Warnings& warnings)
+      : source_(source), model_(model), table_(source, [&](std::string_view text) {
+          const Column column = column_named(text, model, is_input);
+          return column.role != ColumnRole::Unknown || !column.prefix.empty();
+        }) {
+    for (const CsvCell& heading : table_.headings()) {
+      const Column column = column_named(heading.text, model, is_input);
+      const bool may_repeat = column.role == ColumnRole::Knockout || column.role == ColumnRole::Force ||
+                              column.role == ColumnRole::Name || column.role >= ColumnRole::Label;
+      const auto is_same = [&](const Column& other) {
+        return other.role == column.role && other.readout.nodes == column.readout.nodes;
+      };
+      if (!may_repeat && std::ranges::any_of(columns_, is_same))
         source_.fail(heading.span, fmt::format("'{}' has two columns", heading.text));
-      if (role == Role::Observation)
-        warnings.push_back(source_.diagnose(heading.span, "this node is no input, so its column sets nothing",
-                                            "to hold it, name it in a column 'knockout' or 'force'"));
-      if (role != Role::Unknown) continue;
-      const std::string near = did_you_mean(heading.text, model_.entities.names());
-      if (!near.empty())
-        source_.fail(heading.span, fmt::format("unknown node '{}'", abbreviate(heading.text)), near);
-      warnings.push_back(source_.diagnose(heading.span, "this column is named after no node, and is passed over"));
+      if (column.role == ColumnRole::Unknown) pass_over(heading, column, warnings);
+      columns_.push_back(column);
     }
-    if (!sets_anything)
-      source_.fail(headings[0].span, "no column sets anything",
-                   "name a column after an input, or 'knockout' or 'force'");
+  }
 
-    std::vector<Condition> conditions;
-    for (const CsvRow& row : table_.rows()) {
-      Condition& condition = conditions.emplace_back();
-      for (std::size_t column = 0; column < row.size(); ++column) {
-        if (!row[column].text.empty()) read_cell(headings[column].text, row[column], condition);
-      }
-      for (const Fact fact : facts_of(model_, condition.changes)) {
-        if (std::ranges::count(condition.inputs, Fact{fact.node, !fact.on}) > 0)
-          source_.fail(row[0].span, fmt::format("this row has '{}' both on and off", model_.entities[fact.node]));
-      }
+  const Table& table() const { return table_; }
+  const std::vector<Column>& columns() const { return columns_; }
+  bool has(ColumnRole role) const { return std::ranges::count(columns_, role, &Column::role) > 0; }
+
+  Condition condition_in(const CsvRow& row) const {
+    Condition condition;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const Column& column = columns_[i];
+      const CsvCell& cell = row[i];
+      // MIDAS leaves the cell of a treatment blank where it was not given.
+      if (column.role == ColumnRole::Input &&
+          (!column.prefix.empty() || (!is_not_measured(cell) && cell.text != "*")))
+        set_input(column, cell, condition);
+      if (cell.text.empty()) continue;
+      if (column.role == ColumnRole::Name) condition.name = cell.text;
+      if (column.role == ColumnRole::Knockout) add_listed(rs::Change::Kind::KnockOut, cell, condition);
+      if (column.role == ColumnRole::Force) add_listed(rs::Change::Kind::Force, cell, condition);
+      if (column.role == ColumnRole::Inhibitor && level_in(cell, 1) == 1)
+        add({rs::Change::Kind::KnockOut, column.readout.nodes[0]}, cell, condition);
     }
-    return conditions;
+    for (const Fact fact : facts_of(model_, condition.changes)) {
+      if (std::ranges::count(condition.inputs, !fact) > 0)
+        source_.fail(row[0].span, fmt::format("this row has '{}' both on and off", model_.entities[fact.node]));
+    }
+    return condition;
+  }
+
+  int level_in(const CsvCell& cell, std::size_t highest, const std::string& hint = {}) const {
+    constexpr std::array<std::string_view, 5> yes{"true", "on", "yes", "+", "present"};
+    constexpr std::array<std::string_view, 6> no{"false", "off", "no", "-", "absent", ""};
+    const std::string word = lower_case(cell.text);
+    if (std::ranges::count(yes, word) > 0) return 1;
+    if (std::ranges::count(no, word) > 0) return 0;
+    const double number = number_in(cell).value_or(-1);
+    if (number < 0 || number > static_cast<double>(highest) || number != std::floor(number))
+      source_.fail(cell.span,
+                   fmt::format("expected {}, found '{}'",
+                               highest == 1 ? "0 or 1" : fmt::format("a level from 0 to {}", highest),
+                               abbreviate(cell.text)),
+                   hint);
+    return static_cast<int>(number);
   }
 
  private:
-  enum class Role : std::uint8_t { Name, Knockout, Force, Input, Observation, Unknown };
-
-  std::vector<Node> nodes_named(std::string_view name) const {
-    if (const auto node = rs::entity_in_any_case(model_, name)) return {*node};
-    return rs::nodes_of_species(model_, name);
+  void pass_over(const CsvCell& heading, const Column& column, Warnings& warnings) const {
+    const std::string near = did_you_mean(column.readout.name, model_.entities.names());
+    // A MIDAS file often measures more than a model has, but a treatment that is left out changes the experiment.
+    if (column.prefix == "TR" || (column.prefix.empty() && !near.empty()))
+      source_.fail(heading.span, fmt::format("unknown node '{}'", abbreviate(column.readout.name)), near);
+    warnings.push_back(
+        source_.diagnose(heading.span, "this column is named after no node, and is passed over", near));
   }
 
-  Role role_of(std::string_view heading) const {
-    if (const std::vector<Node> nodes = nodes_named(heading); !nodes.empty())
-      return network_.is_input(nodes[0]) ? Role::Input : Role::Observation;
-    const std::string word = lower_case(heading);
-    if (word == "condition" || word == "name") return Role::Name;
-    if (word == "knockout" || word == "knockouts") return Role::Knockout;
-    return word == "force" || word == "forced" ? Role::Force : Role::Unknown;
-  }
-
-  void read_cell(const std::string& heading, const CsvCell& cell, Condition& condition) const {
-    const Role role = role_of(heading);
-    if (role == Role::Name) condition.name = cell.text;
-    if (role == Role::Input) set_input(nodes_named(heading), cell, condition);
-    if (role != Role::Knockout && role != Role::Force) return;
-    const auto kind = role == Role::Force ? rs::Change::Kind::Force : rs::Change::Kind::KnockOut;
-    if (const std::vector<Node> nodes = nodes_named(cell.text); !nodes.empty())
+  void add_listed(rs::Change::Kind kind, const CsvCell& cell, Condition& condition) const {
+    if (const std::vector<Node> nodes = nodes_named(model_, cell.text); !nodes.empty())
       return add({kind, nodes[0]}, cell, condition);
+    if (is_not_measured(cell) || cell.text == "-" || lower_case(cell.text) == "none") return;
     Scanner in = table_.scan(cell);
     const std::string_view text = in.rest();
     for (std::size_t at = 0; (at = text.find_first_not_of(" \t,;", at)) != std::string_view::npos;) {
@@ -111,32 +143,170 @@ class ConditionReader {
       source_.fail(cell.span, fmt::format("'{}' is both knocked out and forced", model_.entities[change.entity]));
   }
 
-  void set_input(const std::vector<Node>& nodes, const CsvCell& cell, Condition& condition) const {
-    constexpr std::array<std::string_view, 5> yes{"true", "on", "yes", "+", "1.0"};
-    constexpr std::array<std::string_view, 5> no{"false", "off", "no", "-", "0.0"};
-    const std::string word = lower_case(cell.text);
-    if (word == "*" || word == "na") return;
-    std::uint64_t level = std::ranges::count(yes, word);
-    if (level == 0 && std::ranges::count(no, word) == 0) {
-      Scanner in = table_.scan(cell);
-      level = in.integer(nodes.size() == 1 ? "0 or 1" : "a level", nodes.size());
-      in.expect_end();
-    }
-    for (std::size_t k = 0; k < nodes.size(); ++k)
-      require_not_held(condition.inputs.emplace_back(Fact{nodes[k], k < level}), cell);
+  void set_input(const Column& column, const CsvCell& cell, Condition& condition) const {
+    for (const Fact fact : Observation{column.readout, level_in(cell, column.readout.nodes.size())}.facts())
+      require_not_held(condition.inputs.emplace_back(fact), cell);
   }
 
   const Source& source_;
   const rs::Model& model_;
-  const Network& network_;
   Table table_;
+  std::vector<Column> columns_;
+};
+
+/// Reads the columns that say what was seen, and when.
+class CaseReader {
+ public:
+  CaseReader(const Source& source, rs::Model& model, std::optional<double> threshold, Warnings& warnings)
+      : source_(source),
+        model_(model),
+        warnings_(warnings),
+        conditions_(source, model, settable_nodes(model), warnings),
+        threshold_(threshold) {}
+
+  CaseTable read() {
+    const Table& table = conditions_.table();
+    if (!conditions_.has(ColumnRole::Observation))
+      source_.fail(table.headings()[0].span, "no column holds observations",
+                   "name a column after a node that is no input, and fill it with 0 and 1");
+    for (const CsvRow& row : table.rows()) {
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        if (conditions_.columns()[i].role == ColumnRole::Time && !is_not_measured(row[i]))
+          found_.last_time = std::max(found_.last_time.value_or(0), time_in(row[i]));
+      }
+    }
+    std::size_t number = 0;
+    for (const CsvRow& row : table.rows()) read_row(row, ++number);
+    if (found_.cases.empty()) source_.fail(table.headings()[0].span, "no row has an observation");
+    return std::move(found_);
+  }
+
+ private:
+  void read_row(const CsvRow& row, std::size_t number) {
+    Case one{.row = number, .place = {source_, row[0].span}, .condition = conditions_.condition_in(row)};
+    bool has_earlier = false;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const Column& column = conditions_.columns()[i];
+      if (is_not_measured(row[i])) continue;
+      if (column.role == ColumnRole::Step) one.steps = steps_in(row[i]);
+      if (column.role == ColumnRole::Context) read_context(row[i], one);
+      if (column.role != ColumnRole::Observation) continue;
+      if (is_earlier(row, column.readout)) {
+        has_earlier = true;
+      } else {
+        one.observed.push_back({column.readout, observed_level(column, row[i])});
+      }
+    }
+    if (!one.observed.empty()) return found_.cases.push_back(std::move(one));
+    if (has_earlier) {
+      ++found_.earlier_rows;
+    } else if (!found_.last_time) {
+      warnings_.push_back(one.place.diagnose("this row has no observation, and is passed over"));
+    }
+  }
+
+  double time_in(const CsvCell& cell) const {
+    const std::optional<double> time = number_in(cell);
+    if (!time) source_.fail(cell.span, fmt::format("expected a time, found '{}'", abbreviate(cell.text)));
+    return *time;
+  }
+
+  bool is_earlier(const CsvRow& row, const Readout& readout) const {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const Column& column = conditions_.columns()[i];
+      const bool is_its_time = column.role == ColumnRole::Time &&
+                               (column.readout.nodes.empty() || column.readout.nodes == readout.nodes);
+      if (is_its_time && !is_not_measured(row[i]) && time_in(row[i]) < found_.last_time) return true;
+    }
+    return false;
+  }
+
+  int observed_level(const Column& column, const CsvCell& cell) {
+    constexpr double midas_threshold = 0.5;
+    if (cell.text == "*") return Readout::changing;
+    const std::optional<double> number = number_in(cell);
+    if (!number || column.readout.nodes.size() > 1 || (!threshold_ && column.prefix.empty()))
+      return conditions_.level_in(
+          cell, column.readout.nodes.size(),
+          number ? "to read measured values, say from which value a node is on with " OPTION("threshold")
+                 : "leave a cell blank if it was not measured, and write * for a node that keeps changing");
+    if (!threshold_ && (*number < 0 || *number > 1))
+      source_.fail(cell.span, "this value is not between 0 and 1, so the data are not normalised",
+                   "normalise them, or say from which value a node is on with " OPTION("threshold"));
+    found_.threshold = threshold_.value_or(midas_threshold);
+    return *number >= *found_.threshold ? 1 : 0;
+  }
+
+  std::optional<std::pair<rs::Step, rs::Step>> steps_in(const CsvCell& cell) const {
+    constexpr rs::Step latest = 1'000'000;
+    if (const std::string word = lower_case(cell.text); word == "long run" || word == "long-run" || word == "inf")
+      return std::nullopt;
+    Scanner in = conditions_.table().scan(cell);
+    const rs::Step first = in.integer("a step", latest);
+    const rs::Step last =
+        in.accept("..") || in.accept("-") || in.accept_word("to") ? in.integer("a step", latest) : first;
+    // A data frame writes a column with gaps as real numbers.
+    in.accept(".0");
+    in.expect_end("write a step such as 5, steps such as 5..10, or nothing for the long run");
+    if (last < first) source_.fail(cell.span, "the last step comes before the first");
+    return std::pair(first, last);
+  }
+
+  void read_context(const CsvCell& cell, Case& row) {
+    if (model_.network)
+      source_.fail(cell.span, "only a reaction system takes a context from a table",
+                   "give each input a column of its own");
+    const rs::ProcessId own = model_.contexts.environment;
+    const std::size_t entities = model_.entity_count();
+    try {
+      rs::read_environment(model_, Source("context", cell.text), false);
+    } catch (const InputError& fault) {
+      source_.fail(cell.span, fault.diagnostic().message, fault.diagnostic().hint);
+    }
+    if (model_.entity_count() > entities) {
+      const std::string& name = model_.entities[entities];
+      source_.fail(cell.span, fmt::format("unknown entity '{}'", abbreviate(name)),
+                   did_you_mean(name, model_.entities.names()));
+    }
+    row.context = std::exchange(model_.contexts.environment, own);
+    row.context_text = cell.text;
+  }
+
+  const Source& source_;
+  rs::Model& model_;
+  Warnings& warnings_;
+  ConditionReader conditions_;
+  std::optional<double> threshold_;
+  CaseTable found_;
 };
 
 }  // namespace
 
-std::vector<Condition> read_conditions(const Source& source, const rs::Model& model, const Network& network,
-                                       Warnings& warnings) {
-  return ConditionReader(source, model, network).read(warnings);
+std::vector<Condition> read_conditions(const Source& source, const rs::Model& model,
+                                       const std::vector<bool>& is_input, Warnings& warnings) {
+  const ConditionReader reader(source, model, is_input, warnings);
+  const CsvRow& headings = reader.table().headings();
+  for (std::size_t i = 0; i < headings.size(); ++i) {
+    const Column& column = reader.columns()[i];
+    if (column.role == ColumnRole::Observation && column.prefix.empty())
+      warnings.push_back(source.diagnose(headings[i].span, "this node is no input, so its column sets nothing",
+                                         "to hold it, name it in a column 'knockout' or 'force'"));
+    if (column.role == ColumnRole::Step || column.role == ColumnRole::Context)
+      warnings.push_back(
+          source.diagnose(headings[i].span, "only a table of cases has this column, so it is passed over"));
+  }
+  if (std::ranges::none_of(
+          std::array{ColumnRole::Input, ColumnRole::Knockout, ColumnRole::Force, ColumnRole::Inhibitor},
+          [&](ColumnRole role) { return reader.has(role); }))
+    source.fail(headings[0].span, "no column sets anything",
+                "name a column after an input, or 'knockout' or 'force'");
+  std::vector<Condition> conditions;
+  for (const CsvRow& row : reader.table().rows()) conditions.push_back(reader.condition_in(row));
+  return conditions;
+}
+
+CaseTable read_cases(const Source& source, rs::Model& model, std::optional<double> threshold, Warnings& warnings) {
+  return CaseReader(source, model, threshold, warnings).read();
 }
 
 }  // namespace microtome::boolean

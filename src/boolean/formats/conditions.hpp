@@ -1,21 +1,26 @@
-// Tables of experimental conditions. A column that is named after an input sets it, `knockout` and `force` list
-// nodes, and `condition` names the row.
+// Tables of experiments. A column that is named after an input sets it, `knockout` and `force` list nodes, and
+// `condition` names the row. The column of any other node holds what was observed. CellNOpt's MIDAS files say the
+// same with other headings.
 #pragma once
 
-#include "boolean/model/readouts.hpp"
+#include "boolean/model/cases.hpp"
 
 namespace microtome::boolean {
 
-struct Condition {
-  /// Empty if the row has none.
-  std::string name;
-  /// The inputs that it sets.
-  Facts inputs;
-  rs::Changes changes;
+/// Passes over the observations. `is_input` is by node.
+std::vector<Condition> read_conditions(const Source& source, const rs::Model& model,
+                                       const std::vector<bool>& is_input, Warnings& warnings);
+
+struct CaseTable {
+  std::vector<Case> cases;
+  /// The threshold, if any value was compared with it.
+  std::optional<double> threshold;
+  /// Of a MIDAS file: the time that stands for the long run, and how many rows were taken before it.
+  std::optional<double> last_time;
+  std::size_t earlier_rows = 0;
 };
 
-/// The columns of other nodes hold observations, and are passed over.
-std::vector<Condition> read_conditions(const Source& source, const rs::Model& model, const Network& network,
-                                       Warnings& warnings);
+/// A measured value is on from `threshold` up. The contexts of a column `context` are added to the model.
+CaseTable read_cases(const Source& source, rs::Model& model, std::optional<double> threshold, Warnings& warnings);
 
 }  // namespace microtome::boolean

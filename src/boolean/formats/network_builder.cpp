@@ -38,13 +38,75 @@ void NetworkBuilder::add_rule(rs::EntityId target, rs::RuleGraph::Ref rule, cons
   const std::string& name = model_.entities[target];
   const std::size_t line = place.line();
   if (has_rule(target)) {
-    place.fail(fmt::format("'{}' has two rules, on lines {} and {}", name, network_.rules[target].line, line),
+    place.fail(fmt::format("'{}' has two rules, on lines {} and {}", name,
+                           (network_.rules.contains(target) ? network_.rules[target].line
+                                                            : network_.open_rules[target].line),
+                           line),
                "join them with | or &");
   }
   budget_.check();
-  network_.rules[target] = {std::string(text), line, place,
-                            std::make_shared<const rs::RuleGraph>(std::exchange(graph_, {})), rule};
+  rs::BooleanNetwork::Rule added{std::string(text), line, place,
+                                 std::make_shared<const rs::RuleGraph>(std::exchange(graph_, {})), rule};
+  if (std::exchange(graph_has_unknowns_, false)) {
+    network_.open_rules[target] = {std::move(added)};
+    return;
+  }
+  network_.rules[target] = std::move(added);
   network_.written_order.push_back(target);
+}
+
+rs::RuleGraph::Ref NetworkBuilder::unknown_function(const std::string& name,
+                                                    std::span<const rs::RuleGraph::Ref> arguments,
+                                                    const Place& place) {
+  // There are over seven million monotone functions of six arguments, and over 10^12 of seven.
+  constexpr std::size_t most_arguments = 6;
+  if (arguments.size() > most_arguments)
+    place.fail(fmt::format("an unknown rule has {} regulators here, and the limit is {}", arguments.size(),
+                           most_arguments),
+               "write this rule out, or let a new node gather some of its regulators");
+  if (name.empty()) unknown_functions_.erase(name);
+  const auto [entry, is_new] = unknown_functions_.try_emplace(name, network_.unknowns, arguments.size());
+  const auto [first, count] = entry->second;
+  if (count != arguments.size())
+    place.fail(fmt::format("'{}' has {} here, and {} elsewhere", abbreviate(name),
+                           counted(arguments.size(), "argument"), count));
+  if (is_new) network_.unknowns += 1U << count;
+  graph_has_unknowns_ = true;
+  std::vector<rs::RuleGraph::Ref> table;
+  for (std::uint32_t row = 0; row < 1U << count; ++row)
+    table.push_back(graph_.variable(rs::BooleanNetwork::first_unknown + first + row));
+  for (const rs::RuleGraph::Ref argument : arguments) {
+    for (std::size_t i = 0; 2 * i < table.size(); ++i)
+      table[i] = graph_.either(graph_.both(argument, table[2 * i + 1]), graph_.both(!argument, table[2 * i]));
+    table.resize(table.size() / 2);
+  }
+  return table[0];
+}
+
+void NetworkBuilder::add_regulations(rs::EntityId target,
+                                     std::span<const rs::BooleanNetwork::Regulation> regulations,
+                                     const Place& place) {
+  using Regulation = rs::BooleanNetwork::Regulation;
+  if (network_.rules.contains(target)) return;
+  std::vector<Regulation> distinct;
+  for (const Regulation& regulation : regulations) {
+    const auto earlier = std::ranges::find(distinct, regulation.from, &Regulation::from);
+    if (earlier == distinct.end()) {
+      distinct.push_back(regulation);
+    } else if (earlier->sign != regulation.sign) {
+      earlier->sign = engine::Sign::Both;
+    }
+  }
+  if (!has_rule(target)) {
+    std::vector<rs::RuleGraph::Ref> arguments;
+    arguments.reserve(distinct.size());
+    for (const Regulation& regulation : distinct) arguments.push_back(graph_.variable(regulation.from));
+    // One regulator that has to act, and with a known sign, leaves nothing open.
+    if (distinct.size() == 1 && distinct[0].is_essential && distinct[0].sign != engine::Sign::Both)
+      return add_rule(target, distinct[0].sign == engine::Sign::Positive ? arguments[0] : !arguments[0], place);
+    add_rule(target, unknown_function("", arguments, place), place);
+  }
+  network_.open_rules.at(target).regulations = std::move(distinct);
 }
 
 std::vector<rs::EntityId> NetworkBuilder::add_species(const std::string& name, const std::string& shown,

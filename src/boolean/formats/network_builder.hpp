@@ -20,10 +20,20 @@ class NetworkBuilder {
   rs::RuleGraph& graph() { return graph_; }
   /// The node with this name, which is added if it is new.
   rs::EntityId node(std::string_view name, Span span);
-  bool has_rule(rs::EntityId node) const { return network_.rules.contains(node); }
+  bool has_rule(rs::EntityId node) const {
+    return network_.rules.contains(node) || network_.open_rules.contains(node);
+  }
   /// `rule` is in graph(), which is cleared. Without `text`, the terms are shown. Fails on a second rule for a
   /// node.
   void add_rule(rs::EntityId target, rs::RuleGraph::Ref rule, const Place& place, std::string_view text = {});
+  /// The value, in graph(), of a function that the file leaves open. Calls with one name share the function,
+  /// unless the name is empty.
+  rs::RuleGraph::Ref unknown_function(const std::string& name, std::span<const rs::RuleGraph::Ref> arguments,
+                                      const Place& place);
+  /// Gives a node that has no rule any function of its regulators. For a rule that calls an unknown function, it
+  /// notes what the regulations ask of it.
+  void add_regulations(rs::EntityId target, std::span<const rs::BooleanNetwork::Regulation> regulations,
+                       const Place& place);
   /// A species with the levels 0 to n becomes n nodes, of which the k-th says "at least k" (van Ham's mapping).
   std::vector<rs::EntityId> add_species(const std::string& name, const std::string& shown, int levels,
                                         const Place& place);
@@ -45,6 +55,9 @@ class NetworkBuilder {
   const rs::Model* closed_ = nullptr;
   rs::BooleanNetwork network_;
   rs::RuleGraph graph_;
+  bool graph_has_unknowns_ = false;
+  /// By name: the first unknown of a function, and how many arguments it has.
+  std::map<std::string, std::pair<std::uint32_t, std::size_t>> unknown_functions_;
 };
 
 }  // namespace microtome::boolean

@@ -16,10 +16,11 @@
 namespace microtome::boolean {
 namespace {
 
-bool accept_regulation(Scanner& in) {
-  if (!in.accept("->") && !in.accept("-|") && !in.accept("-?")) return false;
-  in.accept("?");
-  return true;
+/// "->", "-|" or "-?". A further "?" says that the regulator may have no effect.
+rs::BooleanNetwork::Regulation read_regulation(Scanner& in, rs::EntityId from) {
+  const Sign sign = in.accept("->") ? Sign::Positive : in.accept("-|") ? Sign::Negative : Sign::Both;
+  if (sign == Sign::Both && !in.accept("-?")) in.fail_expected("'->', '-|' or '-?'", "a rule starts with '$'");
+  return {from, sign, !in.accept("?")};
 }
 
 /// The value of an expression under the start values so far. Nothing if it reads a node that has none, or a random
@@ -135,7 +136,8 @@ void replace_rule(rs::Model& model, const Source& rule, Warnings& warnings, cons
   in.expect_end("give one rule at a time");
 
   rs::BooleanNetwork& network = *model.network;
-  if (std::erase(network.inputs, target) > 0) network.written_order.push_back(target);
+  if (std::erase(network.inputs, target) + network.open_rules.erase(target) > 0)
+    network.written_order.push_back(target);
   network.rules[target] = {.text = std::string(trim(rule.text().substr(start))),
                            .place = place,
                            .graph = std::make_shared<const rs::RuleGraph>(std::move(builder.graph())),
@@ -182,27 +184,22 @@ rs::Model read_boolsim(const Source& source, Warnings& warnings, const Budget& b
 rs::Model read_aeon(const Source& source, Warnings& warnings, const Budget& budget) {
   NetworkBuilder builder(source, warnings, budget);
   Scanner in(source);
-  std::map<rs::EntityId, Place> regulated;
+  std::map<rs::EntityId, std::pair<Place, std::vector<rs::BooleanNetwork::Regulation>>> regulated;
   while (in.next_statement()) {
     if (in.accept("$")) {
       const rs::EntityId target = read_node(in, builder);
       in.expect(":", "a rule reads $A: B & !C");
       read_rule(in, builder, target, RuleDialect::Aeon);
     } else {
-      read_node(in, builder);
-      if (!accept_regulation(in)) in.fail_expected("'->', '-|' or '-?'", "a rule starts with '$'");
+      const rs::BooleanNetwork::Regulation regulation = read_regulation(in, read_node(in, builder));
       const std::size_t start = in.offset();
-      const rs::EntityId target = read_node(in, builder);
-      regulated.try_emplace(target, in.place_from(start));
+      auto& [place, regulations] = regulated[read_node(in, builder)];
+      if (regulations.empty()) place = in.place_from(start);
+      regulations.push_back(regulation);
     }
     in.expect_line_end();
   }
-  for (const auto& [node, place] : regulated) {
-    if (builder.has_rule(node)) continue;
-    const std::string& name = builder.model().entities[node];
-    place.fail(fmt::format("'{}' has regulators and no rule, so the file describes a family of networks", name),
-               fmt::format("choose one with a line '${}: ...'", name));
-  }
+  for (const auto& [node, known] : regulated) builder.add_regulations(node, known.second, known.first);
   return builder.finish();
 }
 

@@ -3,6 +3,7 @@
 
 #include "rs/model/model.hpp"
 #include "support/budget.hpp"
+#include "support/sample.hpp"
 
 namespace microtome::boolean {
 
@@ -12,6 +13,10 @@ rs::Model read_booleannet(const Source& source, Warnings& warnings, const Budget
 /// Rules as papers print them: "A = B AND NOT C", or "A: B & !C".
 rs::Model read_rules(const Source& source, Warnings& warnings, const Budget& budget);
 rs::Model read_boolsim(const Source& source, Warnings& warnings, const Budget& budget);
+/// Signed edges, as Cytoscape and CellNOpt save them.
+rs::Model read_sif(const Source& source, Warnings& warnings, const Budget& budget);
+/// Whether the lines are such edges, whatever the file is called.
+bool is_edge_list(const Sample& sample);
 rs::Model read_cnet(const Source& source, Warnings& warnings, const Budget& budget);
 rs::Model read_ginml(const Source& source, Warnings& warnings, const Budget& budget);
 /// A .bnd file with its .cfg files, which apply in order.

@@ -29,8 +29,8 @@ bool starts_with_letter(std::string_view text) {
 /// Dijkstra's shunting yard, since brackets may nest deeper than the call stack could.
 class RuleReader {
  public:
-  RuleReader(Scanner& in, NetworkBuilder& builder, RuleDialect dialect)
-      : in_(in), builder_(builder), graph_(builder.graph()), dialect_(dialect) {}
+  RuleReader(Scanner& in, NetworkBuilder& builder, RuleDialect dialect, std::vector<RulePart>* parts)
+      : in_(in), builder_(builder), graph_(builder.graph()), dialect_(dialect), parts_(parts) {}
 
   Ref read() {
     do {
@@ -53,7 +53,31 @@ class RuleReader {
     /// For the bracket of a call: the function, and how many values lay below its arguments.
     std::string function;
     std::size_t depth = 0;
+    /// The operator, or for a bracket where the bracket or its call starts.
+    Span sign;
   };
+
+  /// Makes one part of the last `count` parts that are no operands yet.
+  void note(RulePart part, std::size_t count) {
+    if (parts_ == nullptr) return;
+    part.operands.assign(loose_parts_.end() - static_cast<std::ptrdiff_t>(count), loose_parts_.end());
+    loose_parts_.resize(loose_parts_.size() - count);
+    std::size_t end = part.span.offset + part.span.length;
+    for (const std::size_t operand : part.operands) {
+      const Span span = (*parts_)[operand].span;
+      part.span.offset = std::min(part.span.offset, span.offset);
+      end = std::max(end, span.offset + span.length);
+    }
+    part.span.length = end - part.span.offset;
+    loose_parts_.push_back(parts_->size());
+    parts_->push_back(std::move(part));
+  }
+
+  void add_name(std::string_view name, Span place, std::size_t start) {
+    const rs::EntityId node = builder_.node(name, place);
+    values_.push_back(graph_.variable(node));
+    note({.kind = RulePart::Kind::Name, .span = in_.span_from(start), .node = node}, 0);
+  }
 
   bool accept_word(std::string_view word) {
     const std::string_view next = peek_node_name(in_);
@@ -74,17 +98,12 @@ class RuleReader {
 
   void open_call(std::string_view word, std::size_t start) {
     constexpr std::array<std::string_view, 6> functions{"all", "any", "maj", "sumgt", "sumlt", "sumis"};
-    const std::string name = lower_case(word);
-    if (dialect_ == RuleDialect::Aeon) {
-      in_.place_from(start).fail(
-          fmt::format("'{}' is an unknown function, so the file describes a family of networks", abbreviate(word)),
-          "AEON has no built-in functions; write the rule with &, | and !");
-    }
-    if (std::ranges::count(functions, name) == 0) {
+    const std::string name = dialect_ == RuleDialect::Aeon ? std::string(word) : lower_case(word);
+    if (dialect_ != RuleDialect::Aeon && std::ranges::count(functions, name) == 0) {
       in_.place_from(start).fail(fmt::format("unknown function '{}'", abbreviate(word)),
                                  "a rule may use all, any, maj, sumgt, sumlt and sumis; it cannot be left open");
     }
-    waiting_.push_back({Op::Bracket, in_.offset(), name, values_.size()});
+    waiting_.push_back({Op::Bracket, in_.offset(), name, values_.size(), {start}});
     in_.expect("(");
   }
 
@@ -103,15 +122,15 @@ class RuleReader {
   bool open_operand() {
     const std::size_t start = in_.offset();
     if (in_.accept("(")) {
-      waiting_.push_back({Op::Bracket, start});
+      waiting_.push_back({.op = Op::Bracket, .offset = start, .depth = values_.size(), .sign = {start}});
       return true;
     }
     if (accept_not()) {
-      waiting_.push_back({Op::Not});
+      waiting_.push_back({.op = Op::Not, .sign = in_.span_from(start)});
       return true;
     }
     if (const auto name = in_.quoted()) {
-      values_.push_back(graph_.variable(builder_.node(*name, in_.span_from(start))));
+      add_name(*name, in_.span_from(start), start);
       return false;
     }
     const std::string_view word = in_.take(peek_node_name(in_).size());
@@ -122,12 +141,16 @@ class RuleReader {
       open_call(word, start);
       return true;
     }
-    const auto value = constant_named(word);
-    values_.push_back(value ? rs::RuleGraph::constant(*value)
-                            : graph_.variable(builder_.node(word, in_.span_from(start))));
+    const Span place = in_.span_from(start);
     if (!in_.accept("[-1]") && in_.peek() == '[') {
       in_.fail("a rule cannot look back more than one step",
                "add a node that remembers the value, as in: A_before, A");
+    }
+    if (const auto value = constant_named(word)) {
+      values_.push_back(rs::RuleGraph::constant(*value));
+      note({.kind = RulePart::Kind::Constant, .span = place}, 0);
+    } else {
+      add_name(word, place, start);
     }
     return false;
   }
@@ -137,6 +160,12 @@ class RuleReader {
       const Op op = waiting_.back().op;
       const Ref right = values_.back();
       if (op != Op::Not) values_.pop_back();
+      using Kind = RulePart::Kind;
+      const Kind kind = op == Op::Not   ? Kind::Not
+                        : op == Op::And ? Kind::And
+                        : op == Op::Or  ? Kind::Or
+                                        : Kind::Other;
+      note({kind, waiting_.back().sign, waiting_.back().sign}, op == Op::Not ? 1 : 2);
       Ref& left = values_.back();
       switch (op) {
         case Op::Not: left = !right; break;
@@ -150,6 +179,7 @@ class RuleReader {
   }
 
   bool binary_operator() {
+    const std::size_t start = in_.offset();
     Op op = Op::Bracket;
     if (in_.accept("&&") || in_.accept("&") || in_.accept("∧") || accept_word("and")) {
       op = Op::And;
@@ -168,7 +198,7 @@ class RuleReader {
     }
     // Implication groups to the right.
     reduce_from(op == Op::Implies ? Op::Or : op);
-    waiting_.push_back({op});
+    waiting_.push_back({.op = op, .sign = in_.span_from(start)});
     return true;
   }
 
@@ -177,12 +207,16 @@ class RuleReader {
     return !waiting_.empty() && !waiting_.back().function.empty() && in_.accept(",");
   }
 
+  bool ends_in_number(const Waiting& bracket) const {
+    return dialect_ != RuleDialect::Aeon && bracket.function.starts_with("sum");
+  }
+
   /// The ", 2" that ends the arguments of sumgt, sumlt and sumis.
   std::optional<std::size_t> final_number() {
     const std::size_t start = in_.offset();
     if (in_.peek() != ',') return std::nullopt;
     reduce_from(Op::Iff);
-    if (waiting_.empty() || !waiting_.back().function.starts_with("sum")) return std::nullopt;
+    if (waiting_.empty() || !ends_in_number(waiting_.back())) return std::nullopt;
     in_.accept(",");
     if (in_.at_digit() && in_.peek_word().find_first_not_of("0123456789") == std::string_view::npos) {
       const std::size_t number = in_.integer("a number", 1'000'000);
@@ -199,9 +233,14 @@ class RuleReader {
     if (waiting_.empty()) in_.fail("this ')' closes nothing");
     const Waiting bracket = waiting_.back();
     waiting_.pop_back();
-    if (bracket.function.starts_with("sum") && !number) in_.fail_expected("',' and a number");
+    if (ends_in_number(bracket) && !number) in_.fail_expected("',' and a number");
+    const std::size_t arguments = values_.size() - bracket.depth;
     if (!bracket.function.empty()) call(bracket, number.value_or(0));
-    return in_.accept(")");
+    in_.accept(")");
+    note({bracket.function.empty() ? RulePart::Kind::Brackets : RulePart::Kind::Other,
+          in_.span_from(bracket.sign.offset)},
+         arguments);
+    return true;
   }
 
   void call(const Waiting& bracket, std::size_t number) {
@@ -211,12 +250,15 @@ class RuleReader {
       in_.fail(fmt::format("a function takes at most {} arguments", most_arguments));
     const std::string_view name = bracket.function;
     const auto at_least = [&](std::size_t count) { return graph_.at_least(count, operands); };
-    const Ref value = name == "all"     ? at_least(operands.size())
-                      : name == "any"   ? at_least(1)
-                      : name == "maj"   ? at_least(operands.size() / 2 + 1)
-                      : name == "sumgt" ? at_least(number + 1)
-                      : name == "sumlt" ? !at_least(number)
-                                        : graph_.both(at_least(number), !at_least(number + 1));
+    const Ref value =
+        dialect_ == RuleDialect::Aeon
+            ? builder_.unknown_function(bracket.function, operands, in_.place_from(bracket.sign.offset))
+        : name == "all"   ? at_least(operands.size())
+        : name == "any"   ? at_least(1)
+        : name == "maj"   ? at_least(operands.size() / 2 + 1)
+        : name == "sumgt" ? at_least(number + 1)
+        : name == "sumlt" ? !at_least(number)
+                          : graph_.both(at_least(number), !at_least(number + 1));
     values_.resize(bracket.depth);
     values_.push_back(value);
   }
@@ -227,6 +269,8 @@ class RuleReader {
   RuleDialect dialect_;
   std::vector<Ref> values_;
   std::vector<Waiting> waiting_;
+  std::vector<RulePart>* parts_;
+  std::vector<std::size_t> loose_parts_;
 };
 
 }  // namespace
@@ -248,6 +292,14 @@ std::string_view peek_node_name(Scanner& in) {
   return text.substr(0, end);
 }
 
+std::string name_in_rule(const std::string& name) {
+  const Source source("name", name);
+  Scanner in(source);
+  constexpr std::array<std::string_view, 8> reserved{"and", "or", "not", "xor", "true", "false", "0", "1"};
+  return peek_node_name(in) == name && std::ranges::count(reserved, lower_case(name)) == 0 ? name
+                                                                                           : in_quotes(name);
+}
+
 rs::EntityId read_node(Scanner& in, NetworkBuilder& builder) {
   const std::size_t start = in.offset();
   const std::string_view bare = peek_node_name(in);
@@ -257,8 +309,9 @@ rs::EntityId read_node(Scanner& in, NetworkBuilder& builder) {
   return builder.node(name, in.span_from(start));
 }
 
-rs::RuleGraph::Ref read_rule_expression(Scanner& in, NetworkBuilder& builder, RuleDialect dialect) {
-  const rs::RuleGraph::Ref rule = RuleReader(in, builder, dialect).read();
+rs::RuleGraph::Ref read_rule_expression(Scanner& in, NetworkBuilder& builder, RuleDialect dialect,
+                                        std::vector<RulePart>* parts) {
+  const rs::RuleGraph::Ref rule = RuleReader(in, builder, dialect, parts).read();
   if (!in.at_line_end() && in.peek() != ',' && in.peek() != ';') {
     in.fail_expected("an operator",
                      "rules use &, | and !, or AND, OR and NOT; put a name with odd characters in double quotes");

@@ -26,6 +26,15 @@ std::vector<Wiring::Edge> edges_as_written(const rs::Model& model) {
   return edges;
 }
 
+/// An open rule has the regulations that the file declares for it.
+void add_open_edges(Node node, const rs::BooleanNetwork::OpenRule& rule, Wiring& wiring) {
+  for (const Node from : rule.graph->entities()) {
+    const auto declared = std::ranges::find(rule.regulations, from, &rs::BooleanNetwork::Regulation::from);
+    if (from < rs::BooleanNetwork::first_unknown)
+      wiring.edges.push_back({from, node, declared != rule.regulations.end() ? declared->sign : Sign::Both});
+  }
+}
+
 void keep_only(Wiring& wiring, const std::set<Node>& kept) {
   std::erase_if(wiring.vertices, [&](const Wiring::Vertex& vertex) { return !kept.contains(vertex.node); });
   std::erase_if(wiring.edges,
@@ -122,6 +131,8 @@ Wiring wiring_of(const rs::Model& model, const Budget& budget) {
     const std::vector<Function> rules = rs::functions_of(model, functions, budget);
     for (Node node = 0; node < rules.size(); ++node) {
       budget.check();
+      if (model.network && model.network->open_rules.contains(node))
+        add_open_edges(node, model.network->open_rules.at(node), wiring);
       if (model.network && !model.network->rules.contains(node)) continue;
       for (std::size_t i = 0; i < functions.support(rules[node]).size(); ++i)
         wiring.edges.push_back({functions.support(rules[node])[i], node, functions.signs(rules[node])[i]});

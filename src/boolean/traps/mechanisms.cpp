@@ -141,10 +141,15 @@ Facts Mechanism::all() const {
   return facts;
 }
 
-Facts some_mechanism(Network& network, std::span<const Function> rules, Function goal, const Budget& budget) {
+std::optional<Facts> any_mechanism(Network& network, std::span<const Function> rules, Function goal,
+                                   const Budget& budget) {
   const Subnetwork upstream = Reducer(network.functions, network.size())
                                   .upstream_of(whole_network(rules), network.functions.support(goal));
-  const std::optional<Facts> facts = MechanismSearch(network.functions, upstream, goal, nullptr, budget).next();
+  return MechanismSearch(network.functions, upstream, goal, nullptr, budget).next();
+}
+
+Facts some_mechanism(Network& network, std::span<const Function> rules, Function goal, const Budget& budget) {
+  const std::optional<Facts> facts = any_mechanism(network, rules, goal, budget);
   ensure(facts.has_value(), "what holds in a minimal trap space has a mechanism");
   return *facts;
 }

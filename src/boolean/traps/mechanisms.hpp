@@ -34,7 +34,10 @@ struct Mechanisms {
   bool is_complete = true;
 };
 
-/// The facts of any one mechanism, for a goal that has one.
+/// The facts of any one mechanism, which need not be a smallest one.
+std::optional<Facts> any_mechanism(Network& network, std::span<const Function> rules, Function goal,
+                                   const Budget& budget);
+/// The same for a goal that is known to have one.
 Facts some_mechanism(Network& network, std::span<const Function> rules, Function goal, const Budget& budget);
 
 /// Each has been checked against the definition. With `within`, only the facts of that space are used.

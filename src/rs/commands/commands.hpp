@@ -29,5 +29,6 @@ Command compare_command();
 Command screen_command();
 Command intervene_command();
 Command convert_command();
+Command invariants_command();
 
 }  // namespace microtome::rs

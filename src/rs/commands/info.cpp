@@ -13,7 +13,16 @@ struct InfoReport final : Report {
   std::vector<EntityId> inputs() const {
     return model.network ? inputs_of(model) : open_entities(model).members();
   }
+  std::vector<EntityId> open_rules() const {
+    std::vector<EntityId> nodes;
+    for (EntityId node = 0; model.network && node < model.entity_count(); ++node) {
+      if (model.network->open_rules.contains(node)) nodes.push_back(node);
+    }
+    return nodes;
+  }
+
   std::string summary() const {
+    if (!open_rules().empty()) return "A partly known Boolean network of " + counted(model.entity_count(), "node");
     if (model.network) return "A Boolean network of " + counted(model.entity_count(), "node");
     return fmt::format("A reaction system of {} and {}", counted(model.entity_count(), "entity", "entities"),
                        counted(model.reactions.size(), "reaction"));
@@ -33,6 +42,7 @@ struct InfoReport final : Report {
     out.line("{}", out.paint(Tone::Strong, summary()));
     write_list("  inputs:     ", shown_names(model, open));
     write_list(model.network ? "  regulated:  " : "  made:       ", shown_names(model, others));
+    write_list("  open rules: ", shown_names(model, open_rules()));
     write_list("  at first:   ", shown_amounts(model, model.initial));
     write_list("  properties: ", texts_of(model.properties, [](const Property& one) { return one.name; }));
   }
@@ -49,6 +59,7 @@ struct InfoReport final : Report {
       json.key("reactions").value(model.reactions.size());
       return;
     }
+    json.key("open_rules").values(texts_of(open_rules(), [&](EntityId node) { return model.entities[node]; }));
     json.key("rules").object([&] {
       for (const EntityId node : model.network->written_order) {
         const std::string& text = model.network->rules.at(node).text;
@@ -60,8 +71,8 @@ struct InfoReport final : Report {
 
 Result describe_model(const ModelOptions& options, Context& context) {
   const auto report = std::make_shared<InfoReport>();
-  Model& model = report->model =
-      load_model(options, context, {.lowering = std::nullopt, .takes_free_inputs = true});
+  Model& model = report->model = load_model(
+      options, context, {.lowering = std::nullopt, .takes_free_inputs = true, .takes_open_rules = true});
   // A format that has no text for a rule gets one from the reactions.
   const auto lacks_text = [](const auto& rule) { return rule.second.text.empty(); };
   if (model.network && context.wants(Form::Json) && std::ranges::any_of(model.network->rules, lacks_text))

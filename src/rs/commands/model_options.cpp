@@ -125,6 +125,7 @@ OptionTable options_of(RunChoices& choices) {
 
 Model read_system(const command::ModelFile& file, Warnings& warnings, const Budget& budget) {
   Model model = read_as_written(file, warnings, budget);
+  require_known_rules(model);
   multiply_out(model, budget);
   return model;
 }
@@ -137,6 +138,7 @@ Model read_model(const command::ModelFile& file, const ModelOptions& options, Co
                          "long-run") "; most permissive update for the last four");
   }
   Model model = read_file(file, options.rule, context);
+  if (!use.takes_open_rules) require_known_rules(model);
   if (use.lowering) multiply_out(model, context.budget(), *use.lowering);
   if (options.context) apply_context(model, *options.context, use.context_id, context);
   if (const auto text = command::option_list("init", options.init)) {

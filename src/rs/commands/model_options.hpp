@@ -45,6 +45,7 @@ struct Use {
   std::optional<LargeRules> lowering = LargeRules::Refuse;
   /// Whether it can consider every value of an input.
   bool takes_free_inputs = false;
+  bool takes_open_rules = false;
   /// The id of the option that gave the contexts.
   std::string_view context_id = "context";
 };

@@ -40,6 +40,7 @@ void release_inputs(Model& model, const std::vector<EntityId>& scheduled) {
   }
   std::erase_if(model.reactions, [&](const Reaction& one) { return released.contains(one.products[0].entity); });
   std::erase_if(model.network->inputs, [&](EntityId input) { return released.contains(input); });
+  std::erase_if(model.network->written_order, [&](EntityId node) { return released.contains(node); });
   std::erase_if(model.network->rules, [&](const auto& rule) { return released.contains(rule.first); });
 }
 

@@ -33,17 +33,23 @@ State state_of_latches(const Model& model, const ModelCircuit& form, const engin
 }  // namespace
 
 std::optional<std::vector<Amount>> constant_context(const Model& model) {
-  const Contexts& contexts = model.contexts;
-  std::optional<OfferId> only;
-  for (const ProcessId id : contexts.reachable({contexts.environment})) {
+  return constant_context(model.contexts, model.contexts.environment, {});
+}
+
+std::optional<std::vector<Amount>> constant_context(const Contexts& contexts, ProcessId root,
+                                                    std::span<const EntityId> ignored) {
+  const auto is_ignored = [&](EntityId entity) { return std::ranges::count(ignored, entity) > 0; };
+  std::optional<std::vector<Amount>> only;
+  for (const ProcessId id : contexts.reachable({root})) {
     const Process& process = contexts[id];
     if (process.kind == Process::Kind::Call || process.kind == Process::Kind::Stop) continue;
-    if (process.kind != Process::Kind::Prefix || only.value_or(process.index) != process.index)
-      return std::nullopt;
-    only = process.index;
+    if (process.kind != Process::Kind::Prefix) return std::nullopt;
+    Offer offer = contexts.offer(process.index);
+    std::erase_if(offer.supplied, [&](Amount amount) { return is_ignored(amount.entity); });
+    if (!std::ranges::all_of(offer.optional, is_ignored) || (only && *only != offer.supplied)) return std::nullopt;
+    only = std::move(offer.supplied);
   }
-  const Offer& offer = contexts.offer(only.value_or(0));
-  return offer.optional.empty() ? std::optional(offer.supplied) : std::nullopt;
+  return only.value_or(std::vector<Amount>());
 }
 
 std::size_t find_attractors(const Model& model, const AttractorOptions& options, const Budget& budget,

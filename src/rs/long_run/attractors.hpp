@@ -31,6 +31,9 @@ std::size_t find_attractors(const Model& model, const AttractorOptions& options,
 
 /// The set that the environment supplies at every step, if it is always the same.
 std::optional<std::vector<Amount>> constant_context(const Model& model);
+/// The same for any process, with no regard to whether it supplies the entities in `ignored`.
+std::optional<std::vector<Amount>> constant_context(const Contexts& contexts, ProcessId root,
+                                                    std::span<const EntityId> ignored);
 
 /// Throws InputError for a model whose start states have no end, as find_attractors does.
 void require_finitely_many_starts(const Model& model);

@@ -50,7 +50,25 @@ struct BooleanNetwork {
     /// Whether a request gave it, so that it has no line in the file.
     bool is_replaced = false;
   };
+  /// What a file says of how one node acts on another.
+  struct Regulation {
+    EntityId from = 0;
+    engine::Sign sign = engine::Sign::Both;
+    /// Whether it has to have an effect.
+    bool is_essential = true;
+  };
+  /// A rule that is not wholly known. Its graph also reads unknowns, each of which is one entry in the truth table
+  /// of a function that the file leaves open.
+  struct OpenRule : Rule {
+    std::vector<Regulation> regulations;
+  };
+  /// The variable of the first unknown in the graph of an open rule. The others follow it.
+  static constexpr EntityId first_unknown = 1U << 30;
+
   std::map<EntityId, Rule> rules;
+  /// A network that has any stands for all its completions. These nodes are neither in `rules` nor in `inputs`.
+  std::map<EntityId, OpenRule> open_rules;
+  std::uint32_t unknowns = 0;
   std::vector<EntityId> written_order;
   bool has_reactions = false;
   /// The nodes whose rules have too many terms to become reactions.

@@ -13,11 +13,7 @@ namespace microtome::rs {
 namespace {
 
 std::string written_terms(const Model& model, const std::vector<Term>& terms) {
-  const auto written = [&](const Term& term) {
-    if (term.slope == 0) return written_amount(model, {term.entity, term.base});
-    return fmt::format("{}({}x+{})", written_name(model.entities[term.entity]),
-                       term.slope == 1 ? "" : std::to_string(term.slope), term.base);
-  };
+  const auto written = [&](const Term& term) { return written_term(model, term); };
   return terms.empty() ? "." : join(texts_of(terms, written), " + ");
 }
 
@@ -48,6 +44,12 @@ std::string written_name(std::string_view name) {
 std::string written_amount(const Model& model, Amount amount) {
   const std::string name = written_name(model.entities[amount.entity]);
   return amount.level == 1 ? name : fmt::format("{}({})", name, amount.level);
+}
+
+std::string written_term(const Model& model, const Term& term) {
+  if (term.slope == 0) return written_amount(model, {term.entity, term.base});
+  return fmt::format("{}({}x+{})", written_name(model.entities[term.entity]),
+                     term.slope == 1 ? "" : std::to_string(term.slope), term.base);
 }
 
 std::string written_set(const Model& model, std::span<const Amount> amounts) {

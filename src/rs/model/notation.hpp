@@ -17,6 +17,8 @@ inline constexpr std::string_view reaction_name_joiners = "-./";
 std::string written_name(std::string_view name);
 /// "c" or "c(3)".
 std::string written_amount(const Model& model, Amount amount);
+/// The same, or "c(2x+1)".
+std::string written_term(const Model& model, const Term& term);
 /// "{a, c(3)}".
 std::string written_set(const Model& model, std::span<const Amount> amounts);
 /// "a + b -> c | d after 1", without the reaction's name.

@@ -110,19 +110,11 @@ engine::Function RuleGraph::function_in(engine::Functions& functions, Ref root, 
     for (auto& entry : places) entry.second = order.size() - 1 - entry.second;
   }
   engine::Functions own;
-  std::vector<engine::Function> values{0};
-  const auto value_at = [&](Ref ref) {
-    return ref.code % 2 == 1 ? own.negation(values[ref.code / 2]) : values[ref.code / 2];
-  };
-  for (const Node& node : std::span(nodes_).subspan(1, root.code / 2)) {
-    if (!node.entity) {
-      const engine::Function left = value_at(node.left);
-      values.push_back(own.both(left, value_at(node.right), budget));
-      continue;
-    }
-    values.push_back(own.literal(places[*node.entity]));
-  }
-  return functions.import(own, value_at(root), order);
+  const engine::Function function = fold(
+      root, engine::Functions::constant(false), [&](EntityId entity) { return own.literal(places[entity]); },
+      [&](engine::Function left, engine::Function right) { return own.both(left, right, budget); },
+      [&](engine::Function operand) { return own.negation(operand); });
+  return functions.import(own, function, order);
 }
 
 std::vector<EntityId> RuleGraph::entities() const {

@@ -47,6 +47,24 @@ class RuleGraph {
   /// The diagram tests the entities in the order in which they were first written, which keeps those together that
   /// belong together.
   engine::Function function_in(engine::Functions& functions, Ref root, const Budget& budget) const;
+  /// The expression in another algebra. `of_entity(entity)`, `both(left, right)` and `negation(value)` give its
+  /// values.
+  template <class Value, class OfEntity, class Both, class Negation>
+  Value fold(Ref root, Value of_false, OfEntity&& of_entity, Both&& both, Negation&& negation) const {
+    std::vector<Value> values{of_false};
+    const auto value_at = [&](Ref ref) -> Value {
+      return ref.code % 2 == 1 ? negation(values[ref.code / 2]) : Value(values[ref.code / 2]);
+    };
+    for (const Node& node : std::span(nodes_).subspan(1, root.code / 2)) {
+      if (node.entity) {
+        values.push_back(of_entity(*node.entity));
+        continue;
+      }
+      const Value left = value_at(node.left);
+      values.push_back(both(left, value_at(node.right)));
+    }
+    return value_at(root);
+  }
   /// The entity, if the expression is nothing but its name.
   std::optional<EntityId> entity_at(Ref ref) const {
     return ref.code % 2 == 0 ? nodes_[ref.code / 2].entity : std::nullopt;

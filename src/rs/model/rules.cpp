@@ -39,6 +39,17 @@ engine::Function function_of_producers(const Model& model, const std::vector<Rea
 
 }  // namespace
 
+void require_known_rules(const Model& model) {
+  if (!model.network || model.network->open_rules.empty()) return;
+  const auto& [node, rule] = *model.network->open_rules.begin();
+  rule.place.fail(
+      fmt::format("'{}' {}, so the file describes a family of networks", model.entities[node],
+                  rule.text.empty() ? "has regulators and no rule" : "has an unknown function in its rule"),
+      fmt::format(
+          "test, phenotypes, check and graph take a family; or choose a rule with " OPTION("rule") " '{} = ...'",
+          model.entities[node]));
+}
+
 void multiply_out(Model& model, const Budget& budget, LargeRules large) {
   if (!model.network || std::exchange(model.network->has_reactions, true)) return;
   for (const EntityId target : model.network->written_order) {

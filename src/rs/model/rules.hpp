@@ -7,6 +7,9 @@
 
 namespace microtome::rs {
 
+/// Throws InputError for a network with open rules, which is a family of networks.
+void require_known_rules(const Model& model);
+
 /// What to do with a rule that has too many terms.
 enum class LargeRules : std::uint8_t { Refuse, Keep };
 

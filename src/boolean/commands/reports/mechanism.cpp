@@ -129,13 +129,6 @@ void write_facts(JsonWriter& json, const char* key, const rs::Model& model, cons
   });
 }
 
-void write_lines_json(JsonWriter& json, const LabelledLines& lines) {
-  json.key("text").objects(lines, [&](const auto& line) {
-    json.key("label").value(line.first);
-    json.key("line").value(Terminal::breakable(line.second));
-  });
-}
-
 }  // namespace
 
 LabelledLines lines_of(const rs::Model& model, const Mechanism& mechanism) {
@@ -191,6 +184,13 @@ std::string outline_of(const rs::Model& model, const Mechanism& mechanism) {
 
 void write_lines(Terminal& out, const LabelledLines& lines, std::string_view indent) {
   for (const auto& [label, text] : lines) out.wrapped(fmt::format("{}{:<7}", indent, label + ":"), text);
+}
+
+void write_lines_json(JsonWriter& json, const LabelledLines& lines) {
+  json.key("text").objects(lines, [&](const auto& line) {
+    json.key("label").value(line.first);
+    json.key("line").value(Terminal::breakable(line.second));
+  });
 }
 
 void write_members(JsonWriter& json, const rs::Model& model, const Mechanism& mechanism) {

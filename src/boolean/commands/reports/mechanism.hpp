@@ -17,6 +17,8 @@ LabelledLines lines_of(const rs::Model& model, const Oscillation& oscillation);
 std::string outline_of(const rs::Model& model, const Mechanism& mechanism);
 void write_lines(Terminal& out, const LabelledLines& lines, std::string_view indent);
 
+/// The member "text".
+void write_lines_json(JsonWriter& json, const LabelledLines& lines);
 /// These write the members "given", "loop", "chain" and "text".
 void write_members(JsonWriter& json, const rs::Model& model, const Mechanism& mechanism);
 void write_members(JsonWriter& json, const rs::Model& model, const Oscillation& oscillation);

@@ -10,22 +10,6 @@
 
 namespace microtome::boolean {
 
-std::string PhenotypesReport::label_of(const Condition& condition) const {
-  std::vector<std::string> parts;
-  if (!condition.name.empty()) parts.push_back(condition.name);
-  if (!condition.changes.empty() && (condition.name.empty() || has_mutants))
-    parts.push_back(rs::changes_text(model, condition.changes));
-  if (condition.name.empty() && !condition.inputs.empty()) {
-    std::vector<Node> on;
-    for (const Fact fact : condition.inputs) {
-      if (fact.on) on.push_back(fact.node);
-    }
-    parts.push_back(on.empty() ? (model.set_inputs.empty() ? "no input on" : "no other input on")
-                               : join(levels_text(model, on), " + "));
-  }
-  return parts.empty() ? "as given" : join(parts, "; ");
-}
-
 std::uint64_t PhenotypesReport::undecided_runs(const Outcome& outcome) const {
   std::uint64_t left = runs.value_or(0);
   for (const Phenotype& phenotype : outcome.phenotypes) left -= phenotype.runs;

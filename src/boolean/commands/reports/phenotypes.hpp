@@ -1,5 +1,6 @@
 #pragma once
 
+#include "boolean/commands/reports/levels.hpp"
 #include "boolean/control/experiments.hpp"
 #include "boolean/formats/conditions.hpp"
 #include "output/report.hpp"
@@ -25,7 +26,7 @@ struct PhenotypesReport final : Report {
   void write_csv(const Destination& to) const override;
 
  private:
-  std::string label_of(const Condition& condition) const;
+  std::string label_of(const Condition& condition) const { return condition_text(model, condition, has_mutants); }
   /// The runs that ended where several phenotypes were still within reach.
   std::uint64_t undecided_runs(const Outcome& outcome) const;
 };

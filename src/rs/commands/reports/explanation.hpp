@@ -66,6 +66,8 @@ Step page_depth(const Model& model);
 std::string marks_sentence(const Model& model, std::span<const Mark> marks);
 /// The same for what an explanation was asked about, which on a loop holds in every round.
 std::string headline_of(const Model& model, const Explanation& explanation);
+/// "not supplied at steps 0 to 3 and 7".
+std::string circumstance(const Model& model, const RootCause& cause);
 /// The root causes of an explanation, and the likely mistakes behind it.
 void write_leads(Terminal& out, const Explained& explained);
 

@@ -8,9 +8,6 @@
 #include "support/text.hpp"
 
 namespace microtome::rs {
-namespace {
-
-/// "not supplied at steps 0 to 3 and 7".
 std::string circumstance(const Model& model, const RootCause& cause) {
   if (cause.where == Where::Held) return cause.fact.present ? "forced" : "knocked out";
   if (cause.where == Where::Result) {
@@ -26,6 +23,8 @@ std::string circumstance(const Model& model, const RootCause& cause) {
                      cause.steps.front().first == cause.steps.back().second ? "step" : "steps",
                      prose_list(stretches, "and", most_stretches));
 }
+
+namespace {
 
 /// Entities in the same circumstance share a line. Mutations come first, and what was there
 /// comes before what was not.

@@ -1,0 +1,176 @@
+#include "boolean/commands/reports/repair.hpp"
+#include "boolean/commands/case_options.hpp"
+#include "boolean/repair/patches.hpp"
+#include "rs/commands/properties.hpp"
+#include "rs/formats/writers.hpp"
+#include "rs/model/names.hpp"
+#include "rs/model/rules.hpp"
+#include "support/text.hpp"
+
+namespace microtome::boolean {
+namespace {
+
+struct RepairRequest {
+  CaseOptions table;
+  std::vector<std::string> properties;
+  std::optional<std::uint64_t> size;
+  std::uint64_t most = 5;
+};
+
+OptionTable repair_options(RepairRequest& request) {
+  return OptionTable{
+             rs::property_option(request.properties),
+             {"size",
+              &request.size,
+              "N",
+              "Try every repair of up to N edits, however long that takes (default: up to 3, for some seconds)",
+              {.least = 1, .most = 8}},
+             {"max", &request.most, "N", "List at most N repairs", {.least = 1}},
+         } +
+         options_of(request.table, false);
+}
+
+Goals goals_of(const RepairRequest& request, LoadedCases& loaded, Context& context) {
+  Goals goals{std::move(loaded.cases), loaded.standard, {}, loaded.other_inputs};
+  if (request.properties.empty() && loaded.model.properties.empty()) {
+    if (goals.cases.empty())
+      throw InputError("say what the model is to do",
+                       "give a table with " OPTION("cases") ", or a formula with " OPTION("property"));
+    return goals;
+  }
+  if (goals.standard.update == Update::MostPermissive)
+    throw InputError("a repair cannot aim at properties under most permissive update",
+                     "give observations alone, or another " OPTION("update"));
+  goals.properties = rs::chosen_properties(request.properties, loaded.model, context);
+  for (rs::Property& property : goals.properties) {
+    if (!property.place.source)
+      property.place = {command::option_text("property", property.name), {0, property.name.size()}};
+  }
+  if (std::ranges::none_of(context.setting().lines,
+                           [](const std::string& line) { return line.starts_with("At first"); }))
+    say_if_all_start_off(loaded.model, context);
+  return goals;
+}
+
+rs::Model reread(const Source& source, Context& context) {
+  Warnings told_already;
+  return command::ModelFile{source, context.file().format}.read<rs::Model>(rs::model_kind, told_already,
+                                                                           context.budget());
+}
+
+/// The repaired model in the format that the output's name asks for.
+std::string converted(const Draft& draft, const command::Format& format, Context& context) {
+  // The draft also has what the request holds and supplies, which is no part of the model.
+  rs::Model model = reread(context.file().source, context);
+  for (const Node node : model.network ? std::span(draft.changed) : std::span<const Node>())
+    model.network->rules.at(node) = draft.model.network->rules.at(node);
+  if (!model.network) {
+    model.entities = draft.model.entities;
+    model.entity_places = draft.model.entity_places;
+    model.reactions = draft.model.reactions;
+    if (!draft.mends.empty() && !context.is_given("context")) model.contexts = draft.model.contexts;
+  }
+  rs::multiply_out(model, context.budget());
+  const std::string_view name = format.name == "sbml" ? "sbml-qual" : format.name;
+  rs::Conversion conversion = rs::convert(std::move(model), name, context.budget());
+  conversion.losses.insert(conversion.losses.end(), conversion.remarks.begin(), conversion.remarks.end());
+  context.warn(fmt::format("the repaired model is written anew as {}, without the file's own layout{}", name,
+                           conversion.losses.empty() ? "" : " and " + prose_list(conversion.losses)));
+  return std::move(conversion.text);
+}
+
+void write_repaired(const RepairReport& report, Context& context) {
+  const command::ModelFile& file = context.file();
+  const Draft draft = report.answer.found.empty() ? Draft{report.model} : report.answer.found[0].draft;
+  const command::Format* const asked = context.catalogue().format_of_extension(*context.common().output);
+  const bool keeps_format = asked == nullptr || asked == file.format ||
+                            asked == context.catalogue().format_of_extension(file.source.name());
+  if (report.is_retold || !keeps_format) {
+    const command::Format& format =
+        asked != nullptr ? *asked : context.catalogue().format_named(draft.model.network ? "bnet" : "rxs");
+    return context.write_model(converted(draft, format, context));
+  }
+  const std::vector<Patch> patches = patches_of(report.model, draft, file.format->name, context.budget());
+  const std::string text = patches[0].text();
+  ensure(reads_back(reread(Source(file.source.name(), text), context), draft),
+         "a repaired file reads back as the repair");
+  for (const Patch& other : std::span(patches).subspan(1))
+    context.warn(fmt::format("the first repair also changes {}, which is left as it is", other.source.name()));
+  context.write_model(text);
+}
+
+std::vector<RepairReport::Diff> diffs_of(const RepairReport& report, const Draft& draft, Context& context) {
+  if (report.is_retold)
+    return {{context.file().source.name(), changes_in_own_notation(report.model, draft, context.budget())}};
+  std::vector<RepairReport::Diff> diffs;
+  for (const Patch& patch : patches_of(report.model, draft, context.file().format->name, context.budget()))
+    diffs.push_back({patch.source.name(), patch.changed_lines()});
+  return diffs;
+}
+
+Result repair_model(const RepairRequest& request, Context& context) {
+  // Some ten seconds of search.
+  constexpr std::uint64_t usual_allowance = 5'000'000'000;
+  if (!request.table.network.model.rule.empty())
+    throw InputError("a repair changes the file's own rules, so " OPTION("rule") " cannot replace one",
+                     "change it in the file");
+  LoadedCases loaded = load_cases(request.table, context);
+  const auto report = std::make_shared<RepairReport>();
+  report->goals = goals_of(request, loaded, context);
+  rs::Model& model = report->model = std::move(loaded.model);
+  const auto lacks_text = [](const auto& rule) { return rule.second.text.empty(); };
+  report->is_retold = !is_patchable(context.file().format->name) ||
+                      (model.network && std::ranges::any_of(model.network->rules, lacks_text));
+  // Such a text as MaBoSS's is in a language that rules cannot be edited in.
+  if (model.network && report->is_retold) {
+    for (auto& [node, rule] : model.network->rules) rule.text.clear();
+  }
+  context.flush_warnings();
+
+  const Repairs& answer = report->answer = find_repairs(
+      model, report->goals, {request.size.value_or(3), request.most, request.size ? UINT64_MAX : usual_allowance},
+      context.budget());
+  Result result{.report = report, .limit = answer.limit};
+  try {
+    if (answer.limit.empty())
+      report->experiment = separating_experiment(answer.found, report->goals, context.budget());
+  } catch (const LimitReached& limit) {
+    result.limit = report->answer.limit = limit.what();
+  }
+  context.budget().extend_for_report(!result.limit.empty());
+  if (answer.found.empty() && answer.gave_up)
+    result.limit = fmt::format("the search gave up at {}", counted(answer.none_up_to + 1, "edit"));
+  if (answer.found.empty() && !answer.unmet.empty() && result.limit.empty()) result.status = Status::Violated;
+  if (!answer.long_rules.empty())
+    context.warn(fmt::format(
+        "the rules for {} are so long that only whole regulators are flipped in them, or added to them",
+        prose_list(rs::shown_names(model, answer.long_rules), "and", 5)));
+  for (const Repair& repair : answer.found) report->diffs.push_back(diffs_of(*report, repair.draft, context));
+  for (const Doubt& doubt : answer.found.empty() ? std::span<const Doubt>() : std::span(answer.found[0].doubts))
+    context.warn("after the first repair, " + report->doubt_text(doubt),
+                 "add an observation or a property that says what is still to happen");
+
+  if (!context.common().output) return result;
+  if (answer.found.empty() && !answer.unmet.empty()) {
+    context.warn(fmt::format("there is no repair, so {} was not written", *context.common().output));
+    return result;
+  }
+  write_repaired(*report, context);
+  report->is_silent = context.common().output == "-";
+  if (!report->is_silent) report->written = context.common().output;
+  return result;
+}
+
+}  // namespace
+
+Command repair_command() {
+  return {.name = "repair",
+          .kind = rs::model_kind,
+          .summary = "Find the fewest edits that make the observations and properties hold",
+          .example = "examples/apoptosis.rxs --cases examples/apoptosis.csv -o mended.rxs",
+          .offers = {"csv", "html"},
+          .writes_model = true,
+          .new_request = command::requests(repair_options, repair_model)};
+}
+
+}  // namespace microtome::boolean

@@ -1,0 +1,58 @@
+// Guesses short clauses from sampled states.
+#pragma once
+
+#include <set>
+
+#include "rs/model/model.hpp"
+#include "support/budget.hpp"
+
+namespace microtome::rs {
+
+struct Presence {
+  EntityId entity = 0;
+  bool present = true;
+
+  auto operator<=>(const Presence&) const = default;
+};
+
+/// At least one of these is so.
+using Clause = std::vector<Presence>;
+
+/// What is claimed of every state. The shapes other than a clause stand for several clauses.
+struct Claim {
+  enum class Shape : std::uint8_t { NeverPresent, AlwaysPresent, AlwaysAlike, OneOf };
+  Shape shape = Shape::OneOf;
+  /// Only for a clause may a part be an absence.
+  std::vector<Presence> parts;
+
+  std::vector<Clause> clauses() const;
+  auto operator<=>(const Claim&) const = default;
+};
+
+/// Distinct states, as a column of bits for each entity.
+class SampledStates {
+ public:
+  explicit SampledStates(std::vector<EntityId> entities)
+      : entities_(std::move(entities)), columns_(entities_.size()) {}
+
+  void add(const Pool& state);
+  std::size_t size() const { return seen_.size(); }
+
+  /// Claims that hold in every sampled state, and that imply with `known` every clause of up to `most_parts` that
+  /// does. None follows from the others and `known`.
+  std::vector<Claim> claims(std::size_t most_parts, std::span<const Clause> known, const Budget& budget) const;
+
+ private:
+  using Column = std::vector<Word>;
+
+  Column column_of(std::size_t place, bool present) const;
+  /// The clauses of exactly `size` parts over these places that hold, and of which no part can be dropped.
+  std::vector<Clause> true_clauses(std::span<const std::size_t> places, std::size_t size,
+                                   const Budget& budget) const;
+
+  std::vector<EntityId> entities_;
+  std::vector<Column> columns_;
+  std::set<std::vector<bool>> seen_;
+};
+
+}  // namespace microtome::rs
