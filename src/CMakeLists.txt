@@ -4,7 +4,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 # Code that runs once for a request takes over half of the time to compile, and none of the time of a request. What
 # reads a large model or writes a long trace is not cold.
 set(cold ${sources})
-list(FILTER cold INCLUDE REGEX "/src/(api|command|[a-z]+/commands|(crn|csp|cspoz)/formats|cspoz/(prove|slice)|support/sbml)/")
+list(FILTER cold INCLUDE REGEX "/src/(api|command|[a-z]+/commands|(crn|csp|cspoz)/formats|cspoz/(prove|slice)|requirements|support/sbml)/")
 list(FILTER cold EXCLUDE REGEX "/src/rs/commands/reports/")
 list(REMOVE_ITEM sources ${cold})
 

@@ -96,6 +96,10 @@ bool opens_class(std::string_view line) {
 bool is_inside_class(std::string_view line) {
   return declares(line, "chan") || line == "end";
 }
+bool is_requirement(std::string_view line) {
+  return contains(line, " shall") && contains(lower_case(line), "when ") && !contains(line, "->");
+}
+
 bool is_test(std::string_view line) {
   return declares(line, "test") && contains(line, ":");
 }
@@ -139,6 +143,7 @@ std::optional<std::string_view> guess(const Source& source, const Sample& sample
   const std::initializer_list<Clue> clues{
       // Keywords are the surest, since these languages also have arrows and equations. A class holds CSP, and a
       // suite or an .rxs file may have a line that reads like CSP.
+      {"requirements", sample.any(is_requirement)},
       {"cspoz", sample.any(opens_class) && sample.any(is_inside_class)},
       {"tests", sample.any(is_test)},
       {"rxs", sample.any(is_context_definition)},

@@ -6,6 +6,7 @@
 #include "crn/commands/commands.hpp"
 #include "csp/commands/commands.hpp"
 #include "cspoz/commands/commands.hpp"
+#include "requirements/commands/commands.hpp"
 #include "rs/commands/commands.hpp"
 
 namespace microtome::api {
@@ -22,6 +23,7 @@ const command::Catalogue& catalogue() {
           crn::notation(),
           csp::notation(),
           cspoz::notation(),
+          requirements::notation(),
           command::shard_notation(),
       },
       order, detect_format);

@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include "logic/sentences.hpp"
 #include "rs/model/notation.hpp"
 #include "support/text.hpp"
 
@@ -12,132 +13,48 @@ namespace microtome::rs {
 namespace {
 
 using logic::Formula;
+using logic::on_paths;
 using logic::Op;
 
 constexpr std::string_view sentence_hint =
     "say, for example, 'a is never produced', 'whenever a is present, eventually b is absent' or "
     "'for some path, in the future, a is present'";
-/// "within n steps" nests n times.
-constexpr std::uint64_t longest_deadline = 100;
-
-Formula on_paths(Op quantifier, Op temporal, Formula operand) {
-  return logic::unary(quantifier, logic::unary(temporal, std::move(operand)));
-}
-
-/// From loose to tight: if and only if, implies, until, or, and. A prefix reaches to the end of the sentence or
-/// bracket.
-class SentenceReader {
+class StatementReader {
  public:
-  SentenceReader(Scanner& in, Phrases& phrases) : in_(in), phrases_(phrases) {}
+  StatementReader(Scanner& in, Phrases& phrases) : in_(in), phrases_(phrases) {}
 
-  Formula sentence() {
-    if (accept("check sentence")) in_.expect(":");
-    const std::size_t start = in_.offset();
-    Formula formula = equivalence();
-    if (!in_.accept(".") && !in_.at_line_end())
-      in_.fail_expected("'and', 'or', 'implies' or the end of the sentence");
-    if (logic::logic_of(formula) == logic::Logic::Assertion) {
-      in_.place_from(start).fail("this sentence does not say when it is to hold",
-                                 "start it with 'for all paths, globally,'");
-    }
-    return formula;
-  }
+  Formula read() { return at_list() ? statement_on_list() : statement(); }
 
  private:
-  /// Takes words in any case. A comma may come before each.
-  bool accept(std::string_view words) {
+  bool accept(std::string_view words) { return logic::accept_words(in_, words, name_joiners); }
+
+  /// As in "a, b and c are".
+  bool at_list() {
     const std::size_t start = in_.offset();
-    for (const std::string_view word : split_words(words)) {
-      in_.accept(",");
-      if (lower_case(in_.word(name_joiners)) == word) continue;
-      in_.rewind(start);
-      return false;
-    }
-    return true;
-  }
-
-  std::optional<Op> quantifier() {
-    if (accept("for all paths")) return Op::ForAll;
-    return accept("for some path") ? std::optional(Op::Exists) : std::nullopt;
-  }
-
-  Formula equivalence() {
-    const Scanner::Nesting nesting(in_);
-    Formula left = implication();
-    if (!accept("if and only if")) return left;
-    const Formula right = implication();
-    return doubled(
-        logic::binary(Op::And, logic::binary(Op::Implies, left, right), logic::binary(Op::Implies, right, left)),
-        2);
-  }
-
-  /// Some phrases repeat their parts, which nested would grow beyond any use.
-  Formula doubled(Formula formula, std::uint64_t copies) {
-    constexpr std::uint64_t most_copies = 4096;
-    copies_ *= copies;
-    if (copies_ > most_copies) in_.fail("this sentence is too involved", "split it into several properties");
-    return formula;
-  }
-
-  Formula implication() {
-    const Scanner::Nesting nesting(in_);
-    Formula premise = until();
-    return accept("implies") ? logic::binary(Op::Implies, std::move(premise), implication()) : premise;
-  }
-
-  Formula until() {
-    Formula left = junction(Op::Or);
-    const std::size_t start = in_.offset();
-    const auto paths = quantifier();
-    if (paths && accept("until"))
-      return logic::unary(*paths, logic::binary(Op::Until, std::move(left), junction(Op::Or)));
+    std::size_t names = 0;
+    do ++names;
+    while ((in_.quoted() || !in_.word(name_joiners).empty()) && (accept("and") || in_.accept(",")));
+    const bool is_list = names > 1 && accept("are");
     in_.rewind(start);
-    return left;
+    return is_list;
   }
 
-  Formula junction(Op op) {
-    std::vector<Formula> parts;
-    do parts.push_back(op == Op::Or ? junction(Op::And) : clause());
-    while (accept(op == Op::Or ? "or" : "and"));
-    return logic::junction(op, std::move(parts));
-  }
-
-  Formula clause() {
-    in_.accept(",");
-    if (in_.accept("(")) {
-      Formula inner = equivalence();
-      in_.expect(")");
-      return inner;
-    }
-    if (accept("it is not true that")) return logic::negation(equivalence());
-    if (accept("whenever")) return response();
-    const auto paths = quantifier();
-    if (!paths) return statement();
-    const Op temporal = accept("globally") ? Op::Globally : accept("in the future") ? Op::Finally : Op::Next;
-    if (temporal == Op::Next && !accept("in the next state")) {
-      in_.accept(",");
-      in_.fail_expected("'globally', 'in the future' or 'in the next state'");
-    }
-    return on_paths(*paths, temporal, equivalence());
-  }
-
-  Formula response() {
-    const Scanner::Nesting nesting(in_);
-    Formula trigger = junction(Op::Or);
-    in_.expect(",", "the form is: whenever a is present, eventually b is present");
-    Formula effect;
-    if (accept("eventually")) {
-      effect = on_paths(Op::ForAll, Op::Finally, equivalence());
-    } else if (accept("within")) {
-      const std::uint64_t steps = in_.integer("a number of steps", longest_deadline);
-      if (!accept("steps") && !accept("step")) in_.fail_expected("'steps'");
-      const Formula due = effect = doubled(equivalence(), steps + 1);
-      for (std::uint64_t i = 0; i < steps; ++i)
-        effect = logic::binary(Op::Or, due, on_paths(Op::ForAll, Op::Next, std::move(effect)));
-    } else {
-      effect = equivalence();
-    }
-    return on_paths(Op::ForAll, Op::Globally, logic::binary(Op::Implies, std::move(trigger), std::move(effect)));
+  Formula statement_on_list() {
+    std::vector<Formula> presences;
+    do presences.push_back(at_least(phrases_.entity(in_, Phrases::Names::Require, name_joiners), 1));
+    while (accept("and") || in_.accept(","));
+    accept("are");
+    const Formula all = logic::junction(Op::And, presences);
+    const Formula any = logic::junction(Op::Or, presences);
+    const auto always = [](Formula state) { return on_paths(Op::ForAll, Op::Globally, std::move(state)); };
+    if (accept("never present together")) return always(logic::negation(all));
+    if (accept("never absent together")) return always(any);
+    if (accept("never present")) return always(logic::negation(any));
+    if (accept("always present or absent together")) return always(logic::binary(Op::Implies, any, all));
+    if (accept("always present")) return always(all);
+    if (accept("present")) return all;
+    if (accept("absent")) return logic::negation(any);
+    in_.fail_expected("'present', 'absent', 'never present together' or the like");
   }
 
   Formula at_least(EntityId entity, std::uint64_t level) {
@@ -196,7 +113,6 @@ class SentenceReader {
 
   Scanner& in_;
   Phrases& phrases_;
-  std::uint64_t copies_ = 1;
 };
 
 }  // namespace
@@ -211,14 +127,15 @@ bool at_sentence(Scanner& in) {
     // An entity may be named "is", and then U or R may follow it.
     const bool is_operand = !word.empty() && word != "u" && word != "r";
     found = std::ranges::count(openings, fmt::format("{} {}", before, word)) > 0 ||
-            ((before == "is" || before == "whenever") && is_operand);
+            ((before == "is" || before == "are" || before == "whenever") && is_operand);
   }
   in.rewind(start);
   return found;
 }
 
 logic::Formula read_sentence(Scanner& in, Phrases& phrases) {
-  return SentenceReader(in, phrases).sentence();
+  return logic::parse_sentence(in,
+                               {[&](Scanner& at) { return StatementReader(at, phrases).read(); }, name_joiners});
 }
 
 }  // namespace microtome::rs

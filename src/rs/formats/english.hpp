@@ -1,4 +1,4 @@
-// Properties in controlled English, after Barza, Carvalho, Iyoda, Sampaio, Mota and Barros (2016).
+// What sentences in controlled English can say of a reaction system.
 #pragma once
 
 #include "rs/formats/phrases.hpp"

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "logic/sentences.hpp"
 #include "rs/check/check.hpp"
 #include "rs/model/levels.hpp"
 #include "rs/model/notation.hpp"
@@ -36,7 +37,7 @@ Formula assertion_of(const Claim& claim, Model& model) {
 }
 
 Formula always(Formula assertion) {
-  return logic::unary(Op::ForAll, logic::unary(Op::Globally, std::move(assertion)));
+  return logic::on_paths(Op::ForAll, Op::Globally, std::move(assertion));
 }
 
 class Learner {

@@ -1,0 +1,43 @@
+#include <fmt/core.h>
+
+#include "requirements/formats/reader.hpp"
+#include "support/suggest.hpp"
+#include "support/table.hpp"
+#include "support/text.hpp"
+
+namespace microtome::requirements {
+
+Schedule read_schedule(const Source& source, const Model& model) {
+  const std::vector<std::string> names = texts_of(model.variables, [](const Variable& one) { return one.name; });
+  const auto variable_named = [&](std::string_view heading) {
+    const std::string name = single_spaced(lower_case(heading));
+    return find_in_any_case(names, name.starts_with("the ") ? name.substr(4) : name);
+  };
+  const Table table(source, [&](std::string_view heading) { return variable_named(heading).has_value(); });
+  Schedule schedule(table.rows().size());
+  for (std::size_t column = 0; column < table.headings().size(); ++column) {
+    const CsvCell& heading = table.headings()[column];
+    const std::optional<std::size_t> id = variable_named(heading.text);
+    if (!id && lower_case(heading.text) == "step") continue;
+    if (!id)
+      source.fail(heading.span, fmt::format("no requirement speaks of '{}'", abbreviate(heading.text)),
+                  did_you_mean(heading.text, names));
+    const Variable& variable = model.variables[*id];
+    const std::vector<std::string> values =
+        texts_of(variable.domain, [](const Constant& value) { return value.text(); });
+    std::optional<std::size_t> value;
+    for (std::size_t step = 0; step < schedule.size(); ++step) {
+      const CsvCell& cell = table.rows()[step][column];
+      if (!cell.text.empty()) value = find_in_any_case(values, single_spaced(cell.text));
+      if (!cell.text.empty() && !value)
+        source.fail(cell.span, fmt::format("the {} is never '{}'", variable.name, abbreviate(cell.text)),
+                    "its values are " + prose_list(values, "and", 8));
+      if (step == 0 && value && variable.initial.value_or(*value) != *value)
+        source.fail(cell.span, fmt::format("initially, the {} is {}", variable.name, values[*variable.initial]));
+      if (value) schedule[step][*id] = *value;
+    }
+  }
+  return schedule;
+}
+
+}  // namespace microtome::requirements
