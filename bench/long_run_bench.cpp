@@ -29,14 +29,6 @@ struct Answer {
   double seconds = 0;
 };
 
-std::vector<std::filesystem::path> published_networks() {
-  const std::filesystem::directory_iterator folder(case_path("boolean/models"));
-  std::vector<std::filesystem::path> paths(begin(folder), end(folder));
-  std::erase_if(paths, [](const auto& path) { return path.extension() != ".bnet"; });
-  std::ranges::sort(paths);
-  return paths;
-}
-
 /// Reads the file, answers on one core and writes the JSON.
 std::pair<nlohmann::json, double> timed(const std::string& path, Request request) {
   request.options["threads"] = {"1"};

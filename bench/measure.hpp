@@ -106,4 +106,12 @@ inline std::string case_path(const std::string& name) {
   return std::filesystem::path(MICROTOME_ROOT) / (chosen != nullptr ? chosen : "../shared/cases") / name;
 }
 
+inline std::vector<std::filesystem::path> published_networks() {
+  const std::filesystem::directory_iterator folder(case_path("boolean/models"));
+  std::vector<std::filesystem::path> paths(begin(folder), end(folder));
+  std::erase_if(paths, [](const auto& path) { return path.extension() != ".bnet"; });
+  std::ranges::sort(paths);
+  return paths;
+}
+
 }  // namespace microtome::bench

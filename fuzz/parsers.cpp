@@ -7,6 +7,7 @@
 #include <map>
 
 #include "api/notations.hpp"
+#include "boolean/formats/conditions.hpp"
 #include "command/shard_file.hpp"
 #include "crn/formats/crn_reader.hpp"
 #include "crn/formats/suite_reader.hpp"
@@ -14,6 +15,8 @@
 #include "crn/formats/tsl_reader.hpp"
 #include "csp/formats/cspm_reader.hpp"
 #include "cspoz/formats/class_reader.hpp"
+#include "requirements/check/check.hpp"
+#include "requirements/formats/reader.hpp"
 #include "rs/commands/model_options.hpp"
 #include "rs/formats/phrases.hpp"
 #include "rs/formats/readers.hpp"
@@ -55,6 +58,16 @@ const std::map<std::string, Parser>& parsers() {
       {"booleannet", reaction_system("booleannet")},
       {"boolsim", reaction_system("boolsim")},
       {"cnet", reaction_system("cnet")},
+      {"sif", reaction_system("sif")},
+      {"observations",
+       [](const Source& source, Warnings& warnings) {
+         rs::Model model = small_model(warnings);
+         boolean::read_cases(source, model, std::nullopt, warnings);
+       }},
+      {"requirements",
+       [](const Source& source, Warnings& /*warnings*/) {
+         requirements::lint(requirements::read_requirements(source), Budget({.seconds = 1}));
+       }},
       {"rules", reaction_system("rules")},
       {"brsim", reaction_system("brsim")},
       {"reactics", reaction_system("reactics")},

@@ -49,6 +49,29 @@ def _timeline(ax: Axes, data: Data) -> str:
     return str(data.get("summary", data["model"]))
 
 
+def _story(ax: Axes, data: Data) -> str:
+    """A run of requirements. A cell names a value where it is new."""
+    steps = [step["values"] for step in data["steps"]]
+
+    def cell(name: str, at: int) -> Cell:
+        is_new = at == 0 or steps[at][name] != steps[at - 1][name]
+        return Cell(SUPPLIED, "new value", str(steps[at][name])[:5]) if is_new else Cell(OFF, "as before")
+
+    rows = [(name, {at: cell(name, at) for at in range(len(steps))}) for name in steps[0]]
+    draw_grid(ax, rows, [str(at) for at in range(len(steps))])
+    ax.set_xlabel("step")
+    return str(data["summary"])
+
+
+def _cases(ax: Axes, data: Data) -> str:
+    def cell(one: Data) -> Cell:
+        return Cell(GOOD if one["agrees"] else BAD, "model agrees" if one["agrees"] else "model disagrees", str(one["observed"]))
+
+    rows = [(row["condition"], {data["readouts"].index(one["readout"]): cell(one) for one in row["observations"]}) for row in data["cases"]]
+    draw_grid(ax, rows, data["readouts"])
+    return str(data["summary"])
+
+
 def _witness(ax: Axes, data: Data) -> str:
     result = next((one for one in data["results"] if one.get("steps")), None)
     if result is None:
@@ -58,6 +81,8 @@ def _witness(ax: Axes, data: Data) -> str:
             ax.step(*zip(*[(s["step"], s["counts"][name]) for s in result["steps"]], strict=True), label=plain(name))
         ax.set(xlabel="step", ylabel="count")
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    elif "values" in result["steps"][0]:
+        _story(ax, {**result, "summary": ""})
     else:
         _timeline(ax, {**result, "model": data["model"]})
     loop = "" if result.get("loop_start") is None else f"; the run repeats from step {result['loop_start']}"
@@ -204,6 +229,8 @@ BY_VIEW: dict[str, Callable[[Axes, Data], str]] = {
     "phenotypes": _phenotypes,
     "screen": _screen,
     "long-run-screen": _screen,
+    "cases": _cases,
+    "story": _story,
     "tests": _tests,
     "mutants": _mutants,
 }

@@ -38,9 +38,9 @@ const std::map<std::string, Texts> starts_by_title{
     {"`run`, for a stochastic", {"run m.crn --time 0.1", "run m.crn"}},
     {"`run`, for a CSP-OZ", {"run m.cspoz --class Two", "run m.cspoz"}},
     {"`slice`, for", {"slice m.rxs --mark c", "slice m.rxs --forward a", "slice m.rxs"}},
-    {"`why`, for", {"why m.rxs c", "why m.rxs '!y'", "why m.rxs"}},
+    {"`why`, for a reaction", {"why m.rxs c", "why m.rxs '!y'", "why m.rxs"}},
     {"`step`", {"step m.rxs", "step m.rxs --do next"}},
-    {"`lint`, for", {"lint many.rxs", "lint m.rxs"}},
+    {"`lint`, for a reaction", {"lint many.rxs", "lint m.rxs"}},
     {"`check`, for a reaction",
      {"check m.rxs", "check m.rxs --property 'G F c'", "check chain.bnet --property 'AG !x60'"}},
     {"`check --async`",
@@ -60,6 +60,23 @@ const std::map<std::string, Texts> starts_by_title{
      {"intervene m.bnet --long-run --prevent c", "intervene m.bnet --long-run --reach c",
       "intervene m.bnet --long-run", "intervene m.bnet --prevent c"}},
     {"`graph`", {"graph m.bnet", "graph m.bnet --upstream c"}},
+    {"`test`, for a reaction", {"test m.bnet --cases seen.csv", "test m.bnet", "test m.bnet --cases midas.csv"}},
+    {"`test --edges`", {"test m.sif --cases seen.csv", "test m.sif", "test m.sif --cases midas.csv"}},
+    {"`phenotypes --edges`",
+     {"phenotypes m.sif", "phenotypes m.sif --cases seen.csv", "phenotypes m.sif --cases midas.csv"}},
+    {"`check --edges`",
+     {"check m.sif --property 'AG !c'", "check m.sif", "check m.sif --property 'AG !c' --cases seen.csv",
+      "check m.sif --property 'AG !c' --cases midas.csv"}},
+    {"`repair`",
+     {"repair m.bnet --cases seen.csv", "repair m.bnet --property 'EF c'", "repair m.bnet --cases midas.csv",
+      "repair m.bnet --cases two.csv"}},
+    {"`invariants`", {"invariants m.bnet", "invariants m.rxs"}},
+    {"`info`, for a list", {"info m.req"}},
+    {"`run`, for a list", {"run m.req"}},
+    {"`why`, for a list", {"why m.req 'the lamp is lit'"}},
+    {"`lint`, for a list", {"lint m.req"}},
+    {"`states`, for a list", {"states m.req"}},
+    {"`check`, for a list", {"check m.req"}},
     {"`worker`", {}},
     {"`check`, for a stochastic",
      {"check long.crn --property 'G(C < 40)'", "check m.crn --property 'G(A > 0)'", "check m.crn"}},
@@ -111,7 +128,7 @@ const std::map<std::string, Texts> values_by_flag{
     {"--shard", {"1/2"}},
     {"--seed", {"7"}},
     {"--steps", {"1", "3"}},
-    {"--context", {"'{a}^2.{c}^9.0'", "'{a}'"}},
+    {"--context", {"'{a}^2.{c}^9.0'", "'{a}'", "keys.csv"}},
     {"--other-context", {"'{b}.0'"}},
     {"--init", {"c", "x", "A=2"}},
     {"--knockout", {"b", "a"}},
@@ -129,7 +146,8 @@ const std::map<std::string, Texts> values_by_flag{
     {"--depth", {"1"}},
     {"--fair", {"c"}},
     {"--line", {"9"}},
-    {"--property", {"'AG !b'", "'G(A > 1)'", "'Q [T= Q'", "'G F tick'"}},
+    {"--property",
+     {"'AG !b'", "'G(A > 1)'", "'Q [T= Q'", "'G F tick'", "'whenever the key is on, the lamp is lit'"}},
     {"--engine", {"dd", "explicit"}},
     {"--process", {"P"}},
     {"--proof-time", {"0"}},
@@ -159,10 +177,12 @@ const std::map<std::string, Texts> values_by_flag{
     {"--prevent", {"c"}},
     {"--reach", {"x"}},
     {"--by", {"context", "edge"}},
-    {"--size", {"2"}},
+    {"--size", {"2", "1"}},
+    {"--threshold", {"0.9"}},
+    {"--edges", {"optional"}},
     {"--model", {"long.crn"}},
     {"--test", {"spent"}},
-    {"--cases", {"cases.csv"}},
+    {"--cases", {"cases.csv", "seen.csv"}},
     {"--where", {"A=2"}},
     {"--partition", {"m.tsl"}},
     {"--trials", {"2"}},
@@ -209,6 +229,16 @@ class Options : public CommandTest {
     write("cases.csv", "A\n2\n3\n");
     write("m.tsl", "A:\n  3.\n");
     write("mutants.csv", "name,operation,reaction,new\nless,remove,1,\n");
+    write("m.sif", "a 1 b\nb 1 c\nx -1 c\n");
+    write("seen.csv", "a,c\n1,1\n1,1\n");
+    write("two.csv", "a,x,b,c\n1,1,0,\n0,1,1,1\n0,0,1,0\n");
+    write("midas.csv", "TR:a,TR:x,DA:ALL,DV:c\n1,0,5,0.8\n");
+    write("keys.csv", "key\non\non\n");
+    write("m.req",
+          "The count ranges from 0 to 40. Initially, the count is 0 and the lamp is dark.\n"
+          "When the key is on, the unit shall add 1 to the count, assign lit to the lamp.\n"
+          "Otherwise, the count keeps its value. check sentence: for all paths, globally, the count is lower than "
+          "40.");
     write("list.txt", "b\n");
     write("conditions.csv", "a\n1\n");
     write("m.csp",

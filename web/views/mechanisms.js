@@ -1,18 +1,6 @@
 // Why something is so in the long run, and the interventions that make it so.
 {
-  /** @typedef {{text: {label: string, line: string}[]}} Worded */
   /** @typedef {{summary: string, mechanisms: Worded[], onsets: Worded[], blockers: Worded[], oscillation?: Worded, all_mechanisms: boolean}} Side */
-
-  /** @type {(one: Worded) => HTMLElement} */
-  const wording = ({ text }) =>
-    html(
-      "dl",
-      { class: "mechanism" },
-      text.flatMap(({ label, line }) => [
-        html("dt", {}, label),
-        html("dd", {}, line.replaceAll(" -> ", " → ").replaceAll(" -| ", " ⊣ ")),
-      ]),
-    );
 
   /**
    * The pictures come in the order of the explanations: twelve mechanisms at most, one onset, the oscillation, and one blocker.

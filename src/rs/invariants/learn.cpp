@@ -70,7 +70,6 @@ class Learner {
   }
 
   void sample_runs() {
-    constexpr Step steps = 100;
     const bool has_several = model_.contexts.has_choices() || !model_.uncertain_initial.empty();
     Simulator simulator(model_);
     for (std::uint64_t i = 0; i < (has_several ? query_.runs : 1); ++i) {
@@ -82,7 +81,7 @@ class Learner {
         return start.result.contains(step[0].entity) && !start.result.contains(step[1].entity);
       });
       simulator.reset(skips_a_level ? initial_state(model_) : start);
-      add_states(run(simulator, {.steps = steps, .seed = random_.bits()}, budget_).trace);
+      add_states(run(simulator, {.steps = query_.steps, .seed = random_.bits()}, budget_).trace);
     }
   }
 

@@ -25,7 +25,9 @@ struct LearntInvariants {
 struct InvariantQuery {
   std::vector<EntityId> entities;
   std::size_t most_parts = 2;
+  /// How many random runs give the first examples, and how long each is.
   std::uint64_t runs = 64;
+  Step steps = 100;
   std::uint64_t seed = 1;
 };
 
