@@ -20,7 +20,7 @@ using namespace microtome::boolean;
 
 struct Study {
   Update update = Update::Synchronous;
-  std::size_t rows = 200;
+  std::size_t rows = 100;
   std::size_t readouts = SIZE_MAX;
   std::size_t networks = 50;
 };
@@ -115,25 +115,37 @@ std::optional<Draft> with_fault(const rs::Model& model, const Goals& goals, std:
   return std::nullopt;
 }
 
-/// The time to test each single edit in turn, from a sample of them. A test ends at the first row that fails, and
-/// tries first the rows that have lately failed.
-std::pair<std::size_t, double> edits_and_seconds_in_turn(const rs::Model& model, const Goals& goals,
-                                                         Random& random, const Budget& budget) {
-  constexpr std::size_t sampled = 1000;
+/// The time to test each single edit in turn, from a sample of them. A test ends at the first row that fails.
+struct Baselines {
+  std::size_t edits = 0;
+  /// Each test starts afresh, as the command `test` does, but reads no file.
+  double afresh = 0;
+  /// The tests share what they have worked out, and try first the rows that have lately failed.
+  double sharing = 0;
+};
+
+Baselines baselines_of(const rs::Model& model, const Goals& goals, Random& random) {
+  constexpr double seconds_per_sample = 0.5;
+  const Budget& budget = Budget::unlimited();
   const Draft whole{model};
   const Suspects all(model.entity_count(), true);
   const std::unique_ptr<Editor> editor = editor_of(whole, {&all, 1}, budget);
   const std::vector<Edit> edits = all_edits(*editor);
+  const auto seconds_for_all = [&](const std::function<void(const Draft&)>& test) {
+    double seconds = 0;
+    std::size_t tested = 0;
+    for (; seconds < seconds_per_sample; ++tested)
+      seconds += cpu_seconds([&] { test(editor->applied(edits[random.below(edits.size())])); });
+    return seconds * static_cast<double>(edits.size()) / static_cast<double>(tested);
+  };
   Examiner examiner(whole, goals, budget);
-  examiner.unmet_goals(SIZE_MAX);
-  const double seconds = cpu_seconds([&] {
-    for (std::size_t i = 0; i < sampled; ++i) {
-      const Draft edited = editor->applied(edits[random.below(edits.size())]);
-      examiner.consider(edited);
-      examiner.unmet_goals(1);
-    }
-  });
-  return {edits.size(), seconds * static_cast<double>(edits.size()) / sampled};
+  const double first_test = cpu_seconds([&] { examiner.unmet_goals(SIZE_MAX); });
+  return {edits.size(),
+          seconds_for_all([&](const Draft& edited) { Examiner(edited, goals, budget).unmet_goals(1); }),
+          first_test + seconds_for_all([&](const Draft& edited) {
+            examiner.consider(edited);
+            examiner.unmet_goals(1);
+          })};
 }
 
 struct Totals {
@@ -144,6 +156,7 @@ struct Totals {
   std::size_t in_five = 0;
   double ours = 0;
   double in_turn = 0;
+  double sharing = 0;
   std::vector<double> ratios;
 };
 
@@ -176,13 +189,14 @@ void measure(const std::filesystem::path& path, const Study& study, Totals& tota
                                           }) -
                      repairs.found.begin();
   const bool is_listed = place < std::ssize(repairs.found);
-  const auto [edits, in_turn] = edits_and_seconds_in_turn(faulty->model, goals, random, Budget::unlimited());
+  const auto [edits, in_turn, sharing] = baselines_of(faulty->model, goals, random);
   ++totals.faults;
   totals.repaired += repairs.found.empty() ? 0 : 1;
   totals.in_five += is_listed ? 1 : 0;
   totals.first += is_listed && place == 0 ? 1 : 0;
   totals.ours += ours;
   totals.in_turn += in_turn;
+  totals.sharing += sharing;
   totals.ratios.push_back(in_turn / ours);
   fmt::print(
       "{:>4}  {:>3} nodes  {:<8}  place {}  {:>7} edits  {:>6} in lanes  {:>4} checked  {:7.3f} s  {:6.0f} "
@@ -217,6 +231,8 @@ int main(int argc, char** argv) try {
       "The searches take {:.1f} s, and testing each edit in turn {:.0f} s: {:.0f} times as long, and {:.0f} times "
       "in the median.\n",
       totals.ours, totals.in_turn, totals.in_turn / totals.ours, totals.ratios.at(totals.ratios.size() / 2));
+  fmt::print("Tests that share their work take {:.0f} s: {:.0f} times as long.\n", totals.sharing,
+             totals.sharing / totals.ours);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

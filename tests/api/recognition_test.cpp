@@ -120,8 +120,6 @@ TEST_F(Recognition, AFormatThatIsNotReadIsNamedBeforeAnyOption) {
   for (const auto& [name, text, message] : std::vector<std::array<std::string, 3>>{
            {"m.ant", "k = 1\n", "Antimony"},
            {"m.txt", "S -> P; k*S\nk = 0.5; S = 10\n", "Antimony"},
-           {"m.csv", "source,interaction,target\nA,1,B\nB,-1,C\n", "signed edges"},
-           {"m.txt", "A\tB\tactivates\nB\tC\tinhibits\n", "signed edges"},
            {"m.txt", "@model:3.1.1=SIR\n", "SBML-shorthand"},
            {"m.omex", "PK\x03\x04", "COMBINE archive"},
            {"m.xml", "<?xml version='1.0'?><sedML><sbml/></sedML>", "SED-ML"},

@@ -131,7 +131,7 @@ TEST_F(PartlyKnown, EdgesAreReadAsPeopleSaveThem) {
                                                         {"m.csv", "source,target,sign\na,c,1\nb,c,-1\n"},
                                                         {"gate.sif", "a 1 and1\nb -1 and1\nand1 1 c\n"}}) {
     write(name, text);
-    EXPECT_EQ(microtome("graph --csv " + name).out, "from,to,sign\na,c,'+\nb,c,'-\n") << name;
+    EXPECT_EQ(microtome("graph --csv " + name).out, "from,to,sign\na,c,+\nb,c,-\n") << name;
   }
   EXPECT_EQ(microtome("run gate.sif --steps 1").exit, 0);
   expect_refused("run m.sif", "'c' has regulators and no rule, so the file describes a family of networks");

@@ -93,11 +93,11 @@ TEST_F(RepairCommand, TheExperimentComesOutAsEachRepairPredicts) {
   const std::string table = " --cases examples/growth/observations.csv";
   const nlohmann::json result = json("repair examples/growth/growth.bnet --max 2" + table);
   const nlohmann::json& experiment = result["experiment"];
-  ASSERT_EQ(experiment["force"], nlohmann::json({"Raf"}));
+  const std::string forced = experiment.at("force").at(0);
   EXPECT_NE(experiment["predictions"][0], experiment["predictions"][1]);
   for (std::size_t i = 0; i < 2; ++i) {
     const std::string line = result["repairs"][i]["diff"][0]["after"];
-    write("t.csv", fmt::format("force,Growth\nRaf,{}\n", experiment["predictions"][i]["Growth"][0].dump()));
+    write("t.csv", fmt::format("force,Growth\n{},{}\n", forced, experiment["predictions"][i]["Growth"][0].dump()));
     EXPECT_EQ(
         microtome(fmt::format("test examples/growth/growth.bnet --inputs off --cases t.csv --rule '{}'", line))
             .exit,

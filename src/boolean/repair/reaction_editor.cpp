@@ -33,7 +33,8 @@ class ReactionEditor final : public Editor {
  public:
   ReactionEditor(const Draft& draft, std::span<const Suspects> suspects, const Budget& budget)
       : Editor(draft, suspects, budget), producers_(rs::producers_of(draft.model)) {
-    offer_mends();
+    // A name that only an edit has left idle is no slip.
+    if (draft.reactions.empty()) offer_mends();
     for (rs::ReactionId id = 0; id < draft.model.reactions.size(); ++id) {
       if (!draft.model.reactions[id].products.empty()) offer_edits_of(id);
     }

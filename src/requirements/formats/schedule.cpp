@@ -14,7 +14,14 @@ Schedule read_schedule(const Source& source, const Model& model) {
     return find_in_any_case(names, name.starts_with("the ") ? name.substr(4) : name);
   };
   const Table table(source, [&](std::string_view heading) { return variable_named(heading).has_value(); });
-  Schedule schedule(table.rows().size());
+  // A row of blank cells is a step at which nothing changes.
+  std::vector<const CsvRow*> rows;
+  for (std::size_t i = 0; i < table.rows().size(); ++i) {
+    rows.resize(rows.size() + table.empty_rows_before(i));
+    rows.push_back(&table.rows()[i]);
+  }
+  const CsvCell blank;
+  Schedule schedule(rows.size());
   for (std::size_t column = 0; column < table.headings().size(); ++column) {
     const CsvCell& heading = table.headings()[column];
     const std::optional<std::size_t> id = variable_named(heading.text);
@@ -27,7 +34,7 @@ Schedule read_schedule(const Source& source, const Model& model) {
         texts_of(variable.domain, [](const Constant& value) { return value.text(); });
     std::optional<std::size_t> value;
     for (std::size_t step = 0; step < schedule.size(); ++step) {
-      const CsvCell& cell = table.rows()[step][column];
+      const CsvCell& cell = rows[step] != nullptr ? (*rows[step])[column] : blank;
       if (!cell.text.empty()) value = find_in_any_case(values, single_spaced(cell.text));
       if (!cell.text.empty() && !value)
         source.fail(cell.span, fmt::format("the {} is never '{}'", variable.name, abbreviate(cell.text)),
