@@ -156,8 +156,8 @@ struct Totals {
   std::size_t in_five = 0;
   double ours = 0;
   double in_turn = 0;
-  double sharing = 0;
   std::vector<double> ratios;
+  std::vector<double> sharing_ratios;
 };
 
 void measure(const std::filesystem::path& path, const Study& study, Totals& totals) {
@@ -196,7 +196,7 @@ void measure(const std::filesystem::path& path, const Study& study, Totals& tota
   totals.first += is_listed && place == 0 ? 1 : 0;
   totals.ours += ours;
   totals.in_turn += in_turn;
-  totals.sharing += sharing;
+  totals.sharing_ratios.push_back(sharing / ours);
   totals.ratios.push_back(in_turn / ours);
   fmt::print(
       "{:>4}  {:>3} nodes  {:<8}  place {}  {:>7} edits  {:>6} in lanes  {:>4} checked  {:7.3f} s  {:6.0f} "
@@ -231,8 +231,9 @@ int main(int argc, char** argv) try {
       "The searches take {:.1f} s, and testing each edit in turn {:.0f} s: {:.0f} times as long, and {:.0f} times "
       "in the median.\n",
       totals.ours, totals.in_turn, totals.in_turn / totals.ours, totals.ratios.at(totals.ratios.size() / 2));
-  fmt::print("Tests that share their work take {:.0f} s: {:.0f} times as long.\n", totals.sharing,
-             totals.sharing / totals.ours);
+  std::ranges::sort(totals.sharing_ratios);
+  fmt::print("Tests that share their work take {:.0f} times as long in the median.\n",
+             totals.sharing_ratios[totals.faults / 2]);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

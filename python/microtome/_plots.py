@@ -52,6 +52,8 @@ def _timeline(ax: Axes, data: Data) -> str:
 def _story(ax: Axes, data: Data) -> str:
     """A run of requirements. A cell names a value where it is new."""
     steps = [step["values"] for step in data["steps"]]
+    if not steps:
+        raise Error("this result has no run to draw")
 
     def cell(name: str, at: int) -> Cell:
         is_new = at == 0 or steps[at][name] != steps[at - 1][name]

@@ -29,7 +29,7 @@ std::string Patch::text() const {
   }
   text += rest;
   const std::string_view line_end = source.verbatim().find("\r\n") != std::string_view::npos ? "\r\n" : "\n";
-  if (!new_lines.empty() && !source.text().ends_with('\n')) text += line_end;
+  if (!new_lines.empty() && !text.empty() && !text.ends_with('\n') && !text.ends_with('\r')) text += line_end;
   for (const std::string& line : new_lines) text.append(line).append(line_end);
   return text;
 }

@@ -89,7 +89,7 @@ TEST_F(Recognition, NamesMayHoldSigns) {
   expect_warned("run " + write("m.txt", "A = B+C\nB = C\n"), "rules have no plus");
   expect_refused("run " + write("m.txt", "A = B ^ C\n"), "write AND or XOR");
   expect_refused("run " + write("m.txt", "A = B AND OR C\n"), "expected a node");
-  expect_refused("run " + write("m.aeon", "a -> c\n$c: any(a)\n"), "'any' is an unknown function");
+  expect_refused("run " + write("m.aeon", "a -> c\n$c: any(a)\n"), "'c' has an unknown function");
 }
 
 TEST_F(Recognition, AWordInPlaceOfARuleIsNotTakenForANodeInSilence) {
@@ -117,13 +117,13 @@ TEST_F(Recognition, ADoubtfulGuessDrawsAWarningUntilItIsConfirmed) {
 }
 
 TEST_F(Recognition, AFormatThatIsNotReadIsNamedBeforeAnyOption) {
-  for (const auto& [name, text, message] : std::vector<std::array<std::string, 3>>{
-           {"m.ant", "k = 1\n", "Antimony"},
-           {"m.txt", "S -> P; k*S\nk = 0.5; S = 10\n", "Antimony"},
-           {"m.txt", "@model:3.1.1=SIR\n", "SBML-shorthand"},
-           {"m.omex", "PK\x03\x04", "COMBINE archive"},
-           {"m.xml", "<?xml version='1.0'?><sedML><sbml/></sedML>", "SED-ML"},
-           {"m.xml", "<model/>", "root element is <model>"}}) {
+  for (const auto& [name, text, message] :
+       std::vector<std::array<std::string, 3>>{{"m.ant", "k = 1\n", "Antimony"},
+                                               {"m.txt", "S -> P; k*S\nk = 0.5; S = 10\n", "Antimony"},
+                                               {"m.txt", "@model:3.1.1=SIR\n", "SBML-shorthand"},
+                                               {"m.omex", "PK\x03\x04", "COMBINE archive"},
+                                               {"m.xml", "<?xml version='1.0'?><sedML><sbml/></sedML>", "SED-ML"},
+                                               {"m.xml", "<model/>", "root element is <model>"}}) {
     expect_refused("run --time 10 --steps 3 " + write(name, text), message);
   }
 }

@@ -88,9 +88,16 @@ TEST_F(ObservationTables, MidasIsReadAtItsLastTimeWithAStatedThreshold) {
   EXPECT_EQ(verdicts(table), "2+3+");
   EXPECT_EQ(verdicts(table, "--threshold 0.7"), "2-3+");
   EXPECT_THAT(prose("test m.bnet --cases t.csv"),
-              HasSubstr("counts as on from 0.5 up. The measurements at time 30 stand for the long run; 1 earlier "
-                        "row is left out."));
+              HasSubstr("counts as on from 0.5 up. The last measurements, at time 30, stand for the long run; 2 "
+                        "earlier values are left out."));
   expect_warned("test m.bnet --cases t.csv", "this column is named after no node");
+}
+
+TEST_F(ObservationTables, NoMeasurementIsLostInSilence) {
+  EXPECT_EQ(verdicts("TR:EGF,TR:Stress,DA:Erk,DA:Growth,DV:Erk,DV:Growth\n1,0,10,60,0.1,0.9\n0,0,5,5,0.9,0\n"),
+            "1-2-");
+  write("t.csv", "condition,EGF,Erk\n#1,1,0\nfine,0,0\n");
+  expect_warned("test m.bnet --cases t.csv", "t.csv:2:1: warning: this row starts with '#'");
 }
 
 TEST_F(ObservationTables, AFaultHasAPlaceAndACause) {

@@ -108,8 +108,17 @@ TEST_F(PartlyKnown, RowsThatClashAreNamed) {
   write("m.sif", "a 1 c\nb 1 c\n");
   write("t.csv", "a,b,c\n1,0,1\n1,1,1\n0,1,0\n");
   EXPECT_EQ(microtome("test m.sif --cases t.csv").exit, 1);
-  EXPECT_THAT(prose("test m.sif --cases t.csv"), HasSubstr("None agrees with rows 1 and 3 together."));
+  EXPECT_THAT(prose("test m.sif --cases t.csv"), HasSubstr("none even does with rows 1 and 3 together."));
   EXPECT_EQ(json("test m.sif --cases t.csv --edges optional")["open_rules"][0]["rules"], nlohmann::json({"a"}));
+}
+
+TEST_F(PartlyKnown, AnOptionalEdgeMayBeTheOnlyOne) {
+  write("m.sif", "a -1 b\n");
+  write("t.csv", "a,b\n0,0\n");
+  EXPECT_EQ(microtome("test m.sif --cases t.csv").exit, 1);
+  const nlohmann::json result = json("test m.sif --cases t.csv --edges optional");
+  EXPECT_EQ(result["completions"], "3");
+  EXPECT_EQ(result["open_rules"][0]["rules"], nlohmann::json({"0"}));
 }
 
 TEST_F(PartlyKnown, AnUnknownFunctionIsSharedByItsCalls) {
@@ -127,7 +136,7 @@ TEST_F(PartlyKnown, AnUnknownFunctionIsSharedByItsCalls) {
 TEST_F(PartlyKnown, EdgesAreReadAsPeopleSaveThem) {
   for (const auto& [name, text] :
        std::vector<std::pair<std::string, std::string>>{{"m.sif", "a\t1\tc\rb\t-1\tc\r"},
-                                                        {"m.txt", "a activates c\nb inhibits c\n"},
+                                                        {"m.txt", "a activates c # seen in 2019\nb inhibits c\n"},
                                                         {"m.csv", "source,target,sign\na,c,1\nb,c,-1\n"},
                                                         {"gate.sif", "a 1 and1\nb -1 and1\nand1 1 c\n"}}) {
     write(name, text);

@@ -21,7 +21,8 @@ TEST(Patches, EveryEditReadsBackAndKeepsTheOtherLines) {
            {"m.rules", "# kept\nx(t+1) = a(t) AND NOT(b(t) OR y(t))\ny = x OR c; z = y\n"},
            {"m.aeon", "# kept\na -> x\nb -| x\n$x: a & !b\nx -> y\nc ->? y\n$y: x | c"},
            {"m.rxs",
-            "# kept\nfirst:  a + \"b#\" -> c | d  # why\nmaybe c(2), d -> a + e after 2 for 3\n-> d\nproperty p = "
+            "# kept\nfirst:  a + \"b#\" -> c | d  # why\nmaybe c(2), d -> a + e after 2 for 3\n-> d after 0 for "
+            "1\nproperty p = "
             "never e\n"},
            {"m.rsy", "# kept\na b, c, d\nd, , a c # why\n., a, b\n"},
            {"arrows.rsy", "# kept\na + b -> d | c e\nd -> a\n---\na b\n"}}) {
@@ -125,6 +126,30 @@ TEST_F(RepairCommand, AFormatWithoutLinesForRulesIsWrittenAnew) {
   EXPECT_EQ(microtome("check new.sbml --init Stress --property 'F Apoptosis'").exit, 0);
   expect_warned("repair m.sbml -o new.sbml" + table, "written anew");
   EXPECT_EQ(microtome("test new.sbml" + table).exit, 0);
+}
+
+TEST_F(RepairCommand, EachRepairPassesTheTestThatAskedForIt) {
+  for (const auto& [model, table] : std::vector<std::pair<std::string, std::string>>{
+           {"stress -> a\na -> b | c\nenvironment rec X. {stress}.{stres}.X\n", "a,b\n1,1\n"},
+           {"stress -> a\na -> b | stress\nenvironment rec X. {stress}.{stres}.X\n", "a,b\n1,1\n"},
+           {"x -> y\n", "x,y\n1,0\n"},
+           {"x -> y\ny -> z\nw -> v\n", "x,w,y,v\n1,0,0,0\n"}}) {
+    write("m.rxs", model);
+    write("t.csv", table);
+    EXPECT_EQ(microtome("repair m.rxs --cases t.csv -o new.rxs").exit, 0) << model;
+    EXPECT_EQ(json("test new.rxs --cases t.csv")["readouts"], json("test m.rxs --cases t.csv")["readouts"])
+        << model;
+    EXPECT_EQ(microtome("test new.rxs --cases t.csv").exit, 0) << model;
+  }
+}
+
+TEST_F(RepairCommand, WhatNoRepairCanMendIsRefusedAtOnce) {
+  write("t.csv", "EGF,Akt\n1,1\n0,0\n1,0\n");
+  expect_refused("repair examples/growth/growth.bnet --cases t.csv",
+                 "t.csv:4:1: error: rows 1 and 3 have the same condition, and disagree on Akt");
+  expect_refused("repair examples/growth/growth.sif --cases t.csv", "there is no one network to repair");
+  expect_refused("repair examples/cell-fate.bnd --property 'EF Survival' -o new.bnd",
+                 "cannot be written as maboss");
 }
 
 TEST_F(RepairCommand, AnAeonFileKeepsItsRegulationsInStep) {

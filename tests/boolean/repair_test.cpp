@@ -105,21 +105,21 @@ std::size_t expect_all_least_repairs(const rs::Model& model, const Goals& goals,
   std::vector<rs::Model> layer{model};
   for (std::size_t size = 1; size <= most_edits; ++size) {
     std::vector<rs::Model> next;
-    std::map<std::string, bool> verdicts;
+    std::set<std::string> tried;
     std::set<std::string> expected;
     for (const rs::Model& one : layer) {
       for (rs::Model& edited : one.network ? edited_networks(one) : edited_systems(one)) {
-        const auto [entry, is_new] = verdicts.try_emplace(behaviour_of(edited));
-        if (is_new && meets_by_definition(edited, goals)) expected.insert(entry->first);
+        const std::string behaviour = behaviour_of(edited);
+        if (boolean::keeps_inputs(model, edited, goals) && tried.insert(behaviour).second &&
+            meets_by_definition(edited, goals))
+          expected.insert(behaviour);
         if (size < most_edits) next.push_back(std::move(edited));
       }
     }
     layer = std::move(next);
     if (expected.empty()) continue;
     EXPECT_TRUE(!found.empty() && repairs.found[0].draft.notes.size() == size);
-    // Two texts of one rule allow different second edits, and the search follows one of them.
-    EXPECT_TRUE(size == 1 ? found == expected : std::ranges::includes(expected, found))
-        << found.size() << " of " << expected.size();
+    EXPECT_EQ(found, expected);
     return size;
   }
   EXPECT_TRUE(found.empty());

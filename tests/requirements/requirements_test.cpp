@@ -214,6 +214,27 @@ TEST_F(RequirementsCommands, DoubtfulRequirementsAndPropertiesDrawWarnings) {
   EXPECT_EQ(microtome("lint m.req --strict").exit, 1);
 }
 
+TEST_F(RequirementsCommands, AnInputWithoutARangeMayBeAnyNumber) {
+  write("m.req",
+        "Initially, the heater is off, and the heat is 5. Otherwise, every variable keeps its value.\n"
+        "When the heat is below 0, the unit shall set the heater to on.\n"
+        "check sentence: for all paths, globally, the heat is lower than 100.\n"
+        "check sentence: for all paths, globally, the heater is off.\n"
+        "check sentence: the heat is 5 and for some path, in the next state, the heat is -40.\n");
+  EXPECT_EQ(verdicts("m.req"), "fails fails holds ");
+  write("heat.csv", "heat\n5\n-17\n35\n");
+  EXPECT_THAT(microtome("run m.req --context heat.csv --csv").out, HasSubstr("1,off,-17\n2,on,35"));
+}
+
+TEST_F(RequirementsCommands, ASlipInANameOrAValueIsFound) {
+  write("m.req",
+        "Initially, the valve is closed, and the lamp is off. Otherwise, every variable keeps its value.\n"
+        "When the key is on, the unit shall set the valve to opened.\nWhen the valve is open, the unit shall set "
+        "the lmap to on.\n");
+  EXPECT_THAT(prose("lint m.req"), AllOf(HasSubstr("whether the valve is open, which no requirement makes it"),
+                                         HasSubstr("'lamp' and 'lmap' are two variables")));
+}
+
 TEST_F(RequirementsCommands, ABadSentenceHasAPlace) {
   const std::string good =
       "When the key is on, the unit shall add 1 to the count, assign lit to the lamp.\nThe count ranges from 0 to "
@@ -225,9 +246,11 @@ TEST_F(RequirementsCommands, ABadSentenceHasAPlace) {
             "join conditions with 'and' or 'or'"},
            {"When the key is on, and the lamp is lit, or the count is 1, the unit shall reset the count.",
             "can be read in two ways"},
-           {"When the count is below 3, the unit shall reset the count.\nWhen the count is 1, the unit shall "
+           {"When the count is small, the unit shall reset the count.\nWhen the count is 1, the unit shall "
             "reset the count.",
             "has both numbers and words"},
+           {"When the key is on, the unit shall set the lamp to lit within 2 seconds.",
+            "3:56: error: expected a full stop"},
            {"When the count is 2.5, the unit shall reset the count.", "a value is a whole number"},
            {"When the key is on, the unit shall assign 7 to the count.", "7 is outside the range of the count"},
            {"When the key is on, the unit shall add 1 to the score.",

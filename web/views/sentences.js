@@ -23,7 +23,7 @@ views.story = (
   const causes = result.causes?.map(({ step, text }) => [String(step), text]);
   fill(root, {}, [
     causes && panel("How it came about", table(["Step", "Cause"], causes)),
-    panel("The run", runTable(result.steps)),
+    result.steps.length > 0 && panel("The run", runTable(result.steps)),
   ]);
   return result.summary;
 };

@@ -109,11 +109,12 @@ LoadedCases load_cases(const CaseOptions& options, Context& context, bool takes_
     context.setting().values.emplace_back("threshold", fmt::format("{}", *table.threshold));
     context.setting().lines.push_back(fmt::format("A measured value counts as on from {} up.", *table.threshold));
   }
-  if (table.last_time)
+  if (!table.times.empty())
     context.setting().lines.push_back(fmt::format(
-        "The measurements at time {} stand for the long run{}.", *table.last_time,
-        table.earlier_rows > 0
-            ? fmt::format("; {} left out", counted(table.earlier_rows, "earlier row is", "earlier rows are"))
+        "The last measurements, at time {}, stand for the long run{}.",
+        prose_list(texts_of(table.times, [](double time) { return fmt::format("{}", time); }), "or", 5),
+        table.earlier_values > 0
+            ? fmt::format("; {} left out", counted(table.earlier_values, "earlier value is", "earlier values are"))
             : ""));
   return loaded;
 }

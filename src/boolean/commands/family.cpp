@@ -51,6 +51,8 @@ bool has_open_rules_or_cases(const Request& request, const command::ModelFile& f
 
 LoadedCases load_family(const FamilyRequest& request, Context& context) {
   LoadedCases loaded = load_cases(request.table, context, true);
+  if (request.edges_are_optional && command::lists("aeon sif", context.file().format->name))
+    open_single_regulations(loaded.model);
   if (!loaded.model.network || loaded.model.network->open_rules.empty())
     throw InputError(fmt::format("{} is for a partly known network, and this model has no open rule",
                                  option_name(context.is_given("edges") ? "edges" : "cases")),
@@ -93,6 +95,15 @@ Result test_family(const FamilyRequest& request, Context& context) {
   context.flush_warnings();
   const auto report = std::make_shared<FamilyReport>();
   const Completions left = narrowed(family, loaded, *report);
+  for (std::size_t i = 0; i < loaded.cases.size(); ++i) {
+    Case single = loaded.cases[i];
+    for (const Observation& one :
+         report->claims[i].count == 0 ? std::span(loaded.cases[i].observed) : std::span<const Observation>()) {
+      single.observed = {one};
+      if (family.agreeing(single, loaded.standard.some) == 0)
+        report->claims[i].impossible.push_back(fmt::format("{} = {}", one.readout.name, level_text(one.level)));
+    }
+  }
   if (left == 0) return {report, Status::Violated};
   for (const auto& [node, rule] : loaded.model.network->open_rules) {
     const mpz_class after = family.count_rules(node, left);

@@ -70,13 +70,6 @@ LoadedNetwork load_network(const NetworkOptions& options, Context& context, Init
   return loaded;
 }
 
-void say_if_all_start_off(const rs::Model& model, Context& context) {
-  if (model.network && model.initial.empty() && model.uncertain_initial.empty() &&
-      !context.request().options.contains("init"))
-    context.setting().lines.emplace_back(
-        "At first every node and open input is off; " OPTION("init") " gives another start.");
-}
-
 Starts starts_of(const LoadedNetwork& loaded, Context& context) {
   if (kinetics_of(loaded.model) != nullptr && context.request().options.contains("context"))
     throw InputError("the rates of a MaBoSS model read no context", "hold a node with " OPTION("force"));

@@ -39,9 +39,6 @@ enum class InitGives : std::uint8_t {
 LoadedNetwork load_network(const NetworkOptions& options, Context& context, InitGives init,
                            Update by_default = Update::Synchronous);
 
-/// A verdict from the empty start is easily taken for one about every start, so the setting names it.
-void say_if_all_start_off(const rs::Model& model, Context& context);
-
 /// Random, unless the network has a start or its file says how to draw one. Adds a line to the setting.
 Starts starts_of(const LoadedNetwork& loaded, Context& context);
 

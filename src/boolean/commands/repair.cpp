@@ -18,19 +18,43 @@ struct RepairRequest {
 };
 
 OptionTable repair_options(RepairRequest& request) {
-  return OptionTable{
-             rs::property_option(request.properties),
-             {"size",
-              &request.size,
-              "N",
-              "Try every repair of up to N edits, however long that takes (default: up to 3, for some seconds)",
-              {.least = 1, .most = 8}},
-             {"max", &request.most, "N", "List at most N repairs", {.least = 1}},
-         } +
-         options_of(request.table, false);
+  OptionTable table =
+      OptionTable{
+          rs::property_option(request.properties),
+          {"size",
+           &request.size,
+           "N",
+           "Try every repair of up to N edits, however long that takes (default: up to 3, for some seconds)",
+           {.least = 1, .most = 8}},
+          {"max", &request.most, "N", "List at most N repairs", {.least = 1}},
+      } +
+      options_of(request.table, false);
+  // A repair is a change to the file's own rules.
+  std::erase_if(table, [](const command::Option& option) { return option.id == "rule"; });
+  return table;
+}
+
+/// No model agrees with two rows that see different things in one experiment.
+void refuse_contradictions(std::span<const Case> cases) {
+  std::map<std::tuple<Facts, rs::Changes, std::string, std::optional<std::pair<rs::Step, rs::Step>>, Node>,
+           std::pair<int, std::size_t>>
+      seen;
+  for (const Case& row : cases) {
+    for (const Observation& one : row.observed) {
+      const auto [level, earlier] = seen.try_emplace({row.condition.inputs, row.condition.changes,
+                                                      row.context_text, row.steps, one.readout.nodes[0]},
+                                                     one.level, row.row)
+                                        .first->second;
+      if (level != one.level)
+        row.place.fail(fmt::format("rows {} and {} have the same condition, and disagree on {}", earlier, row.row,
+                                   one.readout.name),
+                       "leave one of the cells blank, or let each fit another attractor with " OPTION("some"));
+    }
+  }
 }
 
 Goals goals_of(const RepairRequest& request, LoadedCases& loaded, Context& context) {
+  if (!loaded.standard.some) refuse_contradictions(loaded.cases);
   Goals goals{std::move(loaded.cases), loaded.standard, {}, loaded.other_inputs};
   if (request.properties.empty() && loaded.model.properties.empty()) {
     if (goals.cases.empty())
@@ -74,22 +98,34 @@ std::string converted(const Draft& draft, const command::Format& format, Context
   const std::string_view name = format.name == "sbml" ? "sbml-qual" : format.name;
   rs::Conversion conversion = rs::convert(std::move(model), name, context.budget());
   conversion.losses.insert(conversion.losses.end(), conversion.remarks.begin(), conversion.remarks.end());
-  context.warn(fmt::format("the repaired model is written anew as {}, without the file's own layout{}", name,
-                           conversion.losses.empty() ? "" : " and " + prose_list(conversion.losses)));
+  context.warn(
+      fmt::format("the repaired model is written anew as {}, without the file's own layout{}", name,
+                  conversion.losses.empty() ? "" : " and " + prose_list(conversion.losses)),
+      context.file().format->name == "maboss"
+          ? "only a MaBoSS file is asynchronous by default, so give the new one " OPTION("update") " async"
+          : "");
   return std::move(conversion.text);
+}
+
+/// Null if the output is the model's own file with some lines changed.
+const command::Format* format_to_write(const RepairReport& report, const Context& context) {
+  const command::Catalogue& catalogue = context.catalogue();
+  const command::Format* const asked = catalogue.format_of_extension(*context.common().output);
+  const bool keeps_format = asked == nullptr || asked == context.file().format ||
+                            asked == catalogue.format_of_extension(context.file().source.name());
+  if (keeps_format && !report.is_retold) return nullptr;
+  if (asked == nullptr) return &catalogue.format_named(report.model.network ? "bnet" : "rxs");
+  if (!command::lists("rxs brsim bnet sbml sbml-qual bioresolve", asked->name))
+    throw InputError(fmt::format("the repaired model cannot be written as {}", asked->name),
+                     "end the name of " OPTION("output") " with .bnet, .sbml or .rxs");
+  return asked;
 }
 
 void write_repaired(const RepairReport& report, Context& context) {
   const command::ModelFile& file = context.file();
   const Draft draft = report.answer.found.empty() ? Draft{report.model} : report.answer.found[0].draft;
-  const command::Format* const asked = context.catalogue().format_of_extension(*context.common().output);
-  const bool keeps_format = asked == nullptr || asked == file.format ||
-                            asked == context.catalogue().format_of_extension(file.source.name());
-  if (report.is_retold || !keeps_format) {
-    const command::Format& format =
-        asked != nullptr ? *asked : context.catalogue().format_named(draft.model.network ? "bnet" : "rxs");
-    return context.write_model(converted(draft, format, context));
-  }
+  if (const command::Format* const format = format_to_write(report, context))
+    return context.write_model(converted(draft, *format, context));
   const std::vector<Patch> patches = patches_of(report.model, draft, file.format->name, context.budget());
   const std::string text = patches[0].text();
   ensure(reads_back(reread(Source(file.source.name(), text), context), draft),
@@ -111,10 +147,11 @@ std::vector<RepairReport::Diff> diffs_of(const RepairReport& report, const Draft
 Result repair_model(const RepairRequest& request, Context& context) {
   // Some ten seconds of search.
   constexpr std::uint64_t usual_allowance = 5'000'000'000;
-  if (!request.table.network.model.rule.empty())
-    throw InputError("a repair changes the file's own rules, so " OPTION("rule") " cannot replace one",
-                     "change it in the file");
-  LoadedCases loaded = load_cases(request.table, context);
+  LoadedCases loaded = load_cases(request.table, context, true);
+  if (loaded.model.network && !loaded.model.network->open_rules.empty())
+    loaded.model.network->open_rules.begin()->second.place.fail(
+        "this rule is open, so there is no one network to repair",
+        "'test' says which rules the observations leave");
   const auto report = std::make_shared<RepairReport>();
   report->goals = goals_of(request, loaded, context);
   rs::Model& model = report->model = std::move(loaded.model);
@@ -125,6 +162,8 @@ Result repair_model(const RepairRequest& request, Context& context) {
   if (model.network && report->is_retold) {
     for (auto& [node, rule] : model.network->rules) rule.text.clear();
   }
+  // A name that cannot be written is refused before the search.
+  if (context.common().output) format_to_write(*report, context);
   context.flush_warnings();
 
   const Repairs& answer = report->answer = find_repairs(

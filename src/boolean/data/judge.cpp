@@ -2,13 +2,21 @@
 
 #include "boolean/attractors/reachable.hpp"
 #include "rs/long_run/attractors.hpp"
+#include "rs/model/idle_names.hpp"
 #include "rs/model/rules.hpp"
 
 namespace microtome::boolean {
 
+namespace {
+
+bool may_be_steady(const rs::Model& model, const Case& row) {
+  return !row.steps && rs::is_plain(model) && std::ranges::none_of(model.reactions, &rs::Reaction::uncertain);
+}
+
+}  // namespace
+
 std::optional<Facts> steady_holds(const rs::Model& model, const Case& row) {
-  if (row.steps || !rs::is_plain(model) || std::ranges::any_of(model.reactions, &rs::Reaction::uncertain))
-    return std::nullopt;
+  if (!may_be_steady(model, row)) return std::nullopt;
   Facts held = held_in(model, row.condition);
   std::vector<Node> ignored = model.knocked_out;
   ignored.insert(ignored.end(), model.forced.begin(), model.forced.end());
@@ -29,10 +37,12 @@ Network network_without_context(const rs::Model& model, const Budget& budget) {
 
 Judge::Judge(const rs::Model& model, std::span<const Case> cases, Standard standard, const Budget& budget)
     : model_(&model), standard_(std::move(standard)), budget_(budget) {
+  const bool has_idle_names = !rs::idle_names(model, model.contexts.named_processes()).empty();
   bool needs_attractors = false;
   for (const Case& row : cases) {
     const bool is_steady = steady_holds(model, row).has_value();
-    needs_attractors = needs_attractors || is_steady;
+    // Mending a name can make a changing context constant.
+    needs_attractors = needs_attractors || is_steady || (may_be_steady(model, row) && has_idle_names);
     if (!is_steady && standard_.update != Update::Synchronous)
       row.place.fail(row.steps ? "only synchronous update has steps at which to observe"
                                : "only synchronous update can follow delays, levels or a changing context",

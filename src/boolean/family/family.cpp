@@ -38,6 +38,34 @@ std::vector<Facts> terms_of(Function function, Functions& functions, std::size_t
   return terms;
 }
 
+/// The open nodes, each after its regulators as far as feedback allows, and with the nodes of one pathway
+/// together. Both the search and the diagrams stay small in this order.
+std::vector<Node> open_nodes_in_order(const rs::Model& model) {
+  const rs::BooleanNetwork& network = *model.network;
+  const auto regulators_of = [&](Node node) {
+    std::vector<Node> nodes = network.open_rules.contains(node) ? network.open_rules.at(node).graph->entities()
+                              : network.rules.contains(node)    ? network.rules.at(node).graph->entities()
+                                                                : std::vector<Node>();
+    std::erase_if(nodes, [](Node read) { return read >= rs::BooleanNetwork::first_unknown; });
+    return nodes;
+  };
+  std::vector<Node> order;
+  std::vector<bool> is_met(model.entity_count());
+  // An entry is a node, and whether its regulators have been dealt with.
+  std::vector<std::pair<Node, bool>> waiting;
+  for (Node node = model.entity_count(); node-- > 0;) waiting.emplace_back(node, false);
+  while (!waiting.empty()) {
+    const auto [node, is_due] = waiting.back();
+    waiting.pop_back();
+    if (is_due && network.open_rules.contains(node)) order.push_back(node);
+    if (is_met[node]) continue;
+    is_met[node] = true;
+    waiting.emplace_back(node, true);
+    for (const Node regulator : regulators_of(node)) waiting.emplace_back(regulator, false);
+  }
+  return order;
+}
+
 }  // namespace
 
 Family::Family(const rs::Model& model, bool edges_are_optional, std::span<const Case> cases, Update update,
@@ -49,13 +77,19 @@ Family::Family(const rs::Model& model, bool edges_are_optional, std::span<const 
   first_unknown_ = network.size();
   search_.emplace(std::move(network), update, observers_->nodes(), budget);
   constexpr rs::EntityId first_in_graph = rs::BooleanNetwork::first_unknown;
+  const std::vector<Node> order = open_nodes_in_order(model);
+  std::map<rs::EntityId, engine::Variable> variables;
+  for (const Node node : order) {
+    for (const rs::EntityId read : model.network->open_rules.at(node).graph->entities()) {
+      if (read >= first_in_graph) variables.try_emplace(read, first_unknown_ + variables.size());
+    }
+  }
   // The later unknowns lie deeper in a diagram, so a conjunction that starts with them copies nothing.
-  for (const auto& [node, open] : model.network->open_rules | std::views::reverse) {
+  for (const Node node : order | std::views::reverse) {
+    const rs::BooleanNetwork::OpenRule& open = model.network->open_rules.at(node);
     const Function rule = open.graph->fold(
         open.root, Functions::constant(false),
-        [&](rs::EntityId read) {
-          return functions().literal(read < first_in_graph ? read : read - first_in_graph + first_unknown_);
-        },
+        [&](rs::EntityId read) { return functions().literal(read < first_in_graph ? read : variables.at(read)); },
         [&](Function left, Function right) { return functions().both(left, right, budget); },
         [&](Function operand) { return functions().negation(operand); });
     Completions allowed = Functions::constant(true);

@@ -10,6 +10,10 @@ namespace microtome::boolean {
 /// A set of completions. It is a function in its family's store.
 using Completions = Function;
 
+/// A file of edges gives a node with one regulator the rule of following it. This leaves those rules open too, for
+/// a family whose edges are optional.
+void open_single_regulations(rs::Model& model);
+
 class Family {
  public:
   /// The observers serve these rows. The model must outlive the family. Throws InputError if it has no completion.

@@ -33,7 +33,8 @@ Family::Outcomes Family::branch(const std::vector<Function>& rules) {
   Unknowns unknowns;
   for (const auto& [node, open] : open_) {
     Unknowns own = unknowns_in(rules[node]);
-    if (own.empty() || (simplest && own.size() >= unknowns.size())) continue;
+    if (own.empty() || (simplest && std::pair(own.size(), own[0]) >= std::pair(unknowns.size(), unknowns[0])))
+      continue;
     simplest = node;
     unknowns = std::move(own);
   }

@@ -19,7 +19,7 @@ Readout readout_or_name(const rs::Model& model, std::string_view name) {
 Column treatment_column(std::string_view name, const rs::Model& model) {
   const std::size_t colon = name.rfind(':');
   const std::string kind = colon == std::string_view::npos ? "" : lower_case(name.substr(colon + 1));
-  if (lower_case(name).find("cellline") != std::string::npos || name.starts_with("NOCYTO") ||
+  if (kind.starts_with("cell") || lower_case(name) == "cellline" || name.starts_with("NOCYTO") ||
       name.starts_with("NOINHIB") || name.starts_with("NO-"))
     return {Role::Label};
   if (kind == "stimuli" || kind == "inhibitors") name = name.substr(0, colon);

@@ -56,6 +56,7 @@ class ConditionReader {
       if (column.role == ColumnRole::Unknown) pass_over(heading, column, warnings);
       columns_.push_back(column);
     }
+    warn_of_commented_rows(warnings);
   }
 
   const Table& table() const { return table_; }
@@ -102,6 +103,21 @@ class ConditionReader {
   }
 
  private:
+  /// A row that is named "#1" looks like a comment.
+  void warn_of_commented_rows(Warnings& warnings) const {
+    for (std::size_t number = source_.line_of(table_.headings()[0].span.offset) + 1;
+         number <= source_.line_count(); ++number) {
+      const std::string_view line = trim(source_.line(number));
+      const auto fills_the_row = [&](char separator) {
+        return std::ranges::count(line, separator) + 1 >= std::ssize(columns_);
+      };
+      if (line.starts_with('#') && std::ranges::any_of(std::string_view(",;\t"), fills_the_row))
+        warnings.push_back(source_.diagnose(source_.span_of(line),
+                                            "this row starts with '#', so it is left out as a comment",
+                                            "to use it, put its first cell in double quotes"));
+    }
+  }
+
   void pass_over(const CsvCell& heading, const Column& column, Warnings& warnings) const {
     const std::string near = did_you_mean(column.readout.name, model_.entities.names());
     // A MIDAS file often measures more than a model has, but a treatment that is left out changes the experiment.
@@ -114,7 +130,9 @@ class ConditionReader {
   void add_listed(rs::Change::Kind kind, const CsvCell& cell, Condition& condition) const {
     if (const std::vector<Node> nodes = nodes_named(model_, cell.text); !nodes.empty())
       return add({kind, nodes[0]}, cell, condition);
-    if (is_not_measured(cell) || cell.text == "-" || lower_case(cell.text) == "none") return;
+    if (is_not_measured(cell) || cell.text == "-" ||
+        std::ranges::count(std::array{"none", "wt", "wild type", "wild-type"}, lower_case(cell.text)) > 0)
+      return;
     Scanner in = table_.scan(cell);
     const std::string_view text = in.rest();
     for (std::size_t at = 0; (at = text.find_first_not_of(" \t,;", at)) != std::string_view::npos;) {
@@ -169,10 +187,12 @@ class CaseReader {
     if (!conditions_.has(ColumnRole::Observation))
       source_.fail(table.headings()[0].span, "no column holds observations",
                    "name a column after a node that is no input, and fill it with 0 and 1");
-    for (const CsvRow& row : table.rows()) {
+    for (const CsvRow& row : conditions_.has(ColumnRole::Time) ? table.rows() : std::span<const CsvRow>()) {
+      const Condition condition = conditions_.condition_in(row);
       for (std::size_t i = 0; i < row.size(); ++i) {
-        if (conditions_.columns()[i].role == ColumnRole::Time && !is_not_measured(row[i]))
-          found_.last_time = std::max(found_.last_time.value_or(0), time_in(row[i]));
+        if (conditions_.columns()[i].role != ColumnRole::Observation || is_not_measured(row[i])) continue;
+        double& last = last_times_[{condition.inputs, condition.changes, i}];
+        last = std::max(last, time_of(row, i).value_or(0));
       }
     }
     std::size_t number = 0;
@@ -184,41 +204,38 @@ class CaseReader {
  private:
   void read_row(const CsvRow& row, std::size_t number) {
     Case one{.row = number, .place = {source_, row[0].span}, .condition = conditions_.condition_in(row)};
-    bool has_earlier = false;
     for (std::size_t i = 0; i < row.size(); ++i) {
       const Column& column = conditions_.columns()[i];
       if (is_not_measured(row[i])) continue;
       if (column.role == ColumnRole::Step) one.steps = steps_in(row[i]);
       if (column.role == ColumnRole::Context) read_context(row[i], one);
       if (column.role != ColumnRole::Observation) continue;
-      if (is_earlier(row, column.readout)) {
-        has_earlier = true;
-      } else {
-        one.observed.push_back({column.readout, observed_level(column, row[i])});
+      // What is measured at time 0 precedes the treatment.
+      const std::optional<double> time = time_of(row, i);
+      if (time && (*time <= 0 || *time < last_times_[{one.condition.inputs, one.condition.changes, i}])) {
+        ++found_.earlier_values;
+        continue;
       }
+      if (time) found_.times.insert(*time);
+      one.observed.push_back({column.readout, observed_level(column, row[i])});
     }
     if (!one.observed.empty()) return found_.cases.push_back(std::move(one));
-    if (has_earlier) {
-      ++found_.earlier_rows;
-    } else if (!found_.last_time) {
+    if (!conditions_.has(ColumnRole::Time))
       warnings_.push_back(one.place.diagnose("this row has no observation, and is passed over"));
-    }
   }
 
-  double time_in(const CsvCell& cell) const {
-    const std::optional<double> time = number_in(cell);
-    if (!time) source_.fail(cell.span, fmt::format("expected a time, found '{}'", abbreviate(cell.text)));
-    return *time;
-  }
-
-  bool is_earlier(const CsvRow& row, const Readout& readout) const {
+  /// When the value in a column was measured, if the table says.
+  std::optional<double> time_of(const CsvRow& row, std::size_t measured) const {
     for (std::size_t i = 0; i < row.size(); ++i) {
       const Column& column = conditions_.columns()[i];
-      const bool is_its_time = column.role == ColumnRole::Time &&
-                               (column.readout.nodes.empty() || column.readout.nodes == readout.nodes);
-      if (is_its_time && !is_not_measured(row[i]) && time_in(row[i]) < found_.last_time) return true;
+      const bool is_its_time =
+          column.readout.nodes.empty() || column.readout.nodes == conditions_.columns()[measured].readout.nodes;
+      if (column.role != ColumnRole::Time || !is_its_time || is_not_measured(row[i])) continue;
+      const std::optional<double> time = number_in(row[i]);
+      if (!time) source_.fail(row[i].span, fmt::format("expected a time, found '{}'", abbreviate(row[i].text)));
+      return time;
     }
-    return false;
+    return std::nullopt;
   }
 
   int observed_level(const Column& column, const CsvCell& cell) {
@@ -277,6 +294,8 @@ class CaseReader {
   Warnings& warnings_;
   ConditionReader conditions_;
   std::optional<double> threshold_;
+  /// By what was done, and the column of what was measured.
+  std::map<std::tuple<Facts, rs::Changes, std::size_t>, double> last_times_;
   CaseTable found_;
 };
 

@@ -3,6 +3,8 @@
 // same with other headings.
 #pragma once
 
+#include <set>
+
 #include "boolean/model/cases.hpp"
 
 namespace microtome::boolean {
@@ -15,9 +17,10 @@ struct CaseTable {
   std::vector<Case> cases;
   /// The threshold, if any value was compared with it.
   std::optional<double> threshold;
-  /// Of a MIDAS file: the time that stands for the long run, and how many rows were taken before it.
-  std::optional<double> last_time;
-  std::size_t earlier_rows = 0;
+  /// Of a MIDAS file: the times that stand for the long run, and how many values were measured earlier. Each
+  /// read-out counts at the last time at which it was measured under its condition.
+  std::set<double> times;
+  std::size_t earlier_values = 0;
 };
 
 /// A measured value is on from `threshold` up. The contexts of a column `context` are added to the model.

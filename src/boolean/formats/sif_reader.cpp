@@ -47,7 +47,8 @@ class SifReader {
   rs::Model read() {
     bool is_first = true;
     for (std::size_t number = 1; number <= source_.line_count(); ++number) {
-      const std::string_view line = trim(source_.line(number));
+      const std::string_view whole = source_.line(number);
+      const std::string_view line = trim(whole.substr(0, std::min(whole.find(" #"), whole.find("\t#"))));
       if (!line.empty() && !line.starts_with('#')) read_line(edge_fields(line), std::exchange(is_first, false));
     }
     for (const auto& [target, sources] : sources_) {

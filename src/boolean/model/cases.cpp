@@ -69,13 +69,20 @@ std::vector<bool> settable_nodes(const rs::Model& model) {
   std::vector<bool> is_settable(model.entity_count(), !model.network);
   for (const Node input : rs::inputs_of(model)) is_settable[input] = true;
   if (model.network) return is_settable;
+  BitSet has_a_use = rs::supplied_by(model, model.contexts.named_processes());
   for (const rs::Reaction& reaction : model.reactions) {
     // An entity that only keeps itself is an input, as it is in a network.
     const bool only_keeps =
         reaction.inhibitors.empty() && reaction.reactants.size() == 1 && reaction.reactants == reaction.products;
     for (const rs::Term& product : reaction.products)
       is_settable[product.entity] = is_settable[product.entity] && only_keeps;
+    for (const auto* terms : {&reaction.reactants, &reaction.inhibitors}) {
+      for (const rs::Term& term : reaction.products.empty() ? std::span<const rs::Term>() : *terms)
+        has_a_use.insert(term.entity);
+    }
   }
+  for (Node node = 0; node < is_settable.size(); ++node)
+    is_settable[node] = is_settable[node] && has_a_use.contains(node);
   return is_settable;
 }
 

@@ -47,7 +47,7 @@ rs::Model model_under(const rs::Model& model, const Case& row);
 std::vector<Condition> input_combinations(const rs::Model& model, Network& network,
                                           std::span<const Readout> readouts);
 
-/// The nodes that a table can set: a network's inputs, and what no reaction of a reaction system makes.
+/// The nodes that a table can set: a network's inputs, and what a reaction system takes and never makes.
 std::vector<bool> settable_nodes(const rs::Model& model);
 
 }  // namespace microtome::boolean

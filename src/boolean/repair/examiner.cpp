@@ -74,6 +74,19 @@ std::vector<bool> makeable_in(const rs::Model& model, const rs::Model& original)
 
 }  // namespace
 
+bool keeps_inputs(const rs::Model& original, const rs::Model& edited, const Goals& goals) {
+  const std::vector<bool> before = settable_nodes(original);
+  const std::vector<bool> after = settable_nodes(edited);
+  if (original.network || before == after) return before == after;
+  return std::ranges::all_of(goals.cases, [&](const Case& row) {
+    return std::ranges::all_of(row.condition.inputs,
+                               [&](Fact input) { return before[input.node] == after[input.node]; }) &&
+           std::ranges::none_of(row.observed, [&](const Observation& one) {
+             return after[one.readout.nodes[0]] && !before[one.readout.nodes[0]];
+           });
+  });
+}
+
 Examiner::Examiner(const Draft& original, const Goals& goals, const Budget& budget)
     : original_(original),
       draft_(&original),

@@ -17,6 +17,10 @@ struct Goals {
   std::size_t size() const { return cases.size() + properties.size(); }
 };
 
+/// Whether the goals mean for the edited model what they do for the original. They would not if a node of a
+/// network became an input, or if an entity that a table has a column for became an input or stopped being one.
+bool keeps_inputs(const rs::Model& original, const rs::Model& edited, const Goals& goals);
+
 struct Failure {
   Suspects suspects;
   /// A run on which the draft fails, if lanes can follow one.

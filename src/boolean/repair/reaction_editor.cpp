@@ -66,11 +66,17 @@ class ReactionEditor final : public Editor {
     const rs::Model& model = draft_.model;
     std::vector<std::pair<Node, Node>> mends;
     for (const auto& [typed, suggestions] : rs::idle_names(model, model.contexts.named_processes())) {
-      // A name that a property or the first state has too is no slip in a context alone.
+      // A name that stands elsewhere in the file too is no slip in a context alone.
       const auto has_it = [typed = typed](const std::vector<rs::Amount>& amounts) {
         return std::ranges::count(amounts, typed, &rs::Amount::entity) > 0;
       };
-      if (has_it(model.initial) || std::ranges::any_of(model.atoms, has_it, &rs::Atom::amounts)) continue;
+      const std::string& name = model.entities[typed];
+      const bool names_more = std::ranges::count(model.contexts.definitions, name, &rs::Definition::name) +
+                                  std::ranges::count(model.reactions, name, &rs::Reaction::name) +
+                                  std::ranges::count(model.properties, name, &rs::Property::name) >
+                              0;
+      if (names_more || has_it(model.initial) || std::ranges::any_of(model.atoms, has_it, &rs::Atom::amounts))
+        continue;
       for (const Node meant : suggestions) mends.emplace_back(typed, meant);
     }
     std::ranges::stable_sort(mends, {}, [&](const auto& names) {

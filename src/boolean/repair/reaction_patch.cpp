@@ -40,9 +40,12 @@ ReactionLine layout_of(const Source& source, const rs::Reaction& reaction, bool 
   std::size_t start = 0;
   if (is_rxs) {
     masked.resize(std::min(masked.find('#'), masked.size()));
-    for (const auto& [word, is_there] :
-         {std::pair("for", reaction.timing.duration != 1), std::pair("after", reaction.timing.delay != 0)}) {
-      if (is_there) masked.resize(masked.rfind(word));
+    // The timing ends the line, and each of its words has a number after it.
+    for (const std::string_view word : {"for", "after"}) {
+      const std::vector<std::string_view> words = split_words(masked);
+      if (words.size() > 2 && words.end()[-2] == word &&
+          words.back().find_first_not_of("0123456789") == std::string_view::npos)
+        masked.resize(words.end()[-2].data() - masked.data());
     }
     if (reaction.uncertain) start = masked.find("maybe") + std::string_view("maybe").size();
     if (!reaction.name.empty()) start = masked.find(':') + 1;

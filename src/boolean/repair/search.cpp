@@ -203,8 +203,11 @@ class RepairSearch {
     for (const Candidate& candidate : candidates) {
       if (gives_up() || has_enough()) return false;
       const Draft next = editor->applied(candidate.edit);
-      if (met_.insert(fmt::format("{}/{}", left, signature_of(next))).second &&
-          !extend(next, novelty + static_cast<unsigned>(candidate.novelty), left - 1))
+      // Two texts of one rule allow different further edits, so here the texts count.
+      std::string key = fmt::format("{}/{}", left, next.model.network ? "" : signature_of(next));
+      for (const Node node : next.model.network ? std::span(next.changed) : std::span<const Node>())
+        key += fmt::format("{}={};", node, next.model.network->rules.at(node).text);
+      if (met_.insert(key).second && !extend(next, novelty + static_cast<unsigned>(candidate.novelty), left - 1))
         return false;
     }
     return is_whole;
@@ -248,7 +251,8 @@ class RepairSearch {
       const Candidate candidate = candidates.back();
       candidates.pop_back();
       Draft draft = editor.applied(candidate.edit);
-      if (!met_.insert(signature_of(draft)).second) continue;
+      if (!keeps_inputs(original_.model, draft.model, goals_) || !met_.insert(signature_of(draft)).second)
+        continue;
       ++answer_.edits_checked;
       examiner_.consider(draft);
       const std::vector<std::size_t> unmet = examiner_.unmet_goals(1);

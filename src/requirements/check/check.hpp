@@ -22,7 +22,7 @@ CheckResult check(const Model& model, const Property& property, const Budget& bu
 std::string count_states(const Model& model, const Budget& budget);
 
 struct Finding {
-  /// "overlap", "uncovered", "overflow" or "never-applies".
+  /// "overlap", "uncovered", "overflow", "never-applies", "never-assigned" or "like-name".
   std::string rule;
   VariableId variable = 0;
   Diagnostic diagnostic;

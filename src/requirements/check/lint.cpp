@@ -4,6 +4,8 @@
 #include "requirements/check/check.hpp"
 #include "requirements/check/circuit.hpp"
 #include "requirements/model/words.hpp"
+#include "support/suggest.hpp"
+#include "support/text.hpp"
 
 namespace microtome::requirements {
 namespace {
@@ -21,6 +23,7 @@ class Linter {
   std::vector<Finding> run() {
     for (VariableId id = 0; id < model_.variables.size(); ++id) {
       if (!model_.variables[id].is_input) lint_variable(id);
+      lint_names(id);
     }
     return std::move(findings_);
   }
@@ -90,6 +93,52 @@ class Linter {
                      : "an earlier requirement wins there, so this never happens")});
   }
 
+  /// Any words make a new variable or a new value, so a slip is no error, and may make a property hold.
+  void lint_names(VariableId id) {
+    const Variable& variable = model_.variables[id];
+    const std::vector<std::string> earlier =
+        texts_of(std::span(model_.variables).first(id), [](const Variable& one) { return one.name; });
+    const auto without_digits = [](std::string name) {
+      std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; });
+      return name;
+    };
+    for (const std::string& near : earlier) {
+      // Names that differ in a number, or in a last word of one letter, are more often a series.
+      const bool is_series =
+          without_digits(near) == without_digits(variable.name) || split_words(near).back().size() == 1;
+      if (!is_series && edit_cost(near, variable.name) <= edit_cost("a", "b"))
+        findings_.push_back(
+            {"like-name", id,
+             variable.place.diagnose(fmt::format("'{}' and '{}' are two variables", near, variable.name),
+                                     "if they are meant to be one, mend the name")});
+    }
+    for (Value value = 0; value < variable.domain.size() && !variable.domain[value].number; ++value) {
+      const Constant& words = variable.domain[value];
+      const auto assigns_it = [&](const Requirement& one) {
+        return one.action_on(id) != nullptr && one.action_on(id)->constant == words;
+      };
+      const auto asks_for_it = [&](const Comparison& one) { return one.variable == id && one.constant == words; };
+      if (std::ranges::count(model_.variables, words.words, &Variable::name) > 0) {
+        findings_.push_back(
+            {"like-name", id,
+             variable.place.diagnose(fmt::format("'{}' is a value of the {}, and not the variable of that name",
+                                                 words.words, variable.name),
+                                     "a requirement cannot copy one variable to another")});
+      } else if (!variable.is_input && variable.initial && variable.initial != value &&
+                 std::ranges::none_of(model_.requirements, assigns_it) &&
+                 std::ranges::any_of(model_.comparisons, asks_for_it)) {
+        findings_.push_back(
+            {"never-assigned", id,
+             variable.place.diagnose(
+                 fmt::format("a sentence asks whether the {} is {}, which no requirement makes it", variable.name,
+                             words.words),
+                 "its values are " +
+                     prose_list(texts_of(variable.domain, [](const Constant& one) { return one.text(); }), "and",
+                                8))});
+      }
+    }
+  }
+
   void lint_variable(VariableId id) {
     const Variable& variable = model_.variables[id];
     std::vector<const Requirement*> earlier;
@@ -114,8 +163,8 @@ class Linter {
       findings_.push_back(
           {"uncovered", id,
            variable.place.diagnose(
-               fmt::format("no requirement sets the {} when {}, so it then takes any value", variable.name,
-                           situation(*state, earlier)),
+               fmt::format("no requirement sets the {} when {}, so it then takes any of its {}", variable.name,
+                           situation(*state, earlier), counted(variable.domain.size(), "value")),
                fmt::format("if that is not meant, add: Otherwise, the {} keeps its value.", variable.name))});
   }
 

@@ -37,7 +37,7 @@ OptionTable why_options(RunRequest& request) {
          run_options(request);
 }
 
-Run requested_run(const RunRequest& request, const Model& model, Context& context) {
+Run requested_run(const RunRequest& request, Model& model, Context& context) {
   constexpr std::size_t usual_steps = 20;
   const Schedule schedule = request.context ? read_schedule(context.read(*request.context), model) : Schedule();
   Run run = simulate(model, schedule, request.steps.value_or(schedule.empty() ? usual_steps : schedule.size() - 1),
@@ -73,7 +73,10 @@ Result explain_fact(const RunRequest& request, Context& context) {
         check(model, {.formula = logic::on_paths(logic::Op::ForAll, logic::Op::Globally, logic::negation(fact))},
               context.budget());
     if (!never.limit.empty()) throw LimitReached(never.limit);
-    if (!never.run) text.fail({0, text.text().size()}, "this is so in no state that can be reached");
+    if (!never.run) {
+      report->headline = fmt::format("In no state that can be reached is it so that {}.", text.text());
+      return {report, Status::Violated};
+    }
     report->run = std::move(*never.run);
   }
   const std::vector<State>& states = report->run.states;

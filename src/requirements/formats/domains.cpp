@@ -61,9 +61,6 @@ void complete_domain(Model& model, VariableId id, const std::optional<StatedRang
   if (numbers.empty()) numbers.insert(least);
   if (range && stride == 0) stride = 1;
   for (const std::int64_t mentioned : std::set(numbers)) {
-    // One number stands for each stretch of an input's values that no comparison tells apart.
-    if (stride == 0 && variable.is_input)
-      numbers.insert({mentioned + 1, mentioned == least && least != 0 ? least - 1 : mentioned});
     for (std::int64_t number = stride == 0 ? most + 1 : least + (mentioned - least) % stride;
          number <= most && std::ssize(numbers) <= most_values; number += stride)
       numbers.insert(number);
@@ -73,7 +70,14 @@ void complete_domain(Model& model, VariableId id, const std::optional<StatedRang
         .fail(fmt::format("the {} has more than the limit of {} values", variable.name, grouped(most_values)),
               "count in a larger unit");
   variable.domain.clear();
-  for (const std::int64_t number : numbers) variable.domain.push_back({number});
+  variable.is_any_number = variable.is_input && !range;
+  for (const std::int64_t number : numbers) {
+    if (variable.is_any_number) {
+      variable.add_number(number);
+    } else {
+      variable.domain.push_back({number});
+    }
+  }
 }
 
 }  // namespace microtome::requirements

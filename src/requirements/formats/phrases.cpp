@@ -72,7 +72,8 @@ std::int64_t Phrases::number() {
 
 Constant Phrases::constant(bool ends_at_to) {
   static constexpr auto stops = std::to_array<std::string_view>(
-      {"to", "and", "or", "implies", "if and", "for all", "for some", "the", "shall", "is", "when"});
+      {"to", "and", "or", "implies", "if and", "for all", "for some", "the", "shall", "is", "when", "within",
+       "unless", "after", "before", "until", "while", "except", "than"});
   const std::string_view first = in_.peek_word(word_joiners);
   if (in_.peek() == '-' || (!first.empty() && first.find_first_not_of("0123456789") == std::string_view::npos))
     return {number()};
@@ -87,6 +88,7 @@ void Phrases::mention(VariableId variable, const Constant& value, const Place& p
     place.fail(fmt::format("the {} has both numbers and words as values: '{}' and '{}'", one.name,
                            one.domain[0].text(), value.text()),
                "a comparison reads 'is lower than', 'is greater than or equal to' and so on");
+  if (one.is_any_number) return one.add_number(*value.number);
   if (std::ranges::count(one.domain, value) > 0) return;
   if (domains_ == Domains::Open) return one.domain.push_back(value);
   if (value.number) return;
@@ -124,11 +126,20 @@ Formula Phrases::change(VariableId variable) {
                        comparison(variable, Relation::Equal, to));
 }
 
+bool Phrases::accept_before_number(std::string_view word) {
+  const std::size_t start = in_.offset();
+  if (accept(word) && (in_.at_digit() || in_.peek() == '-')) return true;
+  in_.rewind(start);
+  return false;
+}
+
 Formula Phrases::predicate(VariableId variable) {
   Relation relation = Relation::Equal;
-  if (accept("lower than") || accept("less than") || accept("smaller than")) {
+  if (accept("lower than") || accept("less than") || accept("smaller than") || accept_before_number("below") ||
+      accept_before_number("under")) {
     relation = accept("or equal to") ? Relation::LowerOrEqual : Relation::Lower;
-  } else if (accept("greater than") || accept("higher than") || accept("more than")) {
+  } else if (accept("greater than") || accept("higher than") || accept("more than") ||
+             accept_before_number("above") || accept_before_number("over")) {
     relation = accept("or equal to") ? Relation::GreaterOrEqual : Relation::Greater;
   } else if (accept("at least")) {
     relation = Relation::GreaterOrEqual;
@@ -152,6 +163,8 @@ Formula Phrases::statement() {
     return logic::binary(Op::And, logic::negation(before), comparison(subject, Relation::Equal, to));
   }
   if (!accept("is") && !accept("are")) in_.fail_expected("'is', 'changes to' or 'becomes'");
+  if (is_at("no longer"))
+    in_.fail("'no longer' may mean a state or a change", "say 'is not', or 'changes from ... to ...'");
   return accept("not") || accept("different from") ? logic::negation(predicate(subject)) : predicate(subject);
 }
 

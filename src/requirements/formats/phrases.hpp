@@ -37,6 +37,7 @@ class Phrases {
  private:
   std::string words_before(std::span<const std::string_view> stops);
   logic::Formula comparison(VariableId variable, Relation relation, Constant constant, bool of_past = false);
+  bool accept_before_number(std::string_view word);
   logic::Formula change(VariableId variable);
   logic::Formula predicate(VariableId variable);
 

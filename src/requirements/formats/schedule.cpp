@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <charconv>
+
 #include "requirements/formats/reader.hpp"
 #include "support/suggest.hpp"
 #include "support/table.hpp"
@@ -7,7 +9,26 @@
 
 namespace microtome::requirements {
 
-Schedule read_schedule(const Source& source, const Model& model) {
+namespace {
+
+/// A word that is near a known one is more likely a slip than something else.
+void admit(const std::string& text, Variable& input) {
+  std::int64_t number = 0;
+  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (input.is_any_number && fault == std::errc() && end == text.data() + text.size() &&
+      std::abs(number) < INT32_MAX)
+    return input.add_number(number);
+  const std::vector<std::string> values =
+      texts_of(input.domain, [](const Constant& value) { return value.text(); });
+  const std::string words = single_spaced(lower_case(text));
+  if (input.is_input && std::ranges::count(values, "something else") > 0 &&
+      std::ranges::count(values, words) == 0 && nearest_names(words, values).empty())
+    input.domain.push_back({.words = words});
+}
+
+}  // namespace
+
+Schedule read_schedule(const Source& source, Model& model) {
   const std::vector<std::string> names = texts_of(model.variables, [](const Variable& one) { return one.name; });
   const auto variable_named = [&](std::string_view heading) {
     const std::string name = single_spaced(lower_case(heading));
@@ -29,7 +50,10 @@ Schedule read_schedule(const Source& source, const Model& model) {
     if (!id)
       source.fail(heading.span, fmt::format("no requirement speaks of '{}'", abbreviate(heading.text)),
                   did_you_mean(heading.text, names));
-    const Variable& variable = model.variables[*id];
+    Variable& variable = model.variables[*id];
+    for (const CsvRow& row : table.rows()) {
+      if (!row[column].text.empty()) admit(row[column].text, variable);
+    }
     const std::vector<std::string> values =
         texts_of(variable.domain, [](const Constant& value) { return value.text(); });
     std::optional<std::size_t> value;

@@ -9,6 +9,15 @@ std::optional<Value> Variable::value_of(const Constant& constant) const {
   return found != domain.end() && *found == constant ? std::optional<Value>(found - domain.begin()) : std::nullopt;
 }
 
+void Variable::add_number(std::int64_t number) {
+  const std::optional<Constant> first = initial ? std::optional(domain[*initial]) : std::nullopt;
+  for (const std::int64_t near : {number - 1, number, number + 1}) {
+    const auto place = std::ranges::lower_bound(domain, Constant{near});
+    if (place == domain.end() || place->number != near) domain.insert(place, {near});
+  }
+  if (first) initial = value_of(*first);
+}
+
 bool Comparison::holds_of(const Constant& value) const {
   switch (relation) {
     case Relation::Lower: return value < constant;

@@ -31,12 +31,17 @@ struct Variable {
   std::vector<Constant> domain;
   /// No requirement assigns it, so it takes any value at each step.
   bool is_input = true;
+  /// For an input without a range, which may be any number. Its domain has a number for each stretch that no
+  /// comparison tells apart.
+  bool is_any_number = false;
   /// What it does where no requirement applies. Nothing if the file does not say, and it then takes any value.
   std::optional<bool> keeps_its_value;
   /// Without one, it may start with any value.
   std::optional<Value> initial;
 
   std::optional<Value> value_of(const Constant& constant) const;
+  /// Gives a variable that may be any number this one, and one on either side of it.
+  void add_number(std::int64_t number);
 };
 
 enum class Relation : std::uint8_t { Equal, Lower, LowerOrEqual, Greater, GreaterOrEqual };

@@ -87,6 +87,7 @@ void write_witness(const std::string& path, const Model& model, std::span<const 
 Result check_model(const CheckRequest& request, Context& context) {
   const auto report = std::make_shared<PropertiesReport>();
   Model& model = report->model = load_model(request.model, context, {.takes_free_inputs = true});
+  say_if_all_start_off(model, context);
   for (const std::string& text : request.fair)
     model.fairness.push_back(read_assertion(model, command::option_text("fair", text)));
   const std::vector<Property> properties = chosen_properties(request.properties, model, context);

@@ -193,6 +193,13 @@ Model load_model(const ModelOptions& options, Context& context, const Use& use) 
   return model;
 }
 
+void say_if_all_start_off(const Model& model, Context& context) {
+  if (model.network && model.initial.empty() && model.uncertain_initial.empty() &&
+      !context.request().options.contains("init"))
+    context.setting().lines.emplace_back(
+        "At first every node and open input is off; " OPTION("init") " gives another start.");
+}
+
 void warn_of_unused_seed(const Model& model, Context& context) {
   if (!model.contexts.has_choices()) context.warn_unused("seed", "the context has no choices to make");
 }

@@ -63,6 +63,9 @@ void add_to_setting(const Model& model, Context& context, Update update = Update
 /// nothing uses, and fills in the setting.
 Model load_model(const ModelOptions& options, Context& context, const Use& use = {});
 
+/// A verdict from the empty start is easily taken for one about every start, so the setting names it.
+void say_if_all_start_off(const Model& model, Context& context);
+
 /// Warns of a seed if the model leaves nothing to chance.
 void warn_of_unused_seed(const Model& model, Context& context);
 

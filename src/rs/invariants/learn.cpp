@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "logic/sentences.hpp"
-#include "rs/check/check.hpp"
+#include "rs/check/checker.hpp"
+#include "rs/check/witness.hpp"
 #include "rs/model/levels.hpp"
 #include "rs/model/notation.hpp"
 #include "rs/model/step_view.hpp"
@@ -70,9 +71,10 @@ class Learner {
   }
 
   void sample_runs() {
+    constexpr std::size_t most_states = 30'000;
     const bool has_several = model_.contexts.has_choices() || !model_.uncertain_initial.empty();
     Simulator simulator(model_);
-    for (std::uint64_t i = 0; i < (has_several ? query_.runs : 1); ++i) {
+    for (std::uint64_t i = 0; i < (has_several ? query_.runs : 1) && states_.size() < most_states; ++i) {
       State start = initial_state(model_);
       for (const EntityId entity : model_.uncertain_initial) {
         if (!model_.is_held(entity) && random_.chance(0.5)) start.result.add(Amount{entity});
@@ -81,7 +83,10 @@ class Learner {
         return start.result.contains(step[0].entity) && !start.result.contains(step[1].entity);
       });
       simulator.reset(skips_a_level ? initial_state(model_) : start);
-      add_states(run(simulator, {.steps = query_.steps, .seed = random_.bits()}, budget_).trace);
+      const RunOptions options{.steps = query_.steps, .seed = random_.bits(), .memory_of_tests = [] {
+                                 return std::vector<std::uint32_t>();
+                               }};
+      add_states(run(simulator, options, budget_).trace);
     }
   }
 
@@ -90,20 +95,26 @@ class Learner {
   }
 
   /// Claims that are proved together lend each other strength, so they are first checked as one.
-  Verdict check_together(std::span<const Claim> claims) {
-    // Some ten seconds for each engine.
-    constexpr engine::Allowance most_effort{256};
+  Verdict check_together(std::span<const Claim> claims, engine::Allowance most_effort) {
     Model model = model_;
     std::vector<Formula> assertions;
     for (const Claim& claim : claims) assertions.push_back(assertion_of(claim, model));
-    const CheckResult result = check(model, {.formula = always(logic::junction(Op::And, assertions))},
-                                     {.explains = false, .most_effort = most_effort}, budget_);
-    budget_.check({"states learnt from", states_.size()});
-    if (result.verdict == Verdict::Holds) {
-      for (const Claim& claim : claims) verdicts_[claim] = Verdict::Holds;
+    const Assumptions open(uncertain_parts(model).size());
+    // With free inputs, one operation on BDDs can take far longer than its effort says.
+    Checker checker(model, {.engine = open.empty() ? Engine::Auto : Engine::Sat, .most_effort = most_effort},
+                    budget_);
+    std::optional<Witness> witness;
+    try {
+      witness = checker.search(*query_for(model, always(logic::junction(Op::And, assertions))), open).witness;
+    } catch (const LimitReached&) {
+      budget_.check({"states learnt from", states_.size()});
+      return Verdict::Unknown;
     }
-    if (!result.run) return result.verdict == Verdict::Holds ? Verdict::Holds : Verdict::Unknown;
-    const Trace& trace = result.run->trace;
+    if (!witness) {
+      for (const Claim& claim : claims) verdicts_[claim] = Verdict::Holds;
+      return Verdict::Holds;
+    }
+    const Trace trace = trace_of_witness(completed(model, witness->completion), *witness);
     add_states(trace);
     const Pool last = trace.result(trace.length());
     for (std::size_t i = 0; i < claims.size(); ++i) {
@@ -114,19 +125,23 @@ class Learner {
     return Verdict::Fails;
   }
 
-  /// Returns false if a claim is refuted.
+  /// Returns false if a claim is refuted. The efforts add up to some twenty seconds at most.
   bool settle(std::vector<Claim> claims) {
+    constexpr engine::Allowance for_all{64};
+    constexpr engine::Allowance for_one{4};
+    constexpr std::size_t most_undecided = 50;
     std::erase_if(claims, [&](const Claim& claim) { return verdicts_.contains(claim); });
     if (claims.empty()) return true;
-    if (!is_too_hard_together_) {
-      if (const Verdict verdict = check_together(claims); verdict != Verdict::Unknown)
+    if (undecided_ == 0) {
+      if (const Verdict verdict = check_together(claims, for_all); verdict != Verdict::Unknown)
         return verdict == Verdict::Holds;
-      is_too_hard_together_ = true;
+      ++undecided_;
     }
-    for (const Claim& claim : claims) {
-      const Verdict verdict = check_together({&claim, 1});
+    for (auto claim = claims.begin(); claim != claims.end() && undecided_ <= most_undecided; ++claim) {
+      const Verdict verdict = check_together({&*claim, 1}, for_one);
       if (verdict == Verdict::Fails) return false;
-      verdicts_[claim] = verdict;
+      verdicts_[*claim] = verdict;
+      undecided_ += verdict == Verdict::Unknown ? 1 : 0;
     }
     return true;
   }
@@ -138,7 +153,8 @@ class Learner {
   Random random_;
   std::vector<Clause> known_;
   std::map<Claim, Verdict> verdicts_;
-  bool is_too_hard_together_ = false;
+  /// How many checks ran out of effort.
+  std::size_t undecided_ = 0;
   LearntInvariants found_;
 };
 

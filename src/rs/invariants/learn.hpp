@@ -26,7 +26,7 @@ struct InvariantQuery {
   std::vector<EntityId> entities;
   std::size_t most_parts = 2;
   /// How many random runs give the first examples, and how long each is.
-  std::uint64_t runs = 64;
+  std::uint64_t runs = 2000;
   Step steps = 100;
   std::uint64_t seed = 1;
 };

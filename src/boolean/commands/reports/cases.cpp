@@ -84,8 +84,11 @@ std::string CasesReport::summary() const {
   for (const Row& row : rows) {
     for (std::size_t i = 0; i < row.asked.observed.size(); ++i, ++observations) wrong += disagrees(row, i) ? 1 : 0;
   }
-  return fmt::format("{} of {} {}. The model agrees with {} of {}.{}", grouped(passing),
-                     counted(rows.size(), "row"), passing == 1 ? "passes" : "pass", grouped(observations - wrong),
+  const std::string verdicts = rows.size() == 1
+                                   ? (passing == 1 ? "The row passes" : "The row fails")
+                                   : fmt::format("{} of {} rows {}", grouped(passing), grouped(rows.size()),
+                                                 passing == 1 ? "passes" : "pass");
+  return fmt::format("{}. The model agrees with {} of {}.{}", verdicts, grouped(observations - wrong),
                      counted(observations, "observation"),
                      untried > 0 ? fmt::format(" Not tried yet: {}.", counted(untried, "row")) : "");
 }

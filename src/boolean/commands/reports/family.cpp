@@ -18,7 +18,9 @@ std::string FamilyReport::extent_text(const Claim& claim) const {
   const std::string_view extent = extent_of(claim);
   if (extent == "unknown") return "unknown: " + claim.limit;
   if (extent == "some") return fmt::format("in some completions ({})", grouped_decimal(claim.count.get_str()));
-  return extent == "all" ? "in all completions" : "in no completion";
+  if (extent == "all") return "in all completions";
+  return claim.impossible.empty() ? "in no completion"
+                                  : "in no completion: none fits " + prose_list(claim.impossible, "or", 5);
 }
 
 std::string FamilyReport::summary() const {
@@ -27,7 +29,7 @@ std::string FamilyReport::summary() const {
   if (!consistent) return all;
   if (*consistent == 0) {
     const std::string rows = prose_list(texts_of(clash, [](std::size_t row) { return std::to_string(row); }));
-    return fmt::format("{} None agrees with {}.", all,
+    return fmt::format("{} None agrees with every row: none even does with {}.", all,
                        clash.size() == 1 ? "row " + rows : "rows " + rows + " together");
   }
   return fmt::format("{} Of these, {} {} with every row{}.", all, grouped_decimal(consistent->get_str()),
@@ -108,6 +110,7 @@ void FamilyReport::write_json(JsonWriter& json) const {
       json.key("row").value(claim.row);
       json.key("condition").value(claim.name);
       json.key("verdict").value(extent == "no" ? "fail" : "pass");
+      json.key("impossible").values(claim.impossible);
     } else {
       json.key("name").value(claim.name);
       json.key("verdict").value(extent == "all" ? "holds" : extent == "no" ? "fails" : "unknown");

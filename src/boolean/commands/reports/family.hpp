@@ -19,6 +19,8 @@ struct FamilyReport final : Report {
     mpz_class count;
     /// The limit that left it undecided, if one did.
     std::string limit;
+    /// For a row: the read-outs that no completion gets right, even taken alone.
+    std::vector<std::string> impossible;
   };
   /// What the observations leave of one open rule.
   struct OpenRule {
