@@ -12,9 +12,26 @@ import tempfile
 from pathlib import Path
 
 PROGRAM = Path(__file__).resolve().parents[1] / "build/microtome"
-FORMULAS = ["G !{}", "F {}", "G ({} -> F {})", "F G {}", "never {} & {}", "EF ({} & !{})", "AG EF {}", "!{} U {}", "A[!{} U {}]", "EG !{}"]
+FORMULAS = [
+    "G !{}",
+    "F {}",
+    "G ({} -> F {})",
+    "F G {}",
+    "never {} & {}",
+    "EF ({} & !{})",
+    "AG EF {}",
+    "!{} U {}",
+    "A[!{} U {}]",
+    "EG !{}",
+]
 CONTEXTS = ["{a}.{}.{a, b}.{}^3.0", "rec X. any{a, b}.X", "rec X. ({a}.X + {b}.{}.X)"]
-STATEMENTS = ["the count is 2", "the count is lower than 3", "the lamp is red", "the key changes to on", "the lamp changes to green"]
+STATEMENTS = [
+    "the count is 2",
+    "the count is lower than 3",
+    "the lamp is red",
+    "the key changes to on",
+    "the lamp changes to green",
+]
 ACTIONS = ["add 1 to the count", "subtract 2 from the count", "reset the count", "assign red to the lamp"]
 SENTENCES = [
     "whenever {}, eventually {}",
@@ -43,7 +60,9 @@ def requirements(draw: random.Random) -> str:
 
 
 def output_of(*words: str | Path) -> str:
-    return subprocess.run(words, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=60, check=False).stdout
+    return subprocess.run(
+        words, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=60, check=False
+    ).stdout
 
 
 def main(nusmv: str, models: int) -> int:
@@ -54,7 +73,9 @@ def main(nusmv: str, models: int) -> int:
             held = 0
             for seed in range(models):
                 model.write_text(text_of(random.Random(seed)))
-                ours = json.loads(output_of(PROGRAM, "check", model, "--nusmv", module, "--json"))["results"][0]["verdict"]
+                ours = json.loads(output_of(PROGRAM, "check", model, "--nusmv", module, "--json"))["results"][0][
+                    "verdict"
+                ]
                 theirs = re.findall(r" is (true|false)$", output_of(nusmv, "-dcx", module), re.MULTILINE)
                 held += ours == "holds"
                 if theirs != ["true" if ours == "holds" else "false"]:

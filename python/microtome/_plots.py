@@ -57,7 +57,12 @@ def _story(ax: Axes, data: Data) -> str:
 
     def cell(name: str, at: int) -> Cell:
         is_new = at == 0 or steps[at][name] != steps[at - 1][name]
-        return Cell(SUPPLIED, "new value", str(steps[at][name])[:5]) if is_new else Cell(OFF, "as before")
+        text = str(steps[at][name])
+        return (
+            Cell(SUPPLIED, "new value", text if len(text) <= 6 else text[:5] + "…")
+            if is_new
+            else Cell(OFF, "as before")
+        )
 
     rows = [(name, {at: cell(name, at) for at in range(len(steps))}) for name in steps[0]]
     draw_grid(ax, rows, [str(at) for at in range(len(steps))])
@@ -67,9 +72,14 @@ def _story(ax: Axes, data: Data) -> str:
 
 def _cases(ax: Axes, data: Data) -> str:
     def cell(one: Data) -> Cell:
-        return Cell(GOOD if one["agrees"] else BAD, "model agrees" if one["agrees"] else "model disagrees", str(one["observed"]))
+        return Cell(
+            GOOD if one["agrees"] else BAD, "model agrees" if one["agrees"] else "model disagrees", str(one["observed"])
+        )
 
-    rows = [(row["condition"], {data["readouts"].index(one["readout"]): cell(one) for one in row["observations"]}) for row in data["cases"]]
+    rows = [
+        (row["condition"], {data["readouts"].index(one["readout"]): cell(one) for one in row["observations"]})
+        for row in data["cases"]
+    ]
     draw_grid(ax, rows, data["readouts"])
     return str(data["summary"])
 

@@ -133,7 +133,7 @@ Result find_invariants(const InvariantsRequest& request, Context& context) {
   LearntInvariants found = learn_invariants(model, query, context.budget());
   const auto report = std::make_shared<InvariantsReport>();
   Result result{.report = report, .limit = found.limit};
-  std::ranges::stable_sort(found.invariants, {}, &Invariant::verdict);
+  std::ranges::sort(found.invariants, {}, [](const Invariant& one) { return std::tie(one.verdict, one.claim); });
   std::size_t number = 0;
   for (const auto& [claim, verdict] : found.invariants) {
     std::string name;
