@@ -10,6 +10,7 @@
 #include "boolean/formats/conditions.hpp"
 #include "command/shard_file.hpp"
 #include "crn/formats/crn_reader.hpp"
+#include "crn/formats/query_reader.hpp"
 #include "crn/formats/suite_reader.hpp"
 #include "crn/formats/tables.hpp"
 #include "crn/formats/tsl_reader.hpp"
@@ -83,6 +84,7 @@ const std::map<std::string, Parser>& parsers() {
          rs::read_property(model, source);
        }},
       {"crn", [](const Source& source, Warnings& warnings) { crn::read_crn(source, warnings); }},
+      {"query", [](const Source& source, Warnings& warnings) { crn::read_query(source, small_suite(warnings)); }},
       {"tests", [](const Source& source, Warnings& warnings) { suite_in(source, warnings); }},
       {"tsl", [](const Source& source, Warnings& warnings) { crn::read_tsl(source, small_suite(warnings)); }},
       {"cases", [](const Source& source,

@@ -8,7 +8,8 @@ list(FILTER cold INCLUDE REGEX "/src/(api|command|[a-z]+/commands|(crn|csp|cspoz
 list(FILTER cold EXCLUDE REGEX "/src/rs/commands/reports/")
 list(REMOVE_ITEM sources ${cold})
 
-# RapidJSON and utfcpp are only headers, so an installed copy does not need them.
+# Eigen, RapidJSON and utfcpp are only headers, so an installed copy does not need them.
+find_path(eigen_INCLUDE_DIR Eigen/SparseCore PATH_SUFFIXES eigen3 REQUIRED)
 find_path(rapidjson_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 find_path(utfcpp_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
 
@@ -21,7 +22,7 @@ foreach(part microtome_cold microtome_library)
   microtome_group_sources(${part})
   target_include_directories(${part} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
                              PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/web)
-  target_include_directories(${part} SYSTEM PRIVATE ${rapidjson_INCLUDE_DIR} ${utfcpp_INCLUDE_DIR})
+  target_include_directories(${part} SYSTEM PRIVATE ${eigen_INCLUDE_DIR} ${rapidjson_INCLUDE_DIR} ${utfcpp_INCLUDE_DIR})
   target_compile_definitions(${part} PRIVATE MICROTOME_VERSION="${PROJECT_VERSION}")
   # A fused multiply-add rounds differently, and a seed must give the same run on every processor.
   target_compile_options(${part} PRIVATE -ffp-contract=off)

@@ -48,15 +48,20 @@ Result count_async_states(engine::AsyncModel& model, Context& context) {
   return {report};
 }
 
+engine::AsyncResult check_async_property(engine::AsyncChecker& checker, const engine::AsyncModel& model,
+                                         const AsyncProperty& property) {
+  engine::AsyncResult result = check_if_defined(checker, model, property);
+  result.name = property.name;
+  result.line = property.line;
+  return result;
+}
+
 Result check_async_properties(std::shared_ptr<engine::AsyncModel> model,
                               const std::vector<AsyncProperty>& properties, bool full, Context& context) {
   const auto report = std::make_shared<AsyncCheckReport>();
   engine::AsyncChecker checker(*model, context.budget());
-  for (const AsyncProperty& property : properties) {
-    engine::AsyncResult& result = report->results.emplace_back(check_if_defined(checker, *model, property));
-    result.name = property.name;
-    result.line = property.line;
-  }
+  for (const AsyncProperty& property : properties)
+    report->results.push_back(check_async_property(checker, *model, property));
   report->model = std::move(model);
   report->unabridged = full;
   return result_of_checks(report);

@@ -21,6 +21,9 @@ struct AsyncProperty {
 Option full_option(bool& full);
 
 Result count_async_states(engine::AsyncModel& model, Context& context);
+/// Leaves the verdict unknown at a limit.
+engine::AsyncResult check_async_property(engine::AsyncChecker& checker, const engine::AsyncModel& model,
+                                         const AsyncProperty& property);
 Result check_async_properties(std::shared_ptr<engine::AsyncModel> model,
                               const std::vector<AsyncProperty>& properties, bool full, Context& context);
 

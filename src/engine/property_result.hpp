@@ -20,6 +20,14 @@ struct PropertyResult {
   std::optional<Engine> engine;
   /// How many states the search met, as a decimal number. Empty if they were not counted.
   std::string states;
+
+  struct Quantity {
+    double value = 0;
+    /// The true value is at most this far from it.
+    double error = 0;
+  };
+  /// The answer to a question that asks for a number. The verdict is then Holds, which only says that it is known.
+  std::optional<Quantity> quantity;
 };
 
 }  // namespace microtome::engine

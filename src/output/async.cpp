@@ -1,5 +1,6 @@
 #include "output/async.hpp"
 
+#include <cmath>
 #include <memory>
 #include <ranges>
 
@@ -77,7 +78,12 @@ void write_async_run_json(JsonWriter& json, const AsyncModel& model, const Async
 }  // namespace
 
 std::vector<std::string> AsyncCheckReport::notes(std::size_t index) const {
-  std::vector<std::string> notes{"as " + results[index].decided_as};
+  std::vector<std::string> notes;
+  if (!results[index].decided_as.empty()) notes.push_back("as " + results[index].decided_as);
+  if (const auto& quantity = results[index].quantity)
+    notes.push_back(quantity->error == 0
+                        ? "exactly"
+                        : fmt::format("error below {:.0e}", std::pow(10, std::ceil(std::log10(quantity->error)))));
   if (!results[index].states.empty()) notes.push_back(counted_decimal(results[index].states, "state"));
   return notes;
 }

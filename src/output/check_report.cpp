@@ -1,6 +1,7 @@
 #include "output/check_report.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 
 #include "output/junit.hpp"
@@ -15,19 +16,31 @@ Tone tone_of(Verdict verdict) {
   return verdict == Verdict::Holds ? Tone::Good : Tone::Bad;
 }
 
+/// A number stands in the place of a verdict.
+std::string answer_text(const engine::PropertyResult& result) {
+  if (!result.quantity) return std::string(name_of(result.verdict));
+  return std::isinf(result.quantity->value) ? "infinite" : fmt::format("{:.6g}", result.quantity->value);
+}
+
+std::string_view verdict_word(const engine::PropertyResult& result) {
+  return result.quantity ? "computed" : name_of(result.verdict);
+}
+
 }  // namespace
 
 std::string CheckReport::summary() const {
   if (!conclusion.empty()) return conclusion;
   const auto results = verdicts();
   std::vector<std::string> counts;
-  const auto add = [&](Verdict verdict, std::string_view one, std::string_view many) {
-    const auto count = std::ranges::count(results, verdict, &engine::PropertyResult::verdict);
+  const auto add = [&](std::string_view verdict, std::string_view one, std::string_view many) {
+    const auto count = std::ranges::count(
+        results, verdict, [](const engine::PropertyResult* result) { return verdict_word(*result); });
     if (count > 0) counts.push_back(fmt::format("{} {}", count, count == 1 ? one : many));
   };
-  add(Verdict::Holds, "holds", "hold");
-  add(Verdict::Fails, "fails", "fail");
-  add(Verdict::Unknown, "is undecided", "are undecided");
+  add("computed", "is computed", "are computed");
+  add(name_of(Verdict::Holds), "holds", "hold");
+  add(name_of(Verdict::Fails), "fails", "fail");
+  add(name_of(Verdict::Unknown), "is undecided", "are undecided");
   return fmt::format("{}: {}", counted(results.size(), style_.noun, style_.plural), join(counts));
 }
 
@@ -35,7 +48,8 @@ void CheckReport::write_text(Terminal& out) const {
   const auto results = verdicts();
   if (!preface.empty()) out.wrapped("", preface);
   for (std::size_t i = 0; i < results.size(); ++i) {
-    const std::string verdict = out.paint(tone_of(results[i]->verdict), name_of(results[i]->verdict));
+    const std::string verdict =
+        out.paint(results[i]->quantity ? Tone::Strong : tone_of(results[i]->verdict), answer_text(*results[i]));
     const std::string remarks = join(notes(i), "; ");
     const std::string aside = out.paint(Tone::Faint, remarks.empty() ? "" : "(" + remarks + ")");
     if (style_.verdict_first) {
@@ -56,7 +70,11 @@ void CheckReport::write_results(JsonWriter& json, bool for_page) const {
   json.key("results").objects(verdicts(), [&](const engine::PropertyResult* result) {
     json.key("name").value(result->name);
     json.key("line").value(result->line > 0 ? result->line : style_.missing_line);
-    json.key("verdict").value(name_of(result->verdict));
+    json.key("verdict").value(verdict_word(*result));
+    if (result->quantity) {
+      json.key("value").value(result->quantity->value);
+      json.key("error").value(result->quantity->error);
+    }
     if (!result->limit.empty()) json.key("reason").value(result->limit);
     if (result->engine) json.key("engine").value(name_of(*result->engine));
     if (!result->states.empty()) json.key("states").value(result->states);
@@ -65,12 +83,18 @@ void CheckReport::write_results(JsonWriter& json, bool for_page) const {
 }
 
 void CheckReport::write_csv(const Destination& to) const {
-  to.stream << "name,verdict,line,engine,reason\n";
+  const bool has_numbers = std::ranges::any_of(
+      verdicts(), [](const engine::PropertyResult* result) { return result->quantity.has_value(); });
+  to.stream << "name,verdict,line,engine,reason" << (has_numbers ? ",value,error\n" : "\n");
   for (const engine::PropertyResult* result : verdicts()) {
-    write_csv_row(to.stream, std::array{csv_text(result->name), std::string(name_of(result->verdict)),
-                                        result->line > 0 ? std::to_string(result->line) : "",
-                                        std::string(result->engine ? name_of(*result->engine) : ""),
-                                        csv_text(spelled(result->limit))});
+    std::vector row{csv_text(result->name), std::string(verdict_word(*result)),
+                    result->line > 0 ? std::to_string(result->line) : "",
+                    std::string(result->engine ? name_of(*result->engine) : ""), csv_text(spelled(result->limit))};
+    if (result->quantity)
+      row.insert(row.end(),
+                 {fmt::format("{}", result->quantity->value), fmt::format("{}", result->quantity->error)});
+    if (has_numbers && !result->quantity) row.resize(row.size() + 2);
+    write_csv_row(to.stream, row);
   }
 }
 

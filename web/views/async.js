@@ -1,14 +1,18 @@
 // Runs and attractors of stochastic networks and of Boolean networks under asynchronous update.
 {
-  /** @typedef {CheckedProperty & {decided_as: string, states?: string, steps?: AsyncStep[], ending?: string}} AsyncVerdict */
+  /** @typedef {CheckedProperty & {decided_as: string, states?: string, value?: number | null, error?: number, steps?: AsyncStep[], ending?: string}} AsyncVerdict */
   /** @typedef {{size: string | null, always: string[], changing: string[]}} AsyncAttractor */
 
   const mostRows = 2000;
 
   views["async-runs"] = (/** @type {{summary: string, results: AsyncVerdict[]}} */ result, root) =>
     showVerdicts(result, root, {
-      grounds: ({ reason, decided_as, states }) =>
-        reason ?? `Decided as ${decided_as}${states ? `, on ${states} states` : ""}.`,
+      grounds: ({ reason, decided_as, states, value, error }) => {
+        const size = states ? `, on ${states} states` : "";
+        if (value === undefined) return reason ?? `Decided as ${decided_as}${size}.`;
+        if (value === null) return `It is infinite, since some runs never get there${size}.`;
+        return `It is ${Number(value.toPrecision(6))}, ${error ? `to within ${error.toPrecision(2)}` : "exactly"}${size}.`;
+      },
       hasRun: ({ steps }) => steps !== undefined,
       showRun: ({ name, steps = [], ending }, into) =>
         into.append(panel(`The run for ${name}`, runTable(steps), html("p", {}, ending))),

@@ -1,7 +1,9 @@
 #include "command/async.hpp"
 #include "crn/commands/network_options.hpp"
 #include "crn/formats/premises.hpp"
+#include "crn/formats/query_reader.hpp"
 #include "crn/lowering/species_counts.hpp"
+#include "output/async.hpp"
 
 namespace microtome::crn {
 namespace {
@@ -10,14 +12,21 @@ struct CheckRequest {
   std::vector<std::string> properties;
   std::optional<std::string> init;
   KineticOptions kinetics;
+  std::uint64_t max_states = 2'000'000;
   bool full = false;
 };
 
 OptionTable check_options(CheckRequest& request) {
-  return {{"property", &request.properties, "FORMULA", "Such as 'G(A + B == 10)' or 'FG(Y == 2 * X[0])'"},
-          init_option(request.init),
-          mass_action_option(request.kinetics),
-          command::full_option(request.full)};
+  return OptionTable{{"property", &request.properties, "FORMULA",
+                      "Such as 'G(A + B == 10)', 'FG(Y == 2 * X[0])' or 'P=? [F X == 0]'"},
+                     init_option(request.init),
+                     {"max-states",
+                      &request.max_states,
+                      "N",
+                      "For a probability, a time or a share, explore at most N states",
+                      {.least = 1, .most = 1'000'000'000}},
+                     command::full_option(request.full)} +
+         options_of(request.kinetics);
 }
 
 /// Gives a model the atoms of formulas, with each initial count put in.
@@ -87,11 +96,35 @@ Result check_network(const CheckRequest& request, Context& context) {
   if (request.properties.empty())
     throw InputError("a stochastic network has no properties of its own",
                      "give one with " OPTION("property") ", such as 'FG(Y == 2 * X[0])'");
-  const auto model = std::make_shared<SpeciesCounts>(suite.network);
-  std::vector<command::AsyncProperty> properties;
-  for (const std::string& text : request.properties)
-    properties.push_back(read_network_property(text, suite, *model, context.warnings()));
-  return command::check_async_properties(model, properties, request.full, context);
+  // Numbers need no model for saturation, which refuses most laws.
+  std::shared_ptr<SpeciesCounts> model;
+  std::vector<std::variant<Query, command::AsyncProperty>> questions;
+  for (const std::string& text : request.properties) {
+    if (std::optional<Query> query = read_query(command::option_text("property", text), suite)) {
+      questions.emplace_back(std::move(*query));
+      continue;
+    }
+    if (!model) model = std::make_shared<SpeciesCounts>(suite.network);
+    questions.emplace_back(read_network_property(text, suite, *model, context.warnings()));
+  }
+  if (std::ranges::none_of(questions,
+                           [](const auto& question) { return std::holds_alternative<Query>(question); })) {
+    for (const char* id : {"max-states", "halved"}) context.warn_unused(id, "no property asks for a number");
+  }
+  const auto report = std::make_shared<AsyncCheckReport>();
+  std::optional<engine::AsyncChecker> checker;
+  if (model) checker.emplace(*model, context.budget());
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    const Query* const query = std::get_if<Query>(&questions[i]);
+    report->results.push_back(
+        query != nullptr
+            ? engine::AsyncResult{measure(suite.network, *query, request.max_states, context.budget())}
+            : command::check_async_property(*checker, *model, std::get<command::AsyncProperty>(questions[i])));
+    report->results.back().name = request.properties[i];
+  }
+  report->model = model;
+  report->unabridged = request.full;
+  return command::result_of_checks(report);
 }
 
 }  // namespace
@@ -99,7 +132,7 @@ Result check_network(const CheckRequest& request, Context& context) {
 Command check_command() {
   return {.name = "check",
           .kind = network_kind,
-          .summary = "Decide properties over all runs",
+          .summary = "Decide properties over all runs, or compute probabilities and times",
           .example = "examples/crn/hailstone.crn --init X1=8 --property 'FG(Y == 4)'",
           .offers = {"csv", "html", "junit"},
           .new_request = command::requests(check_options, check_network)};

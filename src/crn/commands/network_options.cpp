@@ -33,8 +33,9 @@ Network read_network(const command::ModelFile& file, const KineticOptions& optio
   }
   auto network = file.read<Network>(network_kind, context.warnings(), context.budget());
   network.halved = options.halved;
+  if (std::ranges::none_of(network.reactions, [](const Reaction& reaction) { return reaction.law.has_value(); }))
+    context.warn_unused("mass-action", "every reaction has mass action already");
   if (options.mass_action) read_laws_as_mass_action(network, context.warnings());
-  if (file.format->name == "crn") context.warn_unused("mass-action", "a .crn file has mass action already");
   return network;
 }
 

@@ -207,9 +207,9 @@ Expression AtomReader::primary() {
 }
 
 std::optional<Expression> AtomReader::call() {
-  const std::map<std::string_view, AtomOp> functions{{"min", AtomOp::Min},      {"max", AtomOp::Max},
-                                                     {"abs", AtomOp::Abs},      {"floor", AtomOp::Floor},
-                                                     {"ceil", AtomOp::Ceiling}, {"TIME", AtomOp::Time}};
+  const std::map<std::string_view, AtomOp> functions{
+      {"min", AtomOp::Min},      {"max", AtomOp::Max}, {"abs", AtomOp::Abs}, {"floor", AtomOp::Floor},
+      {"ceil", AtomOp::Ceiling}, {"exp", AtomOp::Exp}, {"log", AtomOp::Log}, {"TIME", AtomOp::Time}};
   const std::size_t start = in_.offset();
   const auto function = functions.find(in_.word());
   const bool called = function != functions.end() && in_.accept("(");

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "crn/formats/atom_reader.hpp"
 #include "support/name_table.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"
@@ -34,6 +35,7 @@ class CrnReader {
       if (!in_.accept(";")) in_.expect_line_end(in_.peek() == '|' ? "a stochastic network has no inhibitors" : "");
     }
     if (network_.reactions.empty()) in_.fail("this network has no reactions", reaction_hint);
+    read_rate_expressions(warnings);
     warn_of_idle_species(warnings);
     return std::move(network_);
   }
@@ -70,20 +72,114 @@ class CrnReader {
     if (constants_.find(name))
       in_.source().fail(in_.span_from(start), fmt::format("'{}' is already defined", name));
     in_.expect("=");
-    values_.push_back(read_rate());
+    const std::size_t value_start = in_.offset();
+    const std::optional<double> plain = accept_plain_rate();
+    const Suite no_species;
+    const Expression value = plain ? number(*plain) : AtomReader(in_, no_species, definitions_, nullptr).sum();
+    definitions_[name] = {.value = number(checked_rate(value.value, value_start))};
     constants_.intern(name);
   }
 
-  double read_rate() {
-    if (in_.at_digit() || in_.peek_word().empty()) return in_.real("a rate constant from 0 up");
-    const auto known = constants_.find(in_.peek_word());
-    if (!known) {
-      const std::string near = did_you_mean(in_.peek_word(), constants_.names());
-      in_.fail(fmt::format("unknown constant '{}'", in_.peek_word()),
-               near.empty() ? fmt::format("define it first: const {} = 0.5", in_.peek_word()) : near);
+  double checked_rate(double rate, std::size_t start) const {
+    if (!std::isfinite(rate) || rate < 0) in_.place_from(start).fail("expected a rate constant from 0 up");
+    return rate;
+  }
+
+  bool at_end_of_rate() {
+    return in_.at_line_end() || std::string_view(",;]|").find(in_.peek()) != std::string_view::npos;
+  }
+
+  /// A number or a constant that stands alone. Such a constant may share its name with a species.
+  std::optional<double> accept_plain_rate() {
+    const std::size_t start = in_.offset();
+    const auto known = definitions_.find(in_.peek_word());
+    std::optional<double> rate;
+    if (in_.at_digit() || in_.peek() == '.' || at_end_of_rate()) {
+      rate = in_.real("a rate constant from 0 up");
+    } else if (known != definitions_.end()) {
+      in_.word();
+      rate = known->second.value.value;
     }
-    in_.word();
-    return values_[*known];
+    if (rate && at_end_of_rate()) return rate;
+    in_.rewind(start);
+    return std::nullopt;
+  }
+
+  /// The rate of the reaction that is to have this number. An expression may name a species that a later line
+  /// brings in, so it is passed over, and read at the end.
+  double read_rate(std::size_t reaction) {
+    if (const std::optional<double> plain = accept_plain_rate()) return *plain;
+    expressions_.emplace_back(reaction, in_.offset());
+    for (int depth = 0; !in_.at_line_end() && (depth > 0 || !at_end_of_rate());) {
+      const char next = in_.peek();
+      if (next == '(' || next == '[') ++depth;
+      if (next == ')' || next == ']') --depth;
+      if (!in_.quoted()) in_.take(1);
+    }
+    return 1;
+  }
+
+  void settle_names(Warnings& warnings) {
+    const std::size_t start = in_.offset();
+    Scanner names = in_;
+    while (!names.at_line_end() && names.peek() != ';' && names.peek() != ']') {
+      const std::size_t at = names.offset();
+      if (names.at_digit()) {
+        names.real("a number");
+        continue;
+      }
+      const std::string_view word = names.word();
+      if (word.empty() && !names.quoted()) names.take(1);
+      if (word.empty() || names.peek() == '(' || names.peek() == '=' ||
+          (names_.find(word).has_value() != constants_.find(word).has_value()))
+        continue;
+      if (names_.find(word))
+        names.place_from(at).fail(fmt::format("'{}' is both a species and a constant", word),
+                                  "rename the constant");
+      const std::string near = did_you_mean(word, constants_.names());
+      // A part of a larger network may read a species that it does not change, and species are mostly capitalised.
+      if (near.empty() && word[0] >= 'A' && word[0] <= 'Z' && at != start) {
+        warnings.push_back(
+            names.place_from(at).diagnose(fmt::format("'{}' is in no reaction and has no count, so it is 0", word),
+                                          "give it a count with init, or a value with const"));
+        names_.intern(word);
+        network_.species.push_back({std::string(word)});
+        continue;
+      }
+      names.place_from(at).fail(fmt::format("unknown constant '{}'", word),
+                                near.empty() ? fmt::format("define it first: const {} = 0.5", word) : near);
+    }
+  }
+
+  /// One that reads a species is the whole propensity, and any other is a constant of mass action.
+  void read_rate_expressions(Warnings& warnings) {
+    if (expressions_.empty()) return;
+    for (const auto& [index, start] : expressions_) {
+      in_.rewind(start);
+      settle_names(warnings);
+    }
+    const Suite suite{.network = network_};
+    for (const auto& [index, start] : expressions_) {
+      in_.rewind(start);
+      Expression rate = AtomReader(in_, suite, definitions_, nullptr).sum();
+      if (!at_end_of_rate()) in_.fail_expected("an operator");
+      Reaction& reaction = network_.reactions[index];
+      if (rate.is_constant()) {
+        reaction.rate = checked_rate(rate.value, start);
+        continue;
+      }
+      const std::vector<SpeciesId> read = variables_of(rate);
+      if (read.back() >= network_.species.size())
+        in_.place_from(start).fail("a rate can read only the present counts");
+      for (const Term& term : reaction.reactants) {
+        if (std::ranges::binary_search(read, term.species)) continue;
+        warnings.push_back(in_.place_from(start).diagnose(
+            fmt::format("this rate reads a species, so it is the whole propensity, and '{}' has no part in it",
+                        names_[term.species]),
+            fmt::format("for mass action, multiply it by {}", names_[term.species])));
+      }
+      reaction.law = std::move(rate);
+    }
   }
 
   std::string read_label() {
@@ -99,10 +195,10 @@ class CrnReader {
   bool at_arrow() { return in_.looking_at("->") || in_.looking_at("<->") || in_.looking_at("<=>"); }
 
   /// "kf = 0.5", as nuskell writes a constant.
-  double read_named_rate(std::string_view name) {
+  double read_named_rate(std::string_view name, std::size_t reaction) {
     in_.expect_word(name, "constants in brackets read [k = 2], or [kf = 2, kr = 0.5]");
     in_.expect("=");
-    return read_rate();
+    return read_rate(reaction);
   }
 
   void read_reaction() {
@@ -122,16 +218,16 @@ class CrnReader {
                       .products = forward.reactants,
                       .line = forward.line};
     if (in_.accept("@")) {
-      forward.rate = read_rate();
+      forward.rate = read_rate(network_.reactions.size());
       if (reversible) {
         in_.expect(",", "'<->' takes two constants: A <-> B @ 2, 0.5");
-        backward.rate = read_rate();
+        backward.rate = read_rate(network_.reactions.size() + 1);
       }
     } else if (in_.accept("[")) {
-      forward.rate = read_named_rate(reversible ? "kf" : "k");
+      forward.rate = read_named_rate(reversible ? "kf" : "k", network_.reactions.size());
       if (reversible) {
         in_.expect(",", "'<=>' takes two constants: A <=> B [kf = 2, kr = 0.5]");
-        backward.rate = read_named_rate("kr");
+        backward.rate = read_named_rate("kr", network_.reactions.size() + 1);
       }
       in_.expect("]");
     }
@@ -144,6 +240,8 @@ class CrnReader {
     for (const Reaction& reaction : network_.reactions) {
       for (const Term& term : reaction.reactants) reacting.insert(term.species);
       for (const Term& term : reaction.products) reacting.insert(term.species);
+      for (const SpeciesId read : reaction.law ? variables_of(*reaction.law) : std::vector<SpeciesId>())
+        reacting.insert(read);
     }
     const auto candidates = texts_of(reacting, [&](SpeciesId id) { return names_[id]; });
     for (const auto& [id, span] : initialised_) {
@@ -157,7 +255,9 @@ class CrnReader {
   Network network_;
   NameTable names_;
   NameTable constants_;
-  std::vector<double> values_;
+  Definitions definitions_;
+  /// The number of a reaction, and where the expression of its rate starts.
+  std::vector<std::pair<std::size_t, std::size_t>> expressions_;
   std::map<SpeciesId, Span> initialised_;
 };
 

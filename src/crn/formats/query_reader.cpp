@@ -1,0 +1,87 @@
+#include "crn/formats/query_reader.hpp"
+
+#include "crn/formats/atom_reader.hpp"
+
+namespace microtome::crn {
+namespace {
+
+constexpr const char* query_hint = "ask P=? [F p], P=? [F<=t p], P=? [G p], P=? [(p) U (q)], T=? [F p] or S=? [p]";
+
+class QueryReader {
+ public:
+  QueryReader(Scanner& in, const Suite& suite) : in_(in), suite_(suite) {}
+
+  Query read(std::string_view letter) {
+    Query query{letter == "P"   ? Query::Kind::Probability
+                : letter == "T" ? Query::Kind::ExpectedTime
+                                : Query::Kind::Share};
+    in_.expect("[", query_hint);
+    const std::size_t start = in_.offset();
+    // As in PRISM, F and G reach to the closing bracket.
+    query.is_negated = query.kind == Query::Kind::Probability && in_.accept_word("G");
+    const bool has_operator = query.is_negated || (query.kind != Query::Kind::Share && in_.accept_word("F"));
+    if (has_operator) query.deadline = deadline();
+    const WrittenFormula written = AtomReader(in_, suite_, no_definitions_, nullptr).formula();
+    const logic::Formula* goal = &written.formula;
+    if (!has_operator && query.kind == Query::Kind::Probability && goal->op == logic::Op::Until) {
+      if (goal->window && goal->window->from != 0) written.place.fail("a window has to start at time 0");
+      if (goal->window) query.deadline = goal->window->to;
+      query.stays = condition_of(written, goal->operands[0]);
+      goal = &goal->operands[1];
+    } else if (!has_operator && query.kind != Query::Kind::Share) {
+      written.place.fail("this does not say when it is to hold", query_hint);
+    }
+    query.goal = condition_of(written, query.is_negated ? logic::negation(*goal) : *goal);
+    if (query.deadline && query.kind == Query::Kind::ExpectedTime)
+      in_.place_from(start).fail("an expected time has no deadline", query_hint);
+    in_.expect("]", query_hint);
+    in_.expect_end();
+    return query;
+  }
+
+ private:
+  /// "<=5" or "[0,5]".
+  std::optional<double> deadline() {
+    if (in_.accept("<=") || in_.accept("<")) return in_.real("a time");
+    if (!in_.accept("[")) return std::nullopt;
+    const std::size_t start = in_.offset();
+    if (in_.real("a time") != 0) in_.place_from(start).fail("a window has to start at time 0");
+    in_.expect(",");
+    const double end = in_.real("a time");
+    in_.expect("]");
+    return end;
+  }
+
+  /// With each initial count put in.
+  Expression condition_of(const WrittenFormula& written, const logic::Formula& assertion) const {
+    if (logic::logic_of(assertion) != logic::Logic::Assertion)
+      written.place.fail("p and q speak of one state each", query_hint);
+    const Expression condition = written.condition_of(assertion);
+    const TestVariables variables = suite_.variables();
+    const Expression bound = substitute(condition, [&](std::uint32_t read) {
+      if (variables.is_primed(read))
+        written.place.fail("a primed count compares two runs, which only 'test' does");
+      const SpeciesId id = variables.species_of(read);
+      return variables.is_count(read) ? variable(id) : number(suite_.network.species[id].initial);
+    });
+    if (!risky_divisors(bound).empty()) written.place.fail("this may divide by zero", "multiply it out");
+    return bound;
+  }
+
+  Scanner& in_;
+  const Suite& suite_;
+  Definitions no_definitions_;
+};
+
+}  // namespace
+
+std::optional<Query> read_query(const Source& source, const Suite& suite) {
+  Scanner in(source, suite_syntax);
+  const std::string_view letter = in.word();
+  if (!in.accept("=") || !in.accept("?")) return std::nullopt;
+  if (letter != "P" && letter != "T" && letter != "S")
+    in.place_from(0).fail("expected P=?, T=? or S=?", query_hint);
+  return QueryReader(in, suite).read(letter);
+}
+
+}  // namespace microtome::crn
