@@ -59,8 +59,10 @@ def test_a_result_has_each_form_that_the_program_has(example, program, folder):
         assert list(result.to_frame()) == list(table)
         assert len(result.to_frame()) == len(table)
     if "html" in offered:
-        program(*words, "--html", "page.html")
-        assert result.to_html() == (folder / "page.html").read_text()
+        # Asking a result for its page writes no file again, and the page names options as Python spells them.
+        unwritten = [word for before, word in zip([None, *words], words, strict=False) if "-o" not in (before, word)]
+        program(*unwritten, "--html", "page.html")
+        assert result.to_html() == (folder / "page.html").read_text().replace("with --seed", "with `seed`")
         assert result._repr_html_().startswith("<iframe")
 
 
