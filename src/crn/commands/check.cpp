@@ -53,13 +53,7 @@ class AtomBinder {
       Expression test = operation(value_if_undefined ? Op::Equal : Op::NotEqual, divisor, number(0));
       atom.condition = operation(value_if_undefined ? Op::Or : Op::And, std::move(test), atom.condition);
     }
-    const TestVariables variables = suite_.variables();
-    atom.condition = substitute(atom.condition, [&](std::uint32_t variable) {
-      if (variables.is_primed(variable))
-        written_.place.fail("a primed count compares two runs, which only 'test' does");
-      const SpeciesId id = variables.species_of(variable);
-      return variables.is_count(variable) ? microtome::variable(id) : number(suite_.network.species[id].initial);
-    });
+    atom.condition = written_.with_initial_counts(atom.condition, suite_);
     return atom;
   }
 
@@ -96,7 +90,7 @@ Result check_network(const CheckRequest& request, Context& context) {
   if (request.properties.empty())
     throw InputError("a stochastic network has no properties of its own",
                      "give one with " OPTION("property") ", such as 'FG(Y == 2 * X[0])'");
-  // Numbers need no model for saturation, which refuses most laws.
+  // The model for saturation refuses most kinetic laws, so it is built only if a property asks for a verdict.
   std::shared_ptr<SpeciesCounts> model;
   std::vector<std::variant<Query, command::AsyncProperty>> questions;
   for (const std::string& text : request.properties) {

@@ -59,13 +59,6 @@ class ChainBuilder {
     return store_.insert(packed_).first;
   }
 
-  [[noreturn]] void refuse_law(const Reaction& reaction, std::string_view fault) const {
-    throw InputError(
-        Diagnostic{.message = fmt::format("the law of '{}' {}", equation_text(network_, reaction), fault),
-                   .file = network_.file,
-                   .line = reaction.line});
-  }
-
   /// Returns the exit rate.
   double add_edges() {
     const std::size_t first = chain_.chances.size();
@@ -75,12 +68,12 @@ class ChainBuilder {
       const double propensity = changes_[i].empty() ? 0 : textbook_propensity(network_, reaction, state_);
       if (propensity == 0) continue;
       if (!std::isfinite(propensity) || propensity < 0)
-        refuse_law(reaction, "is negative, or no number, in a reachable state");
+        refuse_law(network_, reaction, "is negative, or no number, in a reachable state");
       after_ = state_;
       for (const auto [species, amount] : changes_[i]) {
         after_[species] += amount;
         if (after_[species] < 0)
-          refuse_law(reaction,
+          refuse_law(network_, reaction,
                      fmt::format("does not vanish when '{}' runs short", network_.species[species].name));
       }
       chain_.graph.targets.push_back(number_of(after_));

@@ -21,7 +21,7 @@ struct Chain {
   engine::Digraph graph;
   /// By edge: the chance that it is the one taken.
   std::vector<double> chances;
-  /// These three are by state. The exit rate is the sum of the propensities that change it.
+  /// Each of these has an entry for every state. A state's exit rate is the total propensity of leaving it.
   std::vector<double> exit_rates;
   std::vector<Role> roles;
   std::vector<bool> meets_goal;

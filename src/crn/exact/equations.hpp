@@ -26,7 +26,7 @@ class Equations {
 
   struct Solution {
     std::vector<double> values;
-    /// By equation: at most how far the values miss it, rounding included. Every error bound comes from these, so
+    /// A bound on each equation's residual, rounding included. Every error bound comes from the residuals, so
     /// none rests on the solver's own claim to have converged.
     std::vector<double> misses;
   };

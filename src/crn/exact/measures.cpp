@@ -37,6 +37,12 @@ std::vector<bool> hopeful_states(const Chain& chain) {
   return engine::reachable_from(engine::reversed(chain.graph), std::move(ends));
 }
 
+/// The explored states in which a run has not reached the goal, and still may.
+std::vector<std::uint32_t> undecided_states(const Chain& chain, const std::vector<bool>& is_hopeful) {
+  return states_where(
+      chain, [&](std::uint32_t state) { return is_hopeful[state] && chain.roles[state] == StateRole::Moves; });
+}
+
 /// The mean worth, from 0 to 1, of the first state outside `passing` that a run from the start comes to.
 Range worth_on_leaving(const Chain& chain, const std::vector<std::uint32_t>& passing,
                        const std::function<Range(std::uint32_t)>& worth_of, const Budget& budget) {
@@ -54,18 +60,16 @@ Range worth_on_leaving(const Chain& chain, const std::vector<std::uint32_t>& pas
       most += visits[i] * chain.chances[edge] * worth.most;
     }
   }
-  // A miss in an equation is probability that is put in, or taken out, at one state, and is worth at most 1.
+  // An equation's residual is probability gained or lost at one state, so it moves the result by at most itself.
   const double missed = sum_of(misses);
   return {static_cast<double>(least) - missed, static_cast<double>(most) + missed};
 }
 
 Range probability_ever(const Chain& chain, const Budget& budget) {
   const std::vector<bool> is_hopeful = hopeful_states(chain);
-  const auto passing = states_where(
-      chain, [&](std::uint32_t state) { return is_hopeful[state] && chain.roles[state] == StateRole::Moves; });
   if (chain.is_whole() && std::ranges::count(is_hopeful, false) == 0) return {1, 1};
   return worth_on_leaving(
-      chain, passing,
+      chain, undecided_states(chain, is_hopeful),
       [&](std::uint32_t state) {
         return Range{chain.roles[state] == StateRole::Succeeds ? 1.0 : 0.0, is_hopeful[state] ? 1.0 : 0.0};
       },
@@ -76,8 +80,7 @@ Range probability_ever(const Chain& chain, const Budget& budget) {
 Range probability_by(const Chain& chain, double deadline, const Budget& budget) {
   constexpr double negligible = 1e-13;
   const std::vector<bool> is_hopeful = hopeful_states(chain);
-  const auto passing = states_where(
-      chain, [&](std::uint32_t state) { return is_hopeful[state] && chain.roles[state] == StateRole::Moves; });
+  const auto passing = undecided_states(chain, is_hopeful);
   if (passing.empty() || deadline == 0) return {chain.meets_goal[0] ? 1.0 : 0.0, chain.meets_goal[0] ? 1.0 : 0.0};
   const double fastest =
       chain
@@ -164,9 +167,9 @@ std::uint32_t much_visited_state(const Chain& chain, const std::vector<std::uint
   return best;
 }
 
-/// For states that all reach each other and nothing else. For any h, the share lies between the least and the
-/// greatest entry of goal + Q h, since the stationary distribution makes Q h vanish. Poisson's equation gives an h
-/// for which all entries are equal.
+/// Bounds the long-run share of the goal in a closed communicating class, whose generator is Q. For any vector h,
+/// the share lies between the least and the greatest entry of goal + Q h, since Q h has mean zero under the
+/// stationary distribution. Poisson's equation gives an h for which all entries are equal.
 Range share_within(const Chain& chain, std::vector<std::uint32_t> states, const Budget& budget) {
   const auto meeting = std::ranges::count_if(states, [&](std::uint32_t state) { return chain.meets_goal[state]; });
   if (meeting == 0 || meeting == std::ssize(states)) return {meeting == 0 ? 0.0 : 1.0, meeting == 0 ? 0.0 : 1.0};

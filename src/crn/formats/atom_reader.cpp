@@ -79,6 +79,15 @@ Expression WrittenFormula::condition_of(const logic::Formula& assertion) const {
   return result;
 }
 
+Expression WrittenFormula::with_initial_counts(const Expression& condition, const Suite& suite) const {
+  const TestVariables variables = suite.variables();
+  return substitute(condition, [&](std::uint32_t read) {
+    if (variables.is_primed(read)) place.fail("a primed count compares two runs, which only 'test' does");
+    const SpeciesId id = variables.species_of(read);
+    return variables.is_count(read) ? variable(id) : number(suite.network.species[id].initial);
+  });
+}
+
 Probe WrittenFormula::probe_of(logic::Formula part, const TestVariables& variables) const {
   if (logic::logic_of(part) == logic::Logic::Ctl) {
     place.fail("an oracle is judged on single runs, so it has no E or A", "use F, G, U, R and X");

@@ -14,6 +14,9 @@ struct WrittenFormula {
 
   /// `assertion`, a part of `formula`, as one expression.
   Expression condition_of(const logic::Formula& assertion) const;
+  /// `condition` as a function of the state of one run, with each `X[0]` replaced by the network's initial count.
+  /// Refuses a primed count.
+  Expression with_initial_counts(const Expression& condition, const Suite& suite) const;
   /// `part` of `formula`, with only its own atoms. Refuses what the oracles cannot judge.
   Probe probe_of(logic::Formula part, const TestVariables& variables) const;
 };

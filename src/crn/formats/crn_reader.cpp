@@ -151,7 +151,7 @@ class CrnReader {
     }
   }
 
-  /// One that reads a species is the whole propensity, and any other is a constant of mass action.
+  /// A rate that reads a species is the whole propensity, and any other rate is a constant of mass action.
   void read_rate_expressions(Warnings& warnings) {
     if (expressions_.empty()) return;
     for (const auto& [index, start] : expressions_) {

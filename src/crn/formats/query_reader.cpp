@@ -52,18 +52,10 @@ class QueryReader {
     return end;
   }
 
-  /// With each initial count put in.
   Expression condition_of(const WrittenFormula& written, const logic::Formula& assertion) const {
     if (logic::logic_of(assertion) != logic::Logic::Assertion)
       written.place.fail("p and q speak of one state each", query_hint);
-    const Expression condition = written.condition_of(assertion);
-    const TestVariables variables = suite_.variables();
-    const Expression bound = substitute(condition, [&](std::uint32_t read) {
-      if (variables.is_primed(read))
-        written.place.fail("a primed count compares two runs, which only 'test' does");
-      const SpeciesId id = variables.species_of(read);
-      return variables.is_count(read) ? variable(id) : number(suite_.network.species[id].initial);
-    });
+    const Expression bound = written.with_initial_counts(written.condition_of(assertion), suite_);
     if (!risky_divisors(bound).empty()) written.place.fail("this may divide by zero", "multiply it out");
     return bound;
   }

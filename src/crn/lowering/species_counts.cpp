@@ -42,14 +42,9 @@ SpeciesCounts::SpeciesCounts(Network network) : network_(std::move(network)) {
 }
 
 mdd::Event SpeciesCounts::event_of(const Reaction& reaction) {
-  const auto refuse_law = [&] {
-    throw InputError(
-        Diagnostic{.message = fmt::format(
-                       "the law of '{}' is not a product of counts, so it is unclear when the reaction can happen",
-                       equation_text(network_, reaction)),
-                   .hint = "states and check take laws such as k*A*B and k*A*(A-1)",
-                   .file = network_.file,
-                   .line = reaction.line});
+  const auto refuse_form = [&] {
+    refuse_law(network_, reaction, "is not a product of counts, so it is unclear when the reaction can happen",
+               "states and check take laws such as k*A*B and k*A*(A-1)");
   };
   const auto with_constants = [&](SpeciesId id) {
     return network_.species[id].kind == Species::Kind::Counted ? variable(id)
@@ -57,22 +52,19 @@ mdd::Event SpeciesCounts::event_of(const Reaction& reaction) {
   };
   const std::optional<Monomial> law =
       reaction.law ? monomial_form(substitute(*reaction.law, with_constants)) : mass_action(network_, reaction);
-  if (!law || law->constant < 0) refuse_law();
+  if (!law || law->constant < 0) refuse_form();
   std::map<SpeciesId, Action> actions;
   for (const Factor& factor : law->factors) {
     double& least = actions[factor.variable].least;
-    if (factor.offset != least && factor.offset != least - 1) refuse_law();
+    if (factor.offset != least && factor.offset != least - 1) refuse_form();
     least = factor.offset + 1;
   }
   for (const Change& change : changes_of(network_, reaction)) {
     Action& action = actions[change.species];
     if (action.least < -change.amount && law->constant > 0) {
-      throw InputError(Diagnostic{
-          .message = fmt::format("the law of '{}' does not vanish when '{}' runs short",
-                                 equation_text(network_, reaction), network_.species[change.species].name),
-          .hint = OPTION("mass-action") " reads k*A*A as k*A*(A-1)",
-          .file = network_.file,
-          .line = reaction.line});
+      refuse_law(network_, reaction,
+                 fmt::format("does not vanish when '{}' runs short", network_.species[change.species].name),
+                 OPTION("mass-action") " reads k*A*A as k*A*(A-1)");
     }
     action.change = change.amount;
   }

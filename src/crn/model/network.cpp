@@ -78,6 +78,14 @@ std::string equation_text(const Network& network, const Reaction& reaction) {
   return complex_text(network, reaction.reactants) + " -> " + complex_text(network, reaction.products);
 }
 
+void refuse_law(const Network& network, const Reaction& reaction, std::string_view fault, std::string hint) {
+  throw InputError(
+      Diagnostic{.message = fmt::format("the law of '{}' {}", equation_text(network, reaction), fault),
+                 .hint = std::move(hint),
+                 .file = network.file,
+                 .line = reaction.line});
+}
+
 Network paired(const Network& network) {
   const auto shift = static_cast<SpeciesId>(network.species.size());
   const auto move_over = [&](Expression& expression) {

@@ -106,6 +106,10 @@ Monomial mass_action(const Network& network, const Reaction& reaction);
 /// As in "2 A + B -> 0".
 std::string equation_text(const Network& network, const Reaction& reaction);
 
+/// Throws InputError at the reaction's line. `fault` ends the sentence "the law of 'A -> B' ...".
+[[noreturn]] void refuse_law(const Network& network, const Reaction& reaction, std::string_view fault,
+                             std::string hint = {});
+
 /// Two independent copies of `network`, side by side. The second has primed names, and comes after the first.
 Network paired(const Network& network);
 
