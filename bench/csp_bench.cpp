@@ -190,6 +190,28 @@ void against_spin(const std::string& spin) {
   std::filesystem::remove_all(folder);
 }
 
+/// The whole command in wall time, on a script with two assertions that take about as long as each other.
+void on_two_cores() {
+  constexpr int seats = 300;
+  std::string text(example("philosophers.csp", seats).text());
+  text = text.substr(0, text.find("\nassert")) +
+         "\nassert MENDED :[deadlock free]\nassert MENDED :[divergence free]\n";
+  const Scratch script("two.csp", text);
+  const auto seconds_on = [&](const char* threads) {
+    return least_of(rounds, [&] {
+      return wall_seconds([&] {
+        ensure(try_program({MICROTOME_PROGRAM, "check", script.path(), "--threads", threads}).exit == 0,
+               "both hold");
+      });
+    });
+  };
+  const double one = seconds_on("1");
+  const double two = seconds_on("2");
+  fmt::print(
+      "\n| Two assertions on {} philosophers | One thread | Two | Ratio |\n| | {:.2f} s | {:.2f} s | {:.1f} |\n",
+      seats, one, two, one / two);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -199,6 +221,7 @@ int main(int argc, char** argv) {
     with_deep_stack([&] {
       against_meddly(argc > 1 ? argv[1] : "");
       against_breadth_first();
+      on_two_cores();
       against_spin(argc > 2 ? argv[2] : "");
     });
   } catch (const std::exception& error) {

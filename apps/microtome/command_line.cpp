@@ -108,7 +108,8 @@ void add_informative_flags(CLI::App& program, const std::vector<CommandInfo>& al
   offer("--reference", "Print all commands and options as Markdown", [&] { return command_reference(all); });
 }
 
-/// An option that the command does not have goes into the request too, since the library knows what to suggest.
+/// An option or an argument that the command does not have goes into the request too, since the library knows what
+/// to suggest.
 void gather_options(const CLI::App& app, const Entries& entries, Request& request) {
   for (const CommandInfo* entry : entries) {
     for (const OptionInfo& option : entry->options) {
@@ -120,10 +121,13 @@ void gather_options(const CLI::App& app, const Entries& entries, Request& reques
   }
   for (const std::string& extra : app.remaining()) {
     if (extra == "--") continue;
+    if (!extra.starts_with('-')) {
+      request.operands.push_back(extra);
+      continue;
+    }
     if (!extra.starts_with("--"))
-      throw UsageError{
-          fmt::format("{} '{}'", extra.starts_with('-') ? "unknown option" : "unexpected argument", extra),
-          fmt::format("see 'microtome {} --help'", request.command)};
+      throw UsageError{fmt::format("unknown option '{}'", extra),
+                       fmt::format("see 'microtome {} --help'", request.command)};
     const std::string id = extra.substr(2, extra.find('=') - 2);
     if (id == "output") throw UsageError{"unknown option '--output'", "did you mean '-o'?"};
     request.options[id] = {};

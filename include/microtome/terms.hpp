@@ -74,6 +74,10 @@ struct OptionInfo {
   std::vector<std::string> excludes;
   /// Whether its value is a file that the command writes.
   bool names_output_file = false;
+  /// Whether the command does nothing without it.
+  bool is_required = false;
+  /// If this is not empty, the option is only a second name for the one with this id.
+  std::string same_as;
 };
 
 /// What one command does for one kind of model. Entries that share a name are one command to the user.

@@ -100,6 +100,8 @@ class Model(Commands):
         progress = bool(keywords.pop("progress", True))
         wants_page = keywords.get("html") is True and keywords.pop("html")
         table = options_of(command, self.kind)
+        if isinstance(keywords.get("against"), Model) and command == "why":
+            raise Error("`against` takes changes, not a model\n  hint: write them as in 'a, force b', or 'wild-type'")
         files: dict[str, str] = {}
         options = {
             name: encode(name, table.get(name), value._as_file(files) if isinstance(value, Model) else value, files)

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cctype>
 #include <sstream>
 
 #include "api/access.hpp"
@@ -52,6 +53,12 @@ Form form_named(std::string_view name) {
 std::string keyword_of(std::string_view id) {
   const bool is_reserved = command::lists("as assert async class for from global if in is not or pass with", id);
   return fmt::format("`{}{}`", with_replaced(id, '-', '_'), is_reserved ? "_" : "");
+}
+
+std::string label_of(std::string_view id) {
+  std::string words = with_replaced(id, '-', ' ');
+  words[0] = static_cast<char>(std::toupper(words[0]));
+  return fmt::format("“{}”", words);
 }
 
 std::string_view name_of(OptionInfo::Type type) {
@@ -152,8 +159,10 @@ Context context_in(const nlohmann::json& message) {
   const std::string spelling = text_in(message, "spelling").value_or("flag");
   if (spelling == "keyword") {
     context.spelling = keyword_of;
+  } else if (spelling == "label") {
+    context.spelling = label_of;
   } else if (spelling != "flag") {
-    throw InputError(fmt::format("'spelling' is \"flag\" or \"keyword\", not '{}'", spelling));
+    throw InputError(fmt::format("'spelling' is \"flag\", \"keyword\" or \"label\", not '{}'", spelling));
   }
   return context;
 }
@@ -200,6 +209,8 @@ void write_commands(JsonWriter& json) {
       json.key("needs").values(option.needs);
       json.key("excludes").values(option.excludes);
       json.key("names_output_file").value(option.names_output_file);
+      json.key("required").value(option.is_required);
+      if (!option.same_as.empty()) json.key("same_as").value(option.same_as);
     });
   });
 }

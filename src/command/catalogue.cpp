@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "command/advice.hpp"
 #include "support/sorted.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"
@@ -20,18 +21,34 @@ void refuse_foreign_options(const Given& given, const Command& chosen,
   const OptionTable own = all_options_of(chosen);
   for (const auto& [id, values] : given) {
     if (find_option(own, id) != nullptr) continue;
+    const std::string advice = option_advice(id, own);
     for (const Command* other : entries) {
       if (other->kind != chosen.kind || find_option(all_options_of(*other), id) == nullptr) continue;
+      if (!other->chosen_by.empty())
+        throw InputError(fmt::format("{} applies only with {}", option_name(id), other->chosen_by), advice);
       if (chosen.selector.empty())
-        throw InputError(fmt::format("{} needs {}", option_name(id), option_name(other->selector)));
+        throw InputError(fmt::format("{} needs {}", option_name(id), option_name(other->selector)), advice);
       if (given.contains(chosen.selector)) refuse_combination(chosen.selector, id);
-      throw InputError(fmt::format("{} does not apply to this kind of '{}'", option_name(id), chosen.name),
-                       fmt::format("the other options, or the file's format, make it '{} {}'", chosen.name,
-                                   flag_of(chosen.selector)));
+      throw InputError(
+          fmt::format("{} does not apply with {}", option_name(id),
+                      chosen.chosen_by.empty() ? option_name(chosen.selector) : std::string(chosen.chosen_by)),
+          advice);
     }
     throw InputError(fmt::format("{} does not apply to {}", option_name(id), chosen.kind),
-                     fmt::format("see 'microtome {} --help'", chosen.name));
+                     advice.empty() ? fmt::format("see 'microtome {} --help'", chosen.name) : advice);
   }
+}
+
+/// What can be asked of a file that the command of this name does not take.
+std::string advice_on_kind(std::span<const Command> commands, std::string_view name, const ModelFile& file) {
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    if (command.kind != file.format->kind) continue;
+    if (find_option(all_options_of(command), name) != nullptr && command.name == "check")
+      return fmt::format("use 'check' with {}", option_name(name));
+    if (names.empty() || names.back() != command.name) names.emplace_back(command.name);
+  }
+  return fmt::format("it has {}; if the format was misjudged, name it with " OPTION("format"), prose_list(names));
 }
 
 }  // namespace
@@ -59,21 +76,22 @@ void Catalogue::refuse_unknown_names(const microtome::Request& request, const Sp
     return name;
   };
   std::vector<std::string> names;
-  std::vector<std::string> options;
+  OptionTable table;
   for (const Command& command : commands_) {
     if (names.empty() || names.back() != command.name) names.emplace_back(command.name);
-    if (command.name != request.command) continue;
-    for (const Option& option : all_options_of(command)) options.push_back(unquoted(option.id));
+    if (command.name == request.command) table = std::move(table) + all_options_of(command);
   }
+  std::vector<std::string> options = texts_of(table, [&](const Option& option) { return unquoted(option.id); });
   if (options.empty()) {
-    const std::string near = did_you_mean(request.command, names);
+    const std::string near = command_advice(request.command, names);
     throw InputError(fmt::format("unknown command '{}'", request.command),
                      near.empty() ? "the commands are " + prose_list(names) : near);
   }
   sort_unique(options);
   for (const auto& [id, values] : request.options) {
     if (std::ranges::binary_search(options, unquoted(id))) continue;
-    const std::string near = did_you_mean(unquoted(id), options);
+    std::string near = option_advice(id, table);
+    if (near.empty()) near = did_you_mean(unquoted(id), options);
     throw InputError(fmt::format("unknown option '{}'", unquoted(id)),
                      near.empty() ? fmt::format("see 'microtome {} --help'", request.command) : near);
   }
@@ -114,7 +132,7 @@ const Command& Catalogue::command_for(const microtome::Request& request, const M
   if (chosen == nullptr) {
     throw InputError(Diagnostic{.message = fmt::format("'{}' takes {}, and this is {}", request.command,
                                                        prose_list(kinds, "or"), file.format->kind),
-                                .hint = "if the format was misjudged, name it with " OPTION("format"),
+                                .hint = advice_on_kind(commands_, request.command, file),
                                 .file = file.source.name()});
   }
   refuse_foreign_options(request.options, *chosen, entries);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "command/advice.hpp"
 #include "support/text.hpp"
 
 namespace microtome::command {
@@ -48,7 +49,11 @@ Given with_operands(const OptionTable& table, const microtome::Request& request)
   Given given = request.options;
   if (request.operands.empty()) return given;
   const auto row = std::ranges::find_if(table, [](const Option& option) { return option.rules.is_operand; });
-  if (row == table.end()) throw InputError(fmt::format("unexpected argument '{}'", request.operands.front()));
+  if (row == table.end()) {
+    const std::string advice = argument_advice(table);
+    throw InputError(fmt::format("unexpected argument '{}'", request.operands.front()),
+                     advice.empty() ? fmt::format("see 'microtome {} --help'", request.command) : advice);
+  }
   given[std::string(row->id)] = request.operands;
   return given;
 }

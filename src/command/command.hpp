@@ -20,6 +20,8 @@ struct Command {
   std::string_view selector;
   /// If this is set, it says which requests this entry answers, and `selector` only names it.
   bool (*is_selected)(const microtome::Request&, const ModelFile&) = nullptr;
+  /// What makes a request this entry's, for messages, if the selector alone does not say it.
+  std::string_view chosen_by;
   std::string_view summary;
   /// The arguments after the command's name, shown in the help and run by the tests.
   std::string_view example;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "support/suggest.hpp"
 #include "support/text.hpp"
 
 namespace microtome::command {
@@ -51,6 +52,16 @@ void write_verbs(Terminal& out, const std::vector<Verb>& verbs) {
     rows.push_back({fmt::format("{} {}", verb.name, verb.argument), std::string(verb.help)});
   rows.push_back({"quit", "Leave; so does Ctrl-D"});
   out.table(rows);
+}
+
+std::string_view first_word(std::string_view line) {
+  return line.substr(0, line.find_first_of(" \t"));
+}
+
+void Console::refuse_line(std::string_view line, std::string_view what) const {
+  const std::string near = did_you_mean(first_word(line), words());
+  throw InputError(fmt::format("'{}' is neither a command nor {}", abbreviate(first_word(line)), what),
+                   near.empty() ? "try 'help'" : near);
 }
 
 std::uint64_t read_repeats(Scanner in, std::string_view what) {

@@ -5,6 +5,7 @@
 
 #include "command/command.hpp"
 #include "support/scanner.hpp"
+#include "support/text.hpp"
 
 namespace microtome::command {
 
@@ -21,6 +22,34 @@ struct Verb {
   std::string_view help;
 };
 void write_verbs(Terminal& out, const std::vector<Verb>& verbs);
+std::string_view first_word(std::string_view line);
+
+/// The verbs of one kind of console, each with the member that carries it out.
+template <class Owner>
+struct Verbs {
+  struct Entry : Verb {
+    /// Gets the text after the verb.
+    void (Owner::*run)(const Source&);
+  };
+  std::vector<Entry> entries;
+
+  /// Returns false if the line does not begin with a verb.
+  bool perform(Owner& owner, std::string_view line) const {
+    const std::string_view word = first_word(line);
+    const auto entry = std::ranges::find(entries, word, &Verb::name);
+    if (entry == entries.end()) return false;
+    (owner.*entry->run)(Source(std::string(word), std::string(trim(line.substr(word.size())))));
+    return true;
+  }
+  /// What can be completed: the verbs, and then `names`.
+  std::vector<std::string> with_names(const std::vector<std::string>& names) const {
+    std::vector<std::string> all = texts_of(entries, [](const Verb& verb) { return verb.name; });
+    all.emplace_back("quit");
+    all.insert(all.end(), names.begin(), names.end());
+    return all;
+  }
+  void write_help(Terminal& out) const { write_verbs(out, {entries.begin(), entries.end()}); }
+};
 
 /// Reads the rest of a line, which may hold how often to do something. `what` names that number in a message.
 std::uint64_t read_repeats(Scanner in, std::string_view what);
@@ -35,6 +64,10 @@ class Console {
   virtual void show_state() = 0;
   /// The verbs and the model's names, for completion.
   virtual std::vector<std::string> words() const = 0;
+
+ protected:
+  /// Refuses a line that begins with neither a verb nor a name. `what` is the kind of name, such as "an entity".
+  [[noreturn]] void refuse_line(std::string_view line, std::string_view what) const;
 };
 
 /// A subclass adds the run that was made.

@@ -31,6 +31,19 @@ void with_threads(std::optional<std::uint64_t> most, const std::function<void()>
   tbb::task_arena(std::min(static_cast<int>(*most), tbb::info::default_concurrency())).execute(work);
 }
 
+/// The option "output" takes whatever would be printed, so text can end up in a file that is named like a table.
+void warn_of_misleading_name(Context& context) {
+  const std::string path = context.common().output.value_or("");
+  for (const Form form : {Form::Json, Form::Csv, Form::Html, Form::Dot, Form::Svg}) {
+    if (context.main_form() != Form::Text || !path.ends_with(fmt::format(".{}", name_of(form)))) continue;
+    const std::string option = option_name(name_of(form));
+    context.warn(fmt::format("'{}' gets the text of the answer, whatever its name says", path),
+                 form == Form::Json || form == Form::Csv
+                     ? "add " + option
+                     : fmt::format("give {} in place of " OPTION("output"), option));
+  }
+}
+
 /// Makes a callback wait until no other that shares the mutex is running.
 template <class... Arguments>
 void take_turns(std::function<void(Arguments...)>& callback, std::mutex& mutex) {
@@ -44,11 +57,12 @@ void take_turns(std::function<void(Arguments...)>& callback, std::mutex& mutex) 
 /// One request, from its options to its last byte of output.
 class Execution {
  public:
-  Execution(const Catalogue& catalogue, const microtome::Request& request, const CommonOptions& common,
+  Execution(const Catalogue& catalogue, microtome::Request request, const CommonOptions& common,
             const microtome::Context& caller, const std::string& path, Exchange* exchange)
-      : budget_(limits_of(common, caller)),
+      : request_(std::move(request)),
+        budget_(limits_of(common, caller)),
         parts_{catalogue,
-               request,
+               request_,
                common,
                caller,
                budget_,
@@ -83,6 +97,8 @@ class Execution {
     if (opened && loaded != nullptr) opened->changes = loaded->changes;
     Context context(parts_, opened ? *opened : *loaded);
     const Command& command = parts_.catalogue.command_for(parts_.request, context.file());
+    use_first_names(command.new_request().options, request_.options);
+    if (!command.writes_model) warn_of_misleading_name(context);
     result_ = run_command(command, context);
     context.flush_warnings();
 
@@ -219,6 +235,7 @@ class Execution {
     }
   }
 
+  microtome::Request request_;
   Budget budget_;
   Watch watch_;
   Context::Parts parts_;
@@ -251,7 +268,7 @@ Result execute(const Catalogue& catalogue, const std::variant<const ModelFile*, 
   CommonOptions common;
   assign(options_of(common), request.options);
   const std::string& path = loaded != nullptr ? loaded->source.name() : std::get<std::string>(model);
-  return Execution(catalogue, request, common, caller, path, exchange).run(loaded, path);
+  return Execution(catalogue, std::move(request), common, caller, path, exchange).run(loaded, path);
 }
 
 ModelFile load(const Catalogue& catalogue, Source source, const std::optional<std::string>& format,

@@ -26,7 +26,7 @@ logic::Formula read_kripke_formula(const std::string& text, logic::Vocabulary vo
   vocabulary.in_words = true;
   const Source source = option_text("property", text);
   Scanner in(source, {.line_comment = "", .skips_newlines = true});
-  logic::Formula formula = logic::parse_temporal(in, vocabulary);
+  logic::Formula formula = logic::parse_ltl(in, vocabulary, [](std::string_view /*word*/) { return false; });
   in.expect_end();
   return formula;
 }

@@ -123,6 +123,29 @@ const Option* find_option(const OptionTable& table, std::string_view id) {
   return found == table.end() ? nullptr : &*found;
 }
 
+OptionTable also_named(std::string_view id, const Option& option) {
+  return {option,
+          {id,
+           option.field,
+           option.value,
+           "",
+           {.least = option.rules.least,
+            .most = option.rules.most,
+            .may_be_empty = option.rules.may_be_empty,
+            .narrows = option.rules.narrows,
+            .same_as = option.id}}};
+}
+
+void use_first_names(const OptionTable& table, Given& given) {
+  for (const Option& option : table) {
+    const auto entry = given.find(option.id);
+    if (option.rules.same_as.empty() || entry == given.end()) continue;
+    if (!given.emplace(option.rules.same_as, entry->second).second)
+      refuse_combination(option.id, option.rules.same_as);
+    given.erase(entry);
+  }
+}
+
 void assign(const OptionTable& table, const Given& given) {
   for (const Option& option : table) {
     if (const auto entry = given.find(option.id); entry != given.end())
@@ -156,9 +179,12 @@ OptionInfo describe(const Option& option) {
                   .most = option.rules.most,
                   .needs = option.rules.needs,
                   .excludes = option.rules.excludes,
-                  .names_output_file = option.rules.names_output_file};
+                  .names_output_file = option.rules.names_output_file,
+                  .is_required = option.rules.is_required,
+                  .same_as = std::string(option.rules.same_as)};
   std::visit(Description{info}, option.field);
   if (info.default_value) info.help += fmt::format(" (default {})", *info.default_value);
+  if (!info.same_as.empty()) info.help = "The same as " + flag_of(info.same_as);
   return info;
 }
 

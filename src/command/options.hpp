@@ -65,6 +65,8 @@ struct Rules {
   bool names_output_file = false;
   /// Whether its values follow the model on a command line, with no flag.
   bool is_operand = false;
+  /// If this is not empty, the row is only a second name for the option with this id.
+  std::string_view same_as;
 };
 
 /// One row of a table. Parsing, help, the reference and every front end's view of the option come from it.
@@ -82,6 +84,11 @@ using OptionTable = std::vector<Option>;
 
 OptionTable operator+(OptionTable first, const OptionTable& second);
 const Option* find_option(const OptionTable& table, std::string_view id);
+
+/// Lets an option also go by `id`, the name that other commands have for the same idea.
+OptionTable also_named(std::string_view id, const Option& option);
+/// Puts each option that was given by a second name under its first. Throws InputError if it has both.
+void use_first_names(const OptionTable& table, Given& given);
 
 /// Sets the fields of those options that `given` has. Throws InputError for a value of the wrong form.
 void assign(const OptionTable& table, const Given& given);

@@ -1,10 +1,12 @@
 #include "engine/items.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <atomic>
 
+#include "support/deep_stack.hpp"
 #include "support/error.hpp"
 
 namespace microtome::engine {
@@ -34,6 +36,15 @@ Completion work_through(std::size_t count, const std::function<void(std::size_t 
     tbb::parallel_for(std::size_t{0}, count, take_next_item, tbb::simple_partitioner());
   }
   return completion;
+}
+
+std::size_t threads_at_hand() {
+  return tbb::this_task_arena::max_concurrency();
+}
+
+void on_deep_stack(const std::function<void()>& work) {
+  const int threads = tbb::this_task_arena::max_concurrency();
+  with_deep_stack([&] { tbb::task_arena(threads).execute(work); });
 }
 
 }  // namespace microtome::engine

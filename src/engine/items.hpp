@@ -31,4 +31,10 @@ struct Records : Completion {
 /// those that are finished when a limit is reached are the first ones, or nearly.
 Completion work_through(std::size_t count, const std::function<void(std::size_t item)>& work);
 
+/// How many threads the request may use.
+std::size_t threads_at_hand();
+/// Runs `work` on a deep stack, which the thread of an item lacks, and keeps it to the request's number of
+/// threads.
+void on_deep_stack(const std::function<void()>& work);
+
 }  // namespace microtome::engine

@@ -4,7 +4,6 @@
 #include <atomic>
 
 #include "engine/items.hpp"
-#include "support/deep_stack.hpp"
 #include "support/text.hpp"
 
 namespace microtome::engine {
@@ -33,7 +32,7 @@ std::vector<Outcome> turns_side_by_side(const std::vector<Attempt>& attempts, Al
   work_through(attempts.size(), [&](std::size_t own) {
     const auto has_lost = [&] { return std::ranges::any_of(std::span(has_answered).first(own), std::identity()); };
     if (has_lost()) return;
-    with_deep_stack([&] {
+    on_deep_stack([&] {
       const Recall recall(has_lost);
       outcomes[own] = turn_of(attempts[own], allowance);
       has_answered[own] = outcomes[own].turn == Turn::Answered;

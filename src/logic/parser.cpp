@@ -40,7 +40,7 @@ class FormulaParser {
       const Formula other = implication();
       return junction(Op::And, {binary(Op::Implies, premise, other), binary(Op::Implies, other, premise)});
     }
-    const bool implies = in_.accept("->") || (vocabulary_.in_words && in_.accept("=>"));
+    const bool implies = in_.accept("->") || in_.accept("=>");
     return implies ? binary(Op::Implies, std::move(premise), implication()) : premise;
   }
 
@@ -160,9 +160,15 @@ class FormulaParser {
     return ahead.peek() != ']';
   }
 
+  void refuse_spins_operators() {
+    if (in_.looking_at("[]") || in_.looking_at("<>"))
+      in_.fail_expected("a formula", "write G for [], and F for <>");
+  }
+
   Formula prefixed() {
     const Scanner::Nesting nesting(in_);
     if (in_.accept("!") || (vocabulary_.in_words && accept_word("not"))) return unary(Op::Not, prefixed());
+    refuse_spins_operators();
     if (auto formula = vocabulary_.read_shorthand ? vocabulary_.read_shorthand(in_) : std::nullopt)
       return *formula;
     if (temporal_ && is_prefix_operator(word()) && operand_follows()) return under_operators(in_.word());
@@ -195,6 +201,7 @@ class FormulaParser {
 
   Formula shml_operand() {
     const Scanner::Nesting nesting(in_);
+    refuse_spins_operators();
     if (in_.accept_word("tt")) return constant(true);
     if (in_.accept_word("ff")) return violation();
     if (in_.accept_word("max")) return fixed_point();

@@ -18,7 +18,7 @@ struct Vocabulary {
   std::string_view name_joiners;
   /// Whether a window, as in F[0,10], is one of continuous time. Otherwise it counts steps, and needs CTL.
   bool timed = false;
-  /// Whether ProB's spellings are read too: not, and, or, =>, <=> or <->, and W.
+  /// Whether ProB's spellings are read too: not, and, or, <=> or <->, and W.
   bool in_words = false;
   /// As read_atom, for something that is short for a whole formula. It is asked first, if there is one.
   std::function<std::optional<Formula>(Scanner&)> read_shorthand;
@@ -28,7 +28,7 @@ struct Vocabulary {
 
 // Each parser stops before the first token that cannot continue the formula.
 
-/// Atoms under true, false, !, &, | and ->.
+/// Atoms under true, false, !, &, | and ->, which may be written =>.
 Formula parse_assertion(Scanner& scanner, const Vocabulary& vocabulary);
 /// An assertion, LTL or CTL. An operator's letter is read as a name when no operand follows it.
 Formula parse_temporal(Scanner& scanner, const Vocabulary& vocabulary);

@@ -82,7 +82,8 @@ void write_async_run_json(JsonWriter& json, const AsyncModel& model, const Async
 
 std::vector<std::string> AsyncCheckReport::notes(std::size_t index) const {
   std::vector<std::string> notes;
-  if (!results[index].decided_as.empty()) notes.push_back("as " + results[index].decided_as);
+  if (!results[index].decided_as.empty() && results[index].decided_as != results[index].name)
+    notes.push_back("as " + results[index].decided_as);
   if (const auto& quantity = results[index].quantity)
     notes.push_back(quantity->error == 0
                         ? "exactly"

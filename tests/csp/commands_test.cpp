@@ -116,5 +116,24 @@ TEST_F(CspScripts, SlowPegSolitaireIsSolved) {
   EXPECT_EQ(result["witness"]["steps"].size(), 32U);
 }
 
+TEST_F(CspScripts, TheNumberOfThreadsChangesNoAnswer) {
+  for (const char* name : {"buffers", "crossing", "philosophers", "timeout"}) {
+    const std::string check = fmt::format("check examples/csp/{}.csp --threads ", name);
+    EXPECT_EQ(json(check + "1"), json(check + "2")) << name;
+  }
+}
+
+TEST_F(CspScripts, AMistakeEndsTheLaterAssertionsAndKeepsTheEarlier) {
+  write("m.csp",
+        "channel a\nCount(n) = a -> Count(n + 1)\nWrong = a -> Count(head(<>))\n"
+        "assert STOP [T= STOP\nassert Wrong :[deadlock free]\nassert Count(0) :[deadlock free]\n");
+  for (const char* threads : {"1", "2"}) {
+    const Outcome outcome = microtome(fmt::format("check m.csp --time-limit 600 --threads {}", threads));
+    EXPECT_EQ(outcome.exit, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("head of the empty sequence"));
+    EXPECT_THAT(outcome.out, ::testing::AllOf(HasSubstr("STOP [T= STOP"), ::testing::Not(HasSubstr("Count(0)"))));
+  }
+}
+
 }  // namespace
 }  // namespace microtome::testing

@@ -205,3 +205,11 @@ test("the start and the conditions hold for every question, outlast a reload, an
     await openTab(page, "Behaviour");
     await cell(page, "x", 0).waitFor();
   }));
+
+test("a tab that needs a property waits for it, and a message names an option as the form does", () =>
+  withWorkbench(examples("notations/infection.graded"), "infection.graded", async (page) => {
+    await shown(page, "A formula such as");
+    assert.equal(await page.locator("[role=alert] .notice:visible").count(), 0);
+    await press(page, "Check");
+    await shown(page, "'check' needs “Property”");
+  }));

@@ -57,7 +57,10 @@ function showVerdicts({ summary, preface, results }, root, { grounds, hasRun, sh
       hasRun(property) && runButton(property),
     ];
   });
-  const verdicts = html("div", { class: "verdicts" }, table(["Verdict", "Property", "Line", "Grounds", ""], rows));
+  const lineHeading = results.some(({ line }) => line) ? "Line" : "";
+  const hasGrounds = results.some((one) => grounds(one) || one.reason || one.warnings?.length);
+  const headings = ["Verdict", "Property", lineHeading, hasGrounds ? "Grounds" : "", ""];
+  const verdicts = html("div", { class: "verdicts" }, table(headings, rows));
   root.append(panel("Verdicts", preface && html("p", {}, preface), verdicts), detail);
   buttons[0]?.click();
   return results.length === 1 && !preface ? `${results[0].name}: ${results[0].verdict}` : summary;

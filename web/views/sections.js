@@ -59,7 +59,7 @@
    */
   const sectionPanel = ({ title, explanation, headings, rows, steps, repetition, listing, drawing }, otherTitle) =>
     panel(
-      title || otherTitle,
+      title || drawing?.title || otherTitle,
       // A drawing's legend repeats the explanation.
       drawing ? picture(drawing, title || otherTitle) : explanation && html("p", {}, explanation),
       rows.length > 0 && longTable(headings, rows),

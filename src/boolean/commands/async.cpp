@@ -35,11 +35,17 @@ OptionTable check_options(AsyncCheckRequest& request) {
          async_options(request);
 }
 
+/// Whether the branching form of an LTL formula asks that something stays possible.
+bool awaits(const logic::Formula& formula) {
+  return formula.op == logic::Op::Exists || std::ranges::any_of(formula.operands, awaits);
+}
+
 Result check_properties(const AsyncCheckRequest& request, Context& context) {
   rs::Model model = load_model(request.model, context, asynchronous);
   say_if_all_start_off(model, context);
   if (!model.fairness.empty()) context.warn("asynchronous update passes over the model's fairness assumptions");
   std::vector<command::AsyncProperty> converted;
+  bool assumes_fairness = false;
   for (const rs::Property& property : chosen_properties(request.properties, model, context)) {
     const bool is_in_file = property.place.source && property.place.source->name() == context.file().source.name();
     const Place place = property.place.source
@@ -47,7 +53,12 @@ Result check_properties(const AsyncCheckRequest& request, Context& context) {
                             : Place{command::option_text("property", property.name), {0, property.name.size()}};
     converted.push_back(
         {property.name, is_in_file ? property.place.line() : 0, engine::branching_form(property.formula, place)});
+    assumes_fairness = assumes_fairness || (logic::logic_of(property.formula) == logic::Logic::Ltl &&
+                                            awaits(converted.back().formula));
   }
+  if (assumes_fairness)
+    context.setting().lines.emplace_back(
+        "LTL speaks of fair runs, on which whatever stays possible happens in the end. CTL speaks of all runs.");
   context.flush_warnings();
   return command::check_async_properties(std::make_shared<NodeUpdates>(model), converted, request.full, context);
 }
@@ -59,6 +70,7 @@ Command async_check_command() {
           .kind = rs::model_kind,
           .selector = "async",
           .is_selected = is_asynchronous,
+          .chosen_by = "asynchronous update",
           .summary = "Decide properties over all orders of update",
           .example = "examples/stress-response.bnet --async --init damage --property 'EF p53'",
           .offers = {"csv", "html", "junit"},
@@ -70,6 +82,7 @@ Command async_states_command() {
           .kind = rs::model_kind,
           .selector = "async",
           .is_selected = is_asynchronous,
+          .chosen_by = "asynchronous update",
           .summary = "Count or draw the states that any order of update reaches",
           .example = "examples/stress-response.bnet --async --init damage",
           .offers = {"html", "dot", "svg"},

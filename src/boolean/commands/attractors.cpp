@@ -162,6 +162,7 @@ Command attractors_command() {
                 return update_asked(request, file).value_or(Update::Synchronous) != Update::Synchronous ||
                        request.options.contains("count") || request.options.contains("fixed-points");
               },
+          .chosen_by = "asynchronous or most permissive update, " OPTION("fixed-points") " or " OPTION("count"),
           .summary = "Find or count fixed points, minimal trap spaces and asynchronous attractors",
           .example = "examples/stress-response.bnet --update async",
           .offers = {"csv", "html"},

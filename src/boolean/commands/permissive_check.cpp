@@ -37,7 +37,10 @@ struct PermissiveReport final : CheckReport {
   std::vector<PermissiveResult> results;
 
   std::vector<const engine::PropertyResult*> verdicts() const override { return verdicts_in(results); }
-  std::vector<std::string> notes(std::size_t index) const override { return {"as " + results[index].decided_as}; }
+  std::vector<std::string> notes(std::size_t index) const override {
+    if (results[index].decided_as == results[index].name) return {};
+    return {"as " + results[index].decided_as};
+  }
   void write_evidence(Terminal& out, std::size_t index) const override {
     const std::vector<PermissiveResult::Step>& steps = results[index].steps;
     std::vector<std::vector<std::string>> rows;

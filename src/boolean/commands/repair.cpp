@@ -27,7 +27,9 @@ OptionTable repair_options(RepairRequest& request) {
            "N",
            "Try every repair of up to N edits, however long that takes (default: up to 3, for some seconds)",
            {.least = 1, .most = 8}},
-          {"max", &request.most, "N", "List at most N repairs", {.least = 1}},
+      } +
+      command::also_named("max", {"top", &request.most, "N", "List at most N repairs", {.least = 1}}) +
+      OptionTable{
           {"pick", &request.pick, "N", "Write the Nth repair of the list", {.least = 1, .needs = {"output"}}},
       } +
       options_of(request.table, false);

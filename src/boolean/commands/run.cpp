@@ -111,6 +111,7 @@ Command run_command() {
               [](const Request& request, const command::ModelFile& file) {
                 return request.options.contains("runs") || update_asked(request, file) == Update::Asynchronous;
               },
+          .chosen_by = OPTION("runs") " or asynchronous update",
           .summary = "Simulate many runs, and report how often each node is on",
           .example = "examples/cell-fate.bnd --runs 2000",
           .offers = {"csv", "html"},

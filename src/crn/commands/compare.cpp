@@ -16,14 +16,19 @@ struct CompareRequest {
 };
 
 OptionTable compare_options(CompareRequest& request) {
-  return OptionTable{
+  return command::also_named("readouts", {"on",
+                                          &request.on,
+                                          "a,b",
+                                          "Compare only these species",
+                                          {.setting = "Compared on", .narrows = true}}) +
+         OptionTable{
              {"other",
               &request.other,
               "OTHER",
               "A second network; without one, the file is compared with itself under " OPTION(
                   "set") " and " OPTION("init"),
               {.is_operand = true}},
-             {"on", &request.on, "a,b", "Compare only these species", {.setting = "Compared on", .narrows = true}},
+
              {"runs", &request.runs, "N", "Runs of each network", {.least = 20, .most = 1'000'000}},
              {"points",
               &request.points,
@@ -43,7 +48,7 @@ std::array<Network, 2> load_sides(const CompareRequest& request, ComparisonRepor
                        "give a second network, or a change with " OPTION("set") " or " OPTION("init"));
     KineticOptions unchanged = options.kinetics;
     unchanged.set.clear();
-    report.sides = {"as written", "changed"};
+    report.sides = {"untreated", "treated"};
     return {load_network(std::nullopt, unchanged, context), load_network(options.init, options.kinetics, context)};
   }
   const command::ModelFile other = context.open(request.other[0]);

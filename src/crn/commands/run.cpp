@@ -1,6 +1,7 @@
 #include "crn/commands/network_options.hpp"
 #include "crn/commands/reports/ensemble.hpp"
 #include "crn/sim/deterministic.hpp"
+#include "support/suggest.hpp"
 #include "support/text.hpp"
 
 namespace microtome::crn {
@@ -10,6 +11,7 @@ struct RunRequest {
   std::optional<std::uint64_t> points;
   std::uint64_t runs = 1;
   EnsemblePart show = EnsemblePart::Mean;
+  std::vector<std::string> readouts;
   bool ode = false;
   bool concentrations = false;
   double tolerance = SolverOptions().tolerance;
@@ -33,6 +35,7 @@ OptionTable run_options(RunRequest& request) {
               "",
               "The mean and standard deviation, quantiles, the counts at the last time, or every run",
               {.excludes = {"ode"}}},
+             {"readouts", &request.readouts, "a,b", "Report only these species", {.narrows = true}},
              {"ode", &request.ode, "",
               "Solve the rate equations; with " OPTION("runs") ", set them beside the mean of the runs"},
              {"concentrations",
@@ -96,6 +99,20 @@ Ensemble solve_equations(const RunRequest& request, const std::vector<double>& t
   return solve(equations, {times, request.tolerance, request.concentrations, options.seed}, context.budget());
 }
 
+void keep_readouts(const RunRequest& request, Ensemble& ensemble) {
+  const std::optional<Source> text = command::option_list("readouts", request.readouts);
+  if (!text) return;
+  const std::vector<std::string> known = texts_of(ensemble.series, std::mem_fn(&Ensemble::Series::name));
+  const std::vector<std::string_view> wanted = split(text->text(), ',');
+  for (const std::string_view name : wanted) {
+    if (std::ranges::count(known, name) == 0)
+      text->fail(text->span_of(name), fmt::format("unknown species '{}'", abbreviate(name)),
+                 did_you_mean(name, known));
+  }
+  std::erase_if(ensemble.series,
+                [&](const Ensemble::Series& one) { return std::ranges::count(wanted, one.name) == 0; });
+}
+
 Result run_network(const RunRequest& request, Context& context) {
   const bool is_drawn = context.expects(Form::Html) || context.expects(Form::Svg);
   const std::vector<double> times =
@@ -103,9 +120,9 @@ Result run_network(const RunRequest& request, Context& context) {
   const auto report = std::make_shared<EnsembleReport>();
   report->part = request.show;
   report->are_concentrations = request.concentrations;
-  if (request.ode) report->solution = solve_equations(request, times, context);
+  if (request.ode) keep_readouts(request, report->solution.emplace(solve_equations(request, times, context)));
   if (!request.ode || context.is_given("runs")) {
-    report->ensemble = simulate_runs(request, times, context);
+    keep_readouts(request, report->ensemble.emplace(simulate_runs(request, times, context)));
     if (report->ensemble->kept_runs > 0)
       report->distributions = distributions_of(*report->ensemble, context.budget());
   }

@@ -5,7 +5,6 @@
 #include "crn/formats/fact_reader.hpp"
 #include "crn/sim/textbook.hpp"
 #include "support/draws.hpp"
-#include "support/suggest.hpp"
 #include "support/text.hpp"
 
 namespace microtome::crn {
@@ -15,7 +14,7 @@ constexpr std::size_t most_firings_shown = 10;
 
 }  // namespace
 
-const std::array<StepConsole::Verb, 7> StepConsole::verbs{{
+const command::Verbs<StepConsole> StepConsole::verbs{{
     {{"fire", "R [N]", "Fire the reaction with this number or name, N times; R alone does the same"},
      &StepConsole::fire},
     {{"next", "[N]", "Let chance pick the next firings"}, &StepConsole::next},
@@ -33,26 +32,19 @@ StepConsole::StepConsole(const Network& network, std::uint64_t seed, Terminal& o
       history_{.initial = network.initial_state(), .last = network.initial_state()} {}
 
 void StepConsole::perform(std::string_view line) {
-  const std::string_view word = line.substr(0, line.find_first_of(" \t"));
-  const auto* const verb = std::ranges::find(verbs, word, &Verb::name);
-  if (verb != verbs.end())
-    return (this->*verb->run)(Source(std::string(word), std::string(trim(line.substr(word.size())))));
+  if (verbs.perform(*this, line)) return;
   const Source whole("fire", std::string(line));
-  if (Scanner(whole).at_digit() || std::ranges::count(network_.reactions, word, &Reaction::name) > 0)
-    return fire(whole);
-  const std::string near = did_you_mean(word, words());
-  throw InputError(fmt::format("'{}' is neither a command nor a reaction", abbreviate(word)),
-                   near.empty() ? "try 'help'" : near);
+  const bool is_named = std::ranges::count(network_.reactions, command::first_word(line), &Reaction::name) > 0;
+  if (!is_named && !Scanner(whole).at_digit()) refuse_line(line, "a reaction");
+  fire(whole);
 }
 
 std::vector<std::string> StepConsole::words() const {
-  std::vector<std::string> all = texts_of(verbs, [](const Verb& verb) { return verb.name; });
-  all.emplace_back("quit");
-  std::ranges::move(network_.species_names(), std::back_inserter(all));
+  std::vector<std::string> names = network_.species_names();
   for (const Reaction& reaction : network_.reactions) {
-    if (!reaction.name.empty()) all.push_back(reaction.name);
+    if (!reaction.name.empty()) names.push_back(reaction.name);
   }
-  return all;
+  return verbs.with_names(names);
 }
 
 std::vector<StepConsole::Offer> StepConsole::offers() const {
@@ -199,7 +191,7 @@ void StepConsole::why(const Source& text) {
 }
 
 void StepConsole::help(const Source& /*text*/) {
-  command::write_verbs(out_, {verbs.begin(), verbs.end()});
+  verbs.write_help(out_);
 }
 
 }  // namespace microtome::crn

@@ -27,11 +27,7 @@ class StepConsole final : public command::Console {
   std::vector<Offer> offers() const;
 
  private:
-  struct Verb : command::Verb {
-    /// Gets the text after the verb.
-    void (StepConsole::*run)(const Source&);
-  };
-  static const std::array<Verb, 7> verbs;
+  static const command::Verbs<StepConsole> verbs;
 
   void fire(const Source& text);
   void next(const Source& text);

@@ -126,7 +126,11 @@ WrittenFormula AtomReader::formula() {
     return written.atoms.size() - 1;
   };
   const std::size_t start = in_.offset();
-  written.formula = logic::parse_temporal(in_, {.read_atom = read_atom, .timed = true});
+  written.formula = logic::parse_ltl(in_, {.read_atom = read_atom, .timed = true}, [&](std::string_view word) {
+    const Network& network = suite_.network;
+    return network.find(word) || definitions_.contains(word) || network.constants.contains(word) ||
+           std::ranges::count(network.rules, word, &Rule::name) > 0;
+  });
   written.place = in_.place_from(start);
   return written;
 }

@@ -10,20 +10,56 @@
 namespace microtome::crn {
 namespace {
 
-/// A weighted sum of species, followed by how much each reaction changes it.
-using LawRow = std::vector<std::int64_t>;
+/// A weighted sum of species, followed by how much each reaction changes it. Only the entries that are not 0 are
+/// kept, in the order of their columns, since a reaction touches few species.
+struct LawRow {
+  struct Entry {
+    std::size_t column = 0;
+    std::int64_t value = 0;
+  };
+  std::vector<Entry> entries;
 
-std::vector<LawRow> rows_of_species(const Network& network, const Budget& budget) {
-  const std::size_t species = network.species.size();
-  budget.reserve(species * (species + network.reactions.size()) * sizeof(std::int64_t));
-  std::vector<LawRow> rows(species, LawRow(species + network.reactions.size()));
-  for (std::size_t reaction = 0; reaction < network.reactions.size(); ++reaction) {
-    for (const Change& change : changes_of(network, network.reactions[reaction]))
-      rows[change.species][species + reaction] = static_cast<std::int64_t>(change.amount);
+  std::int64_t operator[](std::size_t column) const {
+    const auto found = std::ranges::lower_bound(entries, column, {}, &Entry::column);
+    return found != entries.end() && found->column == column ? found->value : 0;
   }
-  for (SpeciesId id = 0; id < species; ++id)
-    rows[id][id] = network.species[id].kind == Species::Kind::Counted ? 1 : 0;
-  std::erase(rows, LawRow(species + network.reactions.size()));
+  /// The entries before this column, and those from it on.
+  std::span<const Entry> before(std::size_t column) const {
+    return {entries.begin(), std::ranges::lower_bound(entries, column, {}, &Entry::column)};
+  }
+  std::span<const Entry> from(std::size_t column) const {
+    return std::span(entries).subspan(before(column).size());
+  }
+};
+
+LawRow row_of(const Law& law) {
+  LawRow row;
+  for (std::size_t id = 0; id < law.size(); ++id) {
+    if (law[id] != 0) row.entries.push_back({id, law[id]});
+  }
+  return row;
+}
+
+Law law_of(const LawRow& row, std::size_t species, const Budget& budget) {
+  budget.check();
+  Law law(species);
+  for (const auto [column, value] : row.before(species)) law[column] = value;
+  return law;
+}
+
+std::vector<LawRow> rows_of_species(const Network& network) {
+  const std::size_t species = network.species.size();
+  std::vector<LawRow> rows(species);
+  for (SpeciesId id = 0; id < species; ++id) {
+    if (network.species[id].kind == Species::Kind::Counted) rows[id].entries.push_back({id, 1});
+  }
+  for (std::size_t reaction = 0; reaction < network.reactions.size(); ++reaction) {
+    for (const Change& change : changes_of(network, network.reactions[reaction])) {
+      if (const auto amount = static_cast<std::int64_t>(change.amount))
+        rows[change.species].entries.push_back({species + reaction, amount});
+    }
+  }
+  std::erase_if(rows, [](const LawRow& row) { return row.entries.empty(); });
   return rows;
 }
 
@@ -32,23 +68,31 @@ LawRow cancelled(const LawRow& row, const LawRow& pivot, std::size_t column) {
   constexpr std::int64_t largest_weight = 2'000'000'000;
   const std::int64_t own = std::abs(pivot[column]);
   const std::int64_t other = pivot[column] > 0 ? -row[column] : row[column];
-  LawRow sum(row.size());
+  LawRow sum;
+  sum.entries.reserve(row.entries.size() + pivot.entries.size());
   std::int64_t divisor = 0;
-  for (std::size_t i = 0; i < row.size(); ++i) {
-    sum[i] = own * row[i] + other * pivot[i];
-    if (divisor != 1) divisor = std::gcd(divisor, sum[i]);
+  for (auto left = row.entries.begin(), right = pivot.entries.begin();
+       left != row.entries.end() || right != pivot.entries.end();) {
+    const std::size_t next = std::min(left == row.entries.end() ? SIZE_MAX : left->column,
+                                      right == pivot.entries.end() ? SIZE_MAX : right->column);
+    std::int64_t value = 0;
+    if (left != row.entries.end() && left->column == next) value += own * (left++)->value;
+    if (right != pivot.entries.end() && right->column == next) value += other * (right++)->value;
+    if (value != 0) sum.entries.push_back({next, value});
+    if (divisor != 1) divisor = std::gcd(divisor, value);
   }
-  for (std::int64_t& entry : sum) {
-    if (divisor > 1) entry /= divisor;
-    if (std::abs(entry) > largest_weight)
+  for (LawRow::Entry& entry : sum.entries) {
+    if (divisor > 1) entry.value /= divisor;
+    if (std::abs(entry.value) > largest_weight)
       throw LimitReached("a conservation law has a weight above 2,000,000,000");
   }
   return sum;
 }
 
 bool lies_within(const LawRow& inner, const LawRow& outer, std::size_t species) {
-  for (std::size_t i = 0; i < species; ++i) {
-    if (inner[i] != 0 && outer[i] == 0) return false;
+  for (const LawRow::Entry& entry : inner.entries) {
+    if (entry.column >= species) break;
+    if (outer[entry.column] == 0) return false;
   }
   return true;
 }
@@ -64,9 +108,7 @@ class ColumnSigns {
 
   /// `change` is 1 for a row that comes, and -1 for one that goes.
   void count(const LawRow& row, int change) {
-    for (std::size_t reaction = 0; reaction < signs_.size(); ++reaction) {
-      if (const std::int64_t entry = row[species_ + reaction]) signs_[reaction][entry > 0 ? 1 : 0] += change;
-    }
+    for (const auto [column, value] : row.from(species_)) signs_[column - species_][value > 0 ? 1 : 0] += change;
   }
 
   /// The column whose elimination adds the fewest rows, among those that are not yet all 0.
@@ -89,14 +131,15 @@ class ColumnSigns {
 std::optional<std::vector<Law>> nonnegative_laws(const Network& network, std::size_t most_candidates,
                                                  const Budget& budget) {
   const std::size_t species = network.species.size();
-  std::vector<LawRow> rows = rows_of_species(network, budget);
+  std::vector<LawRow> rows = rows_of_species(network);
   ColumnSigns signs(species, network.reactions.size());
   for (const LawRow& row : rows) signs.count(row, 1);
   while (const std::optional<std::size_t> column = signs.cheapest()) {
     std::array<std::vector<LawRow>, 3> by_sign;
     for (LawRow& row : rows) {
-      if (row[*column] != 0) signs.count(row, -1);
-      by_sign[row[*column] < 0 ? 0 : row[*column] == 0 ? 1 : 2].push_back(std::move(row));
+      const std::int64_t entry = row[*column];
+      if (entry != 0) signs.count(row, -1);
+      by_sign[entry < 0 ? 0 : entry == 0 ? 1 : 2].push_back(std::move(row));
     }
     rows = std::move(by_sign[1]);
     if (by_sign[0].size() * by_sign[2].size() > 16 * most_candidates) return std::nullopt;
@@ -116,15 +159,17 @@ std::optional<std::vector<Law>> nonnegative_laws(const Network& network, std::si
       }
     }
   }
-  for (LawRow& row : rows) row.resize(species);
-  std::ranges::sort(rows, std::greater());
-  std::ranges::stable_sort(rows, {}, first_entry);
-  return rows;
+  std::vector<Law> laws;
+  laws.reserve(rows.size());
+  for (const LawRow& row : rows) laws.push_back(law_of(row, species, budget));
+  std::ranges::sort(laws, std::greater());
+  std::ranges::stable_sort(laws, {}, first_entry);
+  return laws;
 }
 
 std::vector<Law> remaining_laws(const Network& network, const std::vector<Law>& known, const Budget& budget) {
   const std::size_t species = network.species.size();
-  std::vector<LawRow> rows = rows_of_species(network, budget);
+  std::vector<LawRow> rows = rows_of_species(network);
   for (std::size_t column = species; column < species + network.reactions.size(); ++column) {
     budget.check();
     const auto found = std::ranges::find_if(rows, [&](const LawRow& row) { return row[column] != 0; });
@@ -135,22 +180,22 @@ std::vector<Law> remaining_laws(const Network& network, const std::vector<Law>& 
       if (row[column] != 0) row = cancelled(row, pivot, column);
     }
   }
-  std::vector<Law> echelon;
-  const auto is_new = [&](Law law) {
+  std::vector<LawRow> echelon;
+  const auto is_new = [&](LawRow row) {
     budget.check();
-    for (const Law& earlier : echelon) {
-      if (law[first_entry(earlier)] != 0) law = cancelled(law, earlier, first_entry(earlier));
+    for (const LawRow& earlier : echelon) {
+      if (row[earlier.entries[0].column] != 0) row = cancelled(row, earlier, earlier.entries[0].column);
     }
-    if (first_entry(law) == species) return false;
-    echelon.push_back(std::move(law));
+    if (row.entries.empty()) return false;
+    echelon.push_back(std::move(row));
     return true;
   };
-  for (const Law& law : known) is_new(law);
+  for (const Law& law : known) is_new(row_of(law));
   std::vector<Law> laws;
-  for (LawRow& row : rows) {
-    row.resize(species);
-    if (row[first_entry(row)] < 0) std::ranges::transform(row, row.begin(), std::negate());
-    if (is_new(row)) laws.push_back(row);
+  for (const LawRow& row : rows) {
+    if (!is_new(row)) continue;
+    Law& law = laws.emplace_back(law_of(row, species, budget));
+    if (row.entries[0].value < 0) std::ranges::transform(law, law.begin(), std::negate());
   }
   return laws;
 }

@@ -59,6 +59,33 @@ std::optional<mpq_class> maximum_of(Tableau table, const Budget& budget) {
   }
 }
 
+/// Counts that runs from `start` are seen to reach. The search goes on only from a state that brings some species
+/// nearer to what a reaction needs of it, and so takes a few states for each species.
+std::vector<double> counts_seen(const PetriNet& net, const std::vector<double>& start) {
+  std::vector<double> seen = start;
+  if (start.size() * net.transitions.size() > largest_tableau) return seen;
+  std::vector<double> needed(start.size());
+  for (const PetriNet::Transition& transition : net.transitions) {
+    for (const PetriNet::Arc& arc : transition) needed[arc.species] = std::max(needed[arc.species], arc.needs);
+  }
+  std::vector<std::vector<double>> states{start};
+  for (std::size_t next = 0; next < states.size() && states.size() <= 4 * start.size(); ++next) {
+    for (std::size_t reaction = 0; reaction < net.transitions.size(); ++reaction) {
+      const auto gains = [&](const PetriNet::Arc& arc) {
+        return seen[arc.species] < std::min(needed[arc.species], states[next][arc.species] + arc.change);
+      };
+      if (!net.is_enabled(reaction, states[next]) || std::ranges::none_of(net.transitions[reaction], gains))
+        continue;
+      std::vector<double> state = states[next];
+      net.fire(reaction, state);
+      for (const PetriNet::Arc& arc : net.transitions[reaction])
+        seen[arc.species] = std::max(seen[arc.species], state[arc.species]);
+      states.push_back(std::move(state));
+    }
+  }
+  return seen;
+}
+
 }  // namespace
 
 StateEquation::StateEquation(const PetriNet& net, State start, const Budget& budget)
@@ -76,8 +103,10 @@ StateEquation::StateEquation(const PetriNet& net, State start, const Budget& bud
       }
     }
   }
+  // A count that a run is seen to reach needs no bound to be worked out.
+  const std::vector<double> seen = counts_seen(net, start_);
   const auto lacks = [&](const PetriNet::Arc& arc) {
-    return arc.needs > start_[arc.species] && arc.needs > range_of(arc.species).most;
+    return arc.needs > seen[arc.species] && arc.needs > range_of(arc.species).most;
   };
   for (std::vector<std::uint32_t> kept = live_; std::erase_if(kept, [&](std::uint32_t reaction) {
                                                   return std::ranges::any_of(net.transitions[reaction], lacks);

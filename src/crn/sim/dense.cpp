@@ -59,10 +59,8 @@ class DenseRun {
       if (!std::isfinite(total)) refuse_overflow();
       time += wait / total;
       if (time > batch_.times[sampled]) {
-        const std::size_t end = samples_before(batch_.times, sampled, time);
-        observer_.sample(0, sampled, end, state, time == forever);
-        if (end == batch_.times.size()) return firings;
-        sampled = end;
+        sampled = sample_until(time, sampled, batch_, observer_, 0, state);
+        if (sampled == batch_.times.size()) return firings;
       }
       const std::size_t chosen = channel_at(sums, share * total);
       fire(chosen);

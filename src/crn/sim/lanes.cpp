@@ -100,9 +100,8 @@ class LaneDriver {
     }
     if (lanes_.next_time[lane] <= lanes_.next_sample[lane]) return;
 
-    const std::size_t first = samples_taken_[lane];
-    const std::size_t end = samples_taken_[lane] = samples_before(batch_.times, first, lanes_.next_time[lane]);
-    observer_.sample(lane, first, end, state_of(lane), lanes_.total[lane] == 0);
+    const std::size_t end = samples_taken_[lane] =
+        sample_until(lanes_.next_time[lane], samples_taken_[lane], batch_, observer_, lane, state_of(lane));
     if (end < batch_.times.size()) {
       lanes_.next_sample[lane] = batch_.times[end];
       return;

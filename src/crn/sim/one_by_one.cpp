@@ -175,10 +175,8 @@ class SingleRun {
       time_ = std::min(firing_time, alarm);
 
       if (time_ > batch_.times[sampled]) {
-        const std::size_t end = samples_before(batch_.times, sampled, time_);
-        observer_.sample(0, sampled, end, state_, time_ == forever);
-        if (end == batch_.times.size()) return firings;
-        sampled = end;
+        sampled = sample_until(time_, sampled, batch_, observer_, 0, state_);
+        if (sampled == batch_.times.size()) return firings;
       }
       bool changed = false;
       if (firing_time < alarm) {

@@ -23,9 +23,12 @@ double value_of(const LinearForm& sum, State state) {
   return value;
 }
 
-std::size_t samples_before(std::span<const double> times, std::size_t first, double time) {
-  while (first < times.size() && times[first] < time) ++first;
-  return first;
+std::size_t sample_until(double time, std::size_t first, const Batch& batch, Observer& observer, std::size_t lane,
+                         State state) {
+  std::size_t end = first;
+  while (end < batch.times.size() && batch.times[end] < time) ++end;
+  observer.sample(lane, first, end, state, time == forever);
+  return end;
 }
 
 void refuse_more_firings(const Kinetics& kinetics, const Batch& batch) {

@@ -75,8 +75,10 @@ bool is_dense(const Kinetics& kinetics);
 
 // What they share.
 double value_of(const LinearForm& sum, State state);
-/// The end of the sampling times, from `first` on, that come before `time`.
-std::size_t samples_before(std::span<const double> times, std::size_t first, double time);
+/// Shows the observer a run that stays in `state` until `time`, at the sampling times from `first` on that come
+/// before that. Returns the end of those times.
+std::size_t sample_until(double time, std::size_t first, const Batch& batch, Observer& observer, std::size_t lane,
+                         State state);
 [[noreturn]] void refuse_more_firings(const Kinetics& kinetics, const Batch& batch);
 [[noreturn]] void refuse_overflow();
 

@@ -1,7 +1,9 @@
+#include "csp/check/assertions.hpp"
 #include "csp/commands/script_options.hpp"
 #include "csp/formats/cspm_assertion.hpp"
 #include "csp/formats/cspm_reader.hpp"
 #include "csp/model/uses.hpp"
+#include "support/text.hpp"
 
 namespace microtome::csp {
 namespace {
@@ -38,6 +40,10 @@ Assertion given_assertion(const std::string& text, const CheckRequest& request, 
     if (loaded.types() != nullptr) loaded.types()->check(assertion);
     return assertion;
   }
+  if (text.starts_with("deadlock free") || text.starts_with("divergence free") ||
+      text.starts_with("deterministic"))
+    source.fail({0, text.size()}, "this names no process",
+                fmt::format("write it as an assertion: 'SYSTEM :[{}]'", abbreviate(text)));
   return ltl_assertion(loaded.script(), loaded.process(request.process), source);
 }
 
@@ -97,19 +103,17 @@ Result check_script(const CheckRequest& request, LoadedScript& loaded, Context& 
                                 .file = context.file().source.name()});
   }
   if (assertions.empty()) report->conclusion = "The script has no assertions.";
-  Checker checker(loaded.evaluator(), request.engine);
   try {
-    for (const Assertion& assertion : assertions) {
-      AssertionResult& result = report->results.emplace_back(checker.check(assertion));
-      if (!request.properties.empty()) result.line = 0;
-    }
+    check_assertions(loaded.evaluator(), assertions, request.engine, report->results, context.warnings());
   } catch (const InputError&) {
     // A person still wants the verdicts so far. A program or a file might take them for all.
     report->conclusion = "The next assertion has an error.";
     if (std::optional<Terminal> out = context.live_text()) report->write_text(*out);
     throw;
   }
-  checker.compressions().warn_of_omissions(context.warnings());
+  for (AssertionResult& result : report->results) {
+    if (!request.properties.empty()) result.line = 0;
+  }
   return command::result_of_checks(report);
 }
 

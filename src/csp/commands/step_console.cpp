@@ -43,11 +43,7 @@ class StepConsole final : public command::Console {
   std::vector<std::string> words() const override;
 
  private:
-  struct Verb : command::Verb {
-    /// Gets the text after the verb.
-    void (StepConsole::*run)(const Source&);
-  };
-  static const std::array<Verb, 9> verbs;
+  static const command::Verbs<StepConsole> verbs;
 
   void pick(const Source& text);
   void next(const Source& text);
@@ -57,7 +53,7 @@ class StepConsole final : public command::Console {
   void list_history(const Source& text);
   void evaluate(const Source& text) { out_.line("{}", run_.value_of(text)); }
   void tell_type(const Source& text) { out_.line("{}", run_.type_of(text)); }
-  void help(const Source& /*text*/) { command::write_verbs(out_, {verbs.begin(), verbs.end()}); }
+  void help(const Source& /*text*/) { verbs.write_help(out_); }
   void show_offers(const WalkText& walk);
 
   Steppable& run_;
@@ -65,7 +61,7 @@ class StepConsole final : public command::Console {
   Random random_;
 };
 
-const std::array<StepConsole::Verb, 9> StepConsole::verbs{{
+const command::Verbs<StepConsole> StepConsole::verbs{{
     {{"pick", "N-OR-EVENT", "Take the offer with this number or event; either alone does the same"},
      &StepConsole::pick},
     {{"next", "[N]", "Let chance pick the next steps"}, &StepConsole::next},
@@ -79,15 +75,12 @@ const std::array<StepConsole::Verb, 9> StepConsole::verbs{{
 }};
 
 void StepConsole::perform(std::string_view line) {
-  const std::string_view word = line.substr(0, line.find_first_of(" \t"));
-  const auto* const verb = std::ranges::find(verbs, word, &Verb::name);
   const std::size_t length = run_.length();
   try {
     // An event may have the name of a verb that needs more words, or of one that would only begin again.
     const bool is_event =
         (line == "start" || line == "type") && std::ranges::count(run_.offered_events(), line) > 0;
-    if (verb == verbs.end() || is_event) return pick(Source("pick", std::string(line)));
-    (this->*verb->run)(Source(std::string(word), std::string(trim(line.substr(word.size())))));
+    if (is_event || !verbs.perform(*this, line)) pick(Source("pick", std::string(line)));
   } catch (...) {
     // A state whose offers cannot be worked out is no place to stay in.
     if (run_.length() > length) run_.take_back(run_.length() - length);
@@ -96,10 +89,7 @@ void StepConsole::perform(std::string_view line) {
 }
 
 std::vector<std::string> StepConsole::words() const {
-  std::vector<std::string> all = texts_of(verbs, [](const Verb& verb) { return verb.name; });
-  all.emplace_back("quit");
-  std::ranges::move(run_.names(), std::back_inserter(all));
-  return all;
+  return verbs.with_names(run_.names());
 }
 
 void StepConsole::show_offers(const WalkText& walk) {

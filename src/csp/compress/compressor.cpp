@@ -20,6 +20,12 @@ constexpr std::uint64_t evaluation_cost = 64;
 constexpr int deepest_compression = 200;
 struct EndlessCompression : std::exception {};
 
+/// Counts a compression as under way, however it ends.
+struct UnderWay {
+  int& depth;
+  ~UnderWay() { --depth; }
+};
+
 class CompressedProcess final : public Machine {
  public:
   CompressedProcess(Graph graph, std::string name) : graph_(std::move(graph)), name_(std::move(name)) {}
@@ -100,7 +106,7 @@ Value Compressor::compress(Builtin compression, Value state) {
   Value& result = results_[{compression, state}] = state;
   engine::Effort effort(evaluator_.budget(), allowance_);
   const std::string name = abbreviate(evaluator_.text(state), 40);
-  ++depth_;
+  const UnderWay under_way{++depth_};
   try {
     const Graph graph = graph_of(state, effort);
     Graph smaller = compressed(graph, compression, keeps_stability_, effort);
@@ -114,10 +120,7 @@ Value Compressor::compress(Builtin compression, Value state) {
     allowance_ = std::max(allowance_ / 4, least_allowance);
     omissions_.push_back(name);
   } catch (const EndlessCompression&) {
-    if (depth_ > 1) {
-      --depth_;
-      throw;
-    }
+    if (depth_ > 1) throw;
     omissions_.push_back(name);
   } catch (const InputError&) {
     // The process meets a mistake when it runs alone, which its partners may keep it from.
@@ -126,10 +129,8 @@ Value Compressor::compress(Builtin compression, Value state) {
     result = state;
   } catch (...) {
     results_.erase({compression, state});
-    --depth_;
     throw;
   }
-  --depth_;
   return result;
 }
 

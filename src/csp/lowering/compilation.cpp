@@ -29,7 +29,7 @@ void refuse_deep_composition() {
 std::uint64_t count_components(const Values& values, Value term,
                                std::unordered_map<Value, std::uint64_t>& counts) {
   refuse_deep_composition();
-  while (is_wrapper(values.kind(term))) term = values.parts(term)[0];
+  term = unwrapped(values, term);
   if (values.kind(term) != Kind::Parallel) return 1;
   if (const auto known = counts.find(term); known != counts.end()) return known->second;
   const std::uint64_t count = count_components(values, values.parts(term)[0], counts) +
@@ -39,17 +39,21 @@ std::uint64_t count_components(const Values& values, Value term,
   return counts[term] = count;
 }
 
+void refuse_too_many_components(const Values& values, Value term) {
+  std::unordered_map<Value, std::uint64_t> counts;
+  count_components(values, term, counts);
+}
+
 /// Whether it is "(P ||| Q) ; R", perhaps in wrappers.
 bool starts_with_composition(const Values& values, Value term) {
-  while (is_wrapper(values.kind(term))) term = values.parts(term)[0];
+  term = unwrapped(values, term);
   return values.kind(term) == Kind::Then && is_composition(values, values.parts(term)[0]);
 }
 
 }  // namespace
 
 void Network::compile() {
-  std::unordered_map<Value, std::uint64_t> counts;
-  count_components(evaluator().values(), process_, counts);
+  refuse_too_many_components(evaluator().values(), process_);
   do {
     components_.clear();
     shapes_.clear();
@@ -163,8 +167,7 @@ std::vector<Rule> Network::compile_handover(Component& first, Position position)
   position.is_dormant = true;
   ++position.handovers;
   for (const Value composition : first.handovers()) {
-    std::unordered_map<Value, std::uint64_t> counts;
-    count_components(values, composition, counts);
+    refuse_too_many_components(values, composition);
     std::vector<ComponentId> outer = std::exchange(sleepers_, {});
     std::ranges::move(compile(composition, position), std::back_inserter(rules));
     shape.operands.push_back(shapes_.size() - 1);
@@ -190,9 +193,8 @@ std::vector<Rule> Network::compile_sequence(Value term, Position position) {
     add_shape({term, {shapes_.size() - 1}});
     return wrap(term, std::move(rules));
   }
-  std::unordered_map<Value, std::uint64_t> counts;
   const Value second = semantics_.unfold(parts[1]);
-  for (const Value operand : {parts[0], second}) count_components(values, operand, counts);
+  for (const Value operand : {parts[0], second}) refuse_too_many_components(values, operand);
   std::vector<Rule> rules = compile(parts[0], position);
   Shape shape{term, {shapes_.size() - 1}};
   std::vector<ComponentId> outer = std::exchange(sleepers_, {});

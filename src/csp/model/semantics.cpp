@@ -16,9 +16,13 @@
 
 namespace microtome::csp {
 
-bool is_composition(const Values& values, Value state) {
+Value unwrapped(const Values& values, Value state) {
   while (is_wrapper(values.kind(state))) state = values.parts(state)[0];
-  return values.kind(state) == Kind::Parallel;
+  return state;
+}
+
+bool is_composition(const Values& values, Value state) {
+  return values.kind(unwrapped(values, state)) == Kind::Parallel;
 }
 
 std::vector<Event> images(const Values& values, Value relation, Event event) {

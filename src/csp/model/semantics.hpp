@@ -73,6 +73,8 @@ class Semantics {
 inline bool is_wrapper(Kind kind) {
   return kind == Kind::Hide || kind == Kind::Rename || kind == Kind::Prioritise;
 }
+/// What the wrappers around a state hold.
+Value unwrapped(const Values& values, Value state);
 /// Whether a state is a parallel composition, perhaps in wrappers. It then stays one until it terminates.
 bool is_composition(const Values& values, Value state);
 

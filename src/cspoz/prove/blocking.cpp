@@ -12,6 +12,9 @@ namespace {
 /// An event that can block usually does so near the start. A short search finds that much faster than Z3, which
 /// is asked only about the others.
 constexpr std::uint64_t most_sampled_states = 500;
+/// Z3 takes far longer than a search to count up to the end of a range, so bounded data get a longer search before
+/// its slow method.
+constexpr std::uint64_t most_searched_states = 20'000;
 constexpr int most_sampled_inputs = 100;
 
 class BlockingAnalysis {
@@ -31,17 +34,19 @@ class BlockingAnalysis {
   }
 
   Blocking run() {
-    if (options_.invariants) sample_runs();
+    if (options_.invariants) is_small_ = sample_runs(most_sampled_states);
     for (ChannelId channel = 0; channel < spec_.operations.size(); ++channel) analyse(channel);
     return std::move(result_);
   }
 
  private:
   /// Most events that block do so near the start, where a look costs far less than a question to the prover.
-  void sample_runs() {
+  /// Returns whether it has seen every state.
+  bool sample_runs(std::uint64_t most_states) {
     try {
       Kripke system(spec_, budget_, Purpose::Sample);
-      const auto graph = engine::explore(system, budget_, most_sampled_states, 10 * most_sampled_states);
+      may_search_further_ = most_states < most_searched_states && system.unbounded() == nullptr;
+      const auto graph = engine::explore(system, budget_, most_states, 10 * most_states);
       for (engine::StateId id = 0; id < graph.size(); ++id) {
         const State state = system.unpack(graph.states[id]);
         for (const ControlEdge& edge : spec_.control.points[state.point].edges) {
@@ -55,10 +60,11 @@ class BlockingAnalysis {
         }
       }
       system.require_every_choice();
-      is_small_ = graph.complete;
+      return graph.complete;
     } catch (const LimitReached&) {
       // Numbers that overflow here are no obstacle to the prover.
       budget_.check();
+      return may_search_further_ = false;
     }
   }
 
@@ -127,9 +133,12 @@ class BlockingAnalysis {
     return Proof{Answer::Yes, std::move(guess)};
   }
 
-  Proof proof_of(const Goal& goal, const std::map<PointId, Term>& given = {}) {
+  /// `finding` is the goal's, if a longer search may settle it.
+  Proof proof_of(const Goal& goal, const std::map<PointId, Term>& given, const Finding* finding = nullptr) {
     if (auto guessed = given.empty() ? guessed_proof(goal) : std::nullopt) return std::move(*guessed);
     if (is_small_ && given.empty() && !options_.is_thorough) return {};
+    if (finding != nullptr && may_search_further_ && !is_small_) sample_runs(most_searched_states);
+    if (finding != nullptr && finding->witness) return {Answer::No};
     Proof proof = prover_.prove(goal, given);
     return proof.answer == Answer::Yes && prover_.confirm(goal, proof.invariants) != Answer::Yes ? Proof{} : proof;
   }
@@ -137,7 +146,7 @@ class BlockingAnalysis {
   void settle(OccurrenceId occurrence, const Goal& goal, Finding& finding) {
     Proof proof = supplied_proof(occurrence, goal);
     finding.supplied = proof.answer == Answer::Yes;
-    if (!finding.supplied) proof = finding.witness ? Proof{Answer::No} : proof_of(goal);
+    if (!finding.supplied) proof = finding.witness ? Proof{Answer::No} : proof_of(goal, {}, &finding);
     if (proof.answer == Answer::No && !finding.witness && options_.runs) finding.witness = prover_.refute(goal);
     if (finding.witness) {
       ensure(proof.answer == Answer::No && is_blocked(*finding.witness, goal), "the event blocks after its run");
@@ -192,6 +201,7 @@ class BlockingAnalysis {
   std::vector<std::vector<Stage>> stages_;
   /// Whether the sample held every state.
   bool is_small_ = false;
+  bool may_search_further_ = false;
   Blocking result_;
 };
 

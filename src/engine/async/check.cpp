@@ -177,8 +177,9 @@ std::string formula_text(const AsyncModel& model, const Formula& formula) {
 std::string AsyncChecker::ending_text(const Formula& formula, bool holds) const {
   const auto text = [&](const Formula& part) { return formula_text(model_, part); };
   if (const Formula* goal = operand_under(formula, Op::Exists, Op::Finally);
-      holds && goal != nullptr && is_plain_assertion(*goal)) {
-    return fmt::format("Here {} is true.", text(*goal));
+      goal != nullptr && (!holds || is_plain_assertion(*goal))) {
+    return holds ? fmt::format("Here {} is true.", text(*goal))
+                 : fmt::format("From this start no run can reach {}.", text(*goal));
   }
   const Formula* invariant = operand_under(formula, Op::ForAll, Op::Globally);
   if (holds || invariant == nullptr) return "";

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 
+#include "engine/irredundant_cover.hpp"
 #include "support/bit_set.hpp"
 #include "support/sorted.hpp"
 
@@ -45,58 +46,62 @@ TruthTable table_of(const std::vector<Cube>& cubes, const std::vector<NodeId>& v
   return table;
 }
 
-template <class Operation>
-TruthTable rowwise(TruthTable left, const TruthTable& right, Operation operation) {
-  for (std::size_t i = 0; i < left.size(); ++i) left[i] = operation(left[i], right[i]);
-  return left;
-}
+/// Truth tables as an algebra for `irredundant_cover`.
+struct TableAlgebra {
+  /// A table over the first `count` variables.
+  struct Table {
+    TruthTable rows;
+    std::size_t count = 0;
+  };
 
-TruthTable without_rows(TruthTable left, const TruthTable& right) {
-  return rowwise(std::move(left), right, [](Word kept, Word taken) { return kept & ~taken; });
-}
-
-/// Finds prime cubes that cover a lower bound and stay within an upper one.
-struct IrredundantCover {
   const std::vector<NodeId>& variables;
   /// A longer cover is of no use, and is left unfinished.
   std::size_t most_cubes;
   std::vector<Cube> cubes;
   Cube path;
 
-  static TruthTable cofactor(const TruthTable& table, std::size_t variable, bool value) {
-    if (variable >= word_variables) {
-      const auto middle = table.begin() + std::ssize(table) / 2;
-      return value ? TruthTable(middle, table.end()) : TruthTable(table.begin(), middle);
+  static bool is_filled_with(const Table& table, Word word) {
+    return std::ranges::all_of(table.rows, [&](Word one) { return one == word; });
+  }
+  bool needs_no_term(const Table& least) const { return cubes.size() > most_cubes || is_filled_with(least, 0); }
+  static bool is_true(const Table& table) { return is_filled_with(table, ~Word{0}); }
+
+  template <class Operation>
+  static Table rowwise(Table left, const Table& right, Operation operation) {
+    std::ranges::transform(left.rows, right.rows, left.rows.begin(), operation);
+    return left;
+  }
+  static Table both(Table one, const Table& other) { return rowwise(std::move(one), other, std::bit_and()); }
+  static Table either(Table one, const Table& other) { return rowwise(std::move(one), other, std::bit_or()); }
+  static Table without(Table one, const Table& other) {
+    return rowwise(std::move(one), other, [](Word kept, Word taken) { return kept & ~taken; });
+  }
+  static Table decide(std::size_t variable, Table off, const Table& on) {
+    if (variable < word_variables) {
+      off.rows[0] = (off.rows[0] & ~true_rows[variable]) | (on.rows[0] & true_rows[variable]);
+    } else {
+      off.rows.insert(off.rows.end(), on.rows.begin(), on.rows.end());
     }
-    const Word half =
-        value ? (table[0] & true_rows[variable]) >> (1U << variable) : table[0] & ~true_rows[variable];
-    return {half | half << (1U << variable)};
+    ++off.count;
+    return off;
   }
 
-  /// Returns the function of the cubes that it added. The tables are over the first `count` variables.
-  TruthTable cover(const TruthTable& lower, const TruthTable& upper, std::size_t count) {
-    if (cubes.size() > most_cubes || std::ranges::all_of(lower, [](Word word) { return word == 0; })) return lower;
-    if (std::ranges::all_of(upper, [](Word word) { return word == ~Word{0}; })) {
-      cubes.push_back(path);
-      return upper;
+  static std::size_t top(const Table& one, const Table& /*other*/) { return one.count - 1; }
+  static std::array<Table, 2> branches(const Table& table, std::size_t variable) {
+    const TruthTable& rows = table.rows;
+    if (variable >= word_variables) {
+      const auto middle = rows.begin() + std::ssize(rows) / 2;
+      return {Table{{rows.begin(), middle}, variable}, Table{{middle, rows.end()}, variable}};
     }
-    const std::size_t top = count - 1;
-    const std::array lowers{cofactor(lower, top, false), cofactor(lower, top, true)};
-    const std::array uppers{cofactor(upper, top, false), cofactor(upper, top, true)};
-    std::array<TruthTable, 2> covered;
-    for (const std::size_t side : {0, 1}) {
-      path.push_back(Signal::of(variables[top]).negated_if(side == 0));
-      covered[side] = cover(without_rows(lowers[side], uppers[1 - side]), uppers[side], top);
-      path.pop_back();
-    }
-    const TruthTable shared =
-        cover(rowwise(without_rows(lowers[0], covered[0]), without_rows(lowers[1], covered[1]), std::bit_or()),
-              rowwise(uppers[0], uppers[1], std::bit_and()), top);
-    for (TruthTable& half : covered) half = rowwise(std::move(half), shared, std::bit_or());
-    if (top < word_variables) return {(covered[0][0] & ~true_rows[top]) | (covered[1][0] & true_rows[top])};
-    covered[0].insert(covered[0].end(), covered[1].begin(), covered[1].end());
-    return covered[0];
+    const unsigned shift = 1U << variable;
+    const Word off = rows[0] & ~true_rows[variable];
+    const Word on = rows[0] & true_rows[variable];
+    return {Table{{off | off << shift}, variable}, Table{{on | on >> shift}, variable}};
   }
+
+  void enter(std::size_t variable, bool on) { path.push_back(Signal::of(variables[variable]).negated_if(!on)); }
+  void leave() { path.pop_back(); }
+  void add_term() { cubes.push_back(path); }
 };
 
 /// Takes out the most frequent signal again and again: a b + a c becomes a (b + c).
@@ -150,15 +155,15 @@ Signal sum_of_products(Circuit& circuit, std::vector<Cube> cubes, const Budget& 
 
   bool negated = false;
   if (variables.size() <= most_table_variables && literal_count(cubes) > variables.size()) {
-    TruthTable table = table_of(cubes, variables);
+    TableAlgebra::Table table{table_of(cubes, variables), variables.size()};
     for (const bool of_complement : {false, true}) {
-      IrredundantCover search{variables, literal_count(cubes)};
-      search.cover(table, table, variables.size());
+      TableAlgebra search{variables, literal_count(cubes)};
+      irredundant_cover(search, table, table);
       if (search.cubes.size() <= search.most_cubes && literal_count(search.cubes) < literal_count(cubes)) {
         cubes = std::move(search.cubes);
         negated = of_complement;
       }
-      for (Word& word : table) word = ~word;
+      for (Word& word : table.rows) word = ~word;
     }
   }
   return factored(circuit, std::move(cubes), budget).negated_if(negated);

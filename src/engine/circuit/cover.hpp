@@ -11,7 +11,7 @@ namespace microtome::engine {
 using Cube = std::vector<Signal>;
 
 /// Few gates for the "or" of `cubes`. Published models list a rule row by row of its truth table, so a function
-/// of few signals is first rewritten as an irredundant cover (Minato and Morreale). The cover is then factored.
+/// of few signals is first rewritten as an irredundant cover. The cover is then factored.
 Signal sum_of_products(Circuit& circuit, std::vector<Cube> cubes, const Budget& budget);
 
 }  // namespace microtome::engine

@@ -115,7 +115,8 @@ PropertyResult KripkeChecker::ask(const std::function<bool(ExploredStructure&)>&
   if (can_saturate) attempts.push_back({Engine::Saturation, saturate_and_answer});
   PropertyResult result{.engine = run_portfolio(std::move(attempts), options_.engine, budget_)};
   if (result.engine == Engine::Saturation) {
-    result.states = saturated_->count(saturated_->reachable());
+    if (saturated_count_.empty()) saturated_count_ = saturated_->count(saturated_->reachable());
+    result.states = saturated_count_;
   } else if (!explored_->has_frontier()) {
     result.states = std::to_string(explored_->graph().size());
   }

@@ -59,6 +59,8 @@ class KripkeChecker {
   const Budget& budget_;
   std::unique_ptr<ExploredStructure> explored_;
   std::unique_ptr<mdd::StateSpace> saturated_;
+  /// The number of states that saturation has found, once it has been asked for.
+  std::string saturated_count_;
   /// For the sets of assertions, which need no walk.
   std::optional<mdd::CtlSpace> sets_;
 };

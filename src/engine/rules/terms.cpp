@@ -1,48 +1,44 @@
 #include "engine/rules/terms.hpp"
 
+#include "engine/irredundant_cover.hpp"
+
 namespace microtome::engine {
 namespace {
 
-struct TermFinder {
+/// Decision diagrams as an algebra for `irredundant_cover`.
+struct DiagramAlgebra {
   Functions& functions;
   const Budget& budget;
   const std::function<void(std::span<const Assignment>)>& visit;
   std::vector<Assignment> prefix = {};
 
-  Function without(Function one, Function other) { return functions.both(one, functions.negation(other), budget); }
+  static bool needs_no_term(Function least) { return least == Functions::constant(false); }
+  static bool is_true(Function function) { return function == Functions::constant(true); }
+  Function both(Function one, Function other) { return functions.both(one, other, budget); }
+  Function either(Function one, Function other) { return functions.either(one, other, budget); }
+  Function without(Function one, Function other) { return both(one, functions.negation(other)); }
+  Function decide(Variable variable, Function off, Function on) { return functions.decide(variable, off, on); }
 
-  std::pair<Function, Function> branches(Function function, Variable variable) const {
+  Variable top(Function one, Function other) const {
+    return std::min(functions[one].variable, functions[other].variable);
+  }
+  std::array<Function, 2> branches(Function function, Variable variable) const {
     const Functions::Decision& decision = functions[function];
-    return decision.variable == variable ? std::pair(decision.low, decision.high) : std::pair(function, function);
+    return decision.variable == variable ? std::array{decision.low, decision.high}
+                                         : std::array{function, function};
   }
 
-  /// Visits terms whose sum lies between `least` and `most`, and returns that sum.
-  Function cover(Function least, Function most) {
-    if (least == Functions::constant(false)) return least;
-    if (most == Functions::constant(true)) {
-      visit(prefix);
-      return most;
-    }
-    const Variable variable = std::min(functions[least].variable, functions[most].variable);
-    const auto [least_off, least_on] = branches(least, variable);
-    const auto [most_off, most_on] = branches(most, variable);
-    prefix.push_back({variable, false});
-    const Function off = cover(without(least_off, most_on), most_off);
-    prefix.back().on = true;
-    const Function on = cover(without(least_on, most_off), most_on);
-    prefix.pop_back();
-    const Function left_over = functions.either(without(least_off, off), without(least_on, on), budget);
-    const Function regardless = cover(left_over, functions.both(most_off, most_on, budget));
-    return functions.decide(variable, functions.either(off, regardless, budget),
-                            functions.either(on, regardless, budget));
-  }
+  void enter(Variable variable, bool on) { prefix.push_back({variable, on}); }
+  void leave() { prefix.pop_back(); }
+  void add_term() const { visit(prefix); }
 };
 
 }  // namespace
 
 void for_each_prime_term(Functions& functions, Function function, const Budget& budget,
                          const std::function<void(std::span<const Assignment>)>& visit) {
-  TermFinder{functions, budget, visit}.cover(function, function);
+  DiagramAlgebra algebra{functions, budget, visit};
+  irredundant_cover(algebra, function, function);
 }
 
 }  // namespace microtome::engine

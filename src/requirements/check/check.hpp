@@ -2,6 +2,7 @@
 
 #include "engine/property_result.hpp"
 #include "requirements/model/runs.hpp"
+#include "support/finding.hpp"
 
 namespace microtome::requirements {
 
@@ -22,8 +23,7 @@ CheckResult check(const Model& model, const Property& property, const Budget& bu
 std::string count_states(const Model& model, const Budget& budget);
 
 struct Finding {
-  /// "overlap", "uncovered", "overflow", "never-applies", "never-assigned" or "like-name".
-  std::string rule;
+  const LintRule* rule = nullptr;
   VariableId variable = 0;
   Diagnostic diagnostic;
 };

@@ -12,6 +12,13 @@ namespace {
 
 using engine::Signal;
 
+constexpr LintRule overlap{"overlap", "Requirements that disagree"};
+constexpr LintRule uncovered{"uncovered", "Cases that no requirement covers"};
+constexpr LintRule overflow{"overflow", "Sums that leave their range"};
+constexpr LintRule never_applies{"never-applies", "Requirements that never apply"};
+constexpr LintRule never_assigned{"never-assigned", "Values that are never assigned"};
+constexpr LintRule like_name{"like-name", "Names that are nearly the same"};
+
 class Linter {
  public:
   Linter(const Model& model, const Budget& budget)
@@ -65,7 +72,7 @@ class Linter {
     const auto state = state_where(
         form_.circuit.all({differ, form_.signal_of(first.condition), form_.signal_of(second.condition)}));
     if (!state) return;
-    findings_.push_back({"overlap", id,
+    findings_.push_back({&overlap, id,
                          second.place.diagnose(
                              fmt::format("{} and {} give the {} different values when {}", first.name, second.name,
                                          model_.variables[id].name, situation(*state, {&first, &second})),
@@ -83,7 +90,7 @@ class Linter {
     if (!state) return;
     const Variable& variable = model_.variables[id];
     findings_.push_back(
-        {"overflow", id,
+        {&overflow, id,
          requirement.place.diagnose(
              fmt::format("{} takes the {} out of its range, {} to {}, when {}", requirement.name, variable.name,
                          variable.domain[0].text(), variable.domain.back().text(),
@@ -108,7 +115,7 @@ class Linter {
           without_digits(near) == without_digits(variable.name) || split_words(near).back().size() == 1;
       if (!is_series && edit_cost(near, variable.name) <= edit_cost("a", "b"))
         findings_.push_back(
-            {"like-name", id,
+            {&like_name, id,
              variable.place.diagnose(fmt::format("'{}' and '{}' are two variables", near, variable.name),
                                      "if they are meant to be one, mend the name")});
     }
@@ -120,7 +127,7 @@ class Linter {
       const auto asks_for_it = [&](const Comparison& one) { return one.variable == id && one.constant == words; };
       if (std::ranges::count(model_.variables, words.words, &Variable::name) > 0) {
         findings_.push_back(
-            {"like-name", id,
+            {&like_name, id,
              variable.place.diagnose(fmt::format("'{}' is a value of the {}, and not the variable of that name",
                                                  words.words, variable.name),
                                      "a requirement cannot copy one variable to another")});
@@ -128,7 +135,7 @@ class Linter {
                  std::ranges::none_of(model_.requirements, assigns_it) &&
                  std::ranges::any_of(model_.comparisons, asks_for_it)) {
         findings_.push_back(
-            {"never-assigned", id,
+            {&never_assigned, id,
              variable.place.diagnose(
                  fmt::format("a sentence asks whether the {} is {}, which no requirement makes it", variable.name,
                              words.words),
@@ -148,7 +155,7 @@ class Linter {
       const Signal applies = form_.signal_of(requirement.condition);
       if (!state_where(form_.circuit.both(applies, !is_covered))) {
         findings_.push_back(
-            {"never-applies", id,
+            {&never_applies, id,
              requirement.place.diagnose(fmt::format("{} never sets the {}", requirement.name, variable.name),
                                         state_where(applies) ? "earlier requirements cover all its cases"
                                                              : "its condition is never true")});
@@ -163,7 +170,7 @@ class Linter {
     }
     if (const auto state = variable.keeps_its_value ? std::nullopt : state_where(!is_covered))
       findings_.push_back(
-          {"uncovered", id,
+          {&uncovered, id,
            variable.place.diagnose(
                fmt::format("no requirement sets the {} when {}, so it then takes any of its {}", variable.name,
                            situation(*state, earlier), counted(variable.domain.size(), "value")),

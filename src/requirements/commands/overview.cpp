@@ -1,9 +1,9 @@
 // `info`, `lint` and `states`, which take a list of requirements as it is.
+#include "command/lint.hpp"
 #include "output/state_graph.hpp"
 #include "requirements/check/check.hpp"
 #include "requirements/commands/commands.hpp"
 #include "requirements/model/words.hpp"
-#include "support/csv.hpp"
 #include "support/text.hpp"
 
 namespace microtome::requirements {
@@ -63,52 +63,26 @@ Result describe(Context& context) {
   return {report};
 }
 
-struct FindingsReport final : Report {
-  Model model;
-  std::vector<Finding> findings;
-
-  std::string_view view() const override { return "lint"; }
-
-  void write_text(Terminal& out) const override {
-    for (const auto& [rule, variable, found] : findings) {
-      out.wrapped(fmt::format("line {}: ", found.line),
-                  fmt::format("{} {}", found.message, out.paint(Tone::Faint, "[" + rule + "]")));
-      out.wrapped("  hint: ", found.hint);
-    }
-    out.line("{}.", findings.empty() ? "No findings" : counted(findings.size(), "finding"));
-  }
-
-  void write_json(JsonWriter& json) const override {
-    json.key("findings").objects(findings, [&](const Finding& finding) {
-      json.key("rule").value(finding.rule);
-      json.key("line").value(finding.diagnostic.line);
-      json.key("entity").value(model.variables[finding.variable].name);
-      json.key("message").value(finding.diagnostic.message);
-      json.key("suggestions").values(std::array{finding.diagnostic.hint});
-    });
-  }
-
-  void write_csv(const Destination& to) const override {
-    to.stream << "rule,line,entity,message\n";
-    for (const auto& [rule, variable, found] : findings)
-      write_csv_row(to.stream, std::array{rule, std::to_string(found.line),
-                                          csv_text(model.variables[variable].name), csv_text(found.message)});
-  }
-};
-
 struct LintRequest {
-  bool strict = false;
+  command::LintOptions lint;
 };
 
 OptionTable lint_options(LintRequest& request) {
-  return {{"strict", &request.strict, "", "Exit with 1 if there is a finding"}};
+  return options_of(request.lint);
 }
 
 Result lint_requirements(const LintRequest& request, Context& context) {
-  const auto report = std::make_shared<FindingsReport>();
-  report->model = load_model(context, false);
-  report->findings = lint(report->model, context.budget());
-  return {report, request.strict && !report->findings.empty() ? Status::Violated : Status::Done};
+  const Model model = load_model(context, false);
+  std::vector<LintFinding> findings;
+  for (const auto& [rule, variable, found] : lint(model, context.budget())) {
+    findings.push_back({rule,
+                        found.line,
+                        model.variables[variable].name,
+                        fmt::format("{} ({})", found.message, found.hint),
+                        {found.hint}});
+  }
+  std::ranges::stable_sort(findings, {}, [](const LintFinding& finding) { return finding.rule->name; });
+  return command::result_of_lint(std::move(findings), request.lint);
 }
 
 Result count_reachable(Context& context) {

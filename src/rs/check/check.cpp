@@ -10,7 +10,6 @@
 #include "rs/check/witness.hpp"
 #include "rs/explain/backward.hpp"
 #include "rs/explain/watch.hpp"
-#include "support/deep_stack.hpp"
 #include "support/sorted.hpp"
 #include "support/text.hpp"
 
@@ -181,12 +180,18 @@ CheckResult check(const Model& model, const Property& property, const CheckOptio
 
   Checker checker(reduction.model, options, budget);
   try {
-    auto [answer, depends_on, has_all_parts] = decide_in_all_completions(checker, formula, budget);
+    auto [answer, depends_on, has_all_parts] =
+        decide_in_all_completions(checker, formula, options.frees_inputs, budget);
     result.engine = answer.engine;
     result.proof = answer.proof;
     const std::vector<UncertainPart> parts = parts_in_whole(reduction);
     for (const std::size_t part : depends_on) result.depends_on.push_back(parts[part]);
     result.has_all_parts = has_all_parts;
+    result.frees_inputs = options.frees_inputs;
+    for (std::size_t i = 0;
+         options.frees_inputs && answer.verdict == Verdict::Fails && i < answer.sufficient.size(); ++i) {
+      if (answer.sufficient[i]) result.fails_with.push_back({parts[i], *answer.sufficient[i]});
+    }
     if (result.witness_verdict) result.within = options.most_steps;
     const Verdict verdict = answer.verdict;
     if (answer.witness) result.run = run_in_whole(model, reduction, std::move(answer), budget);
@@ -219,7 +224,7 @@ std::vector<CheckResult> check_all(const Model& model, std::span<const Property>
       const Established known = result.established;
       const auto work = [&] { result = check(model, properties[places[item]], chosen, budget); };
       // A worker thread has too small a stack for a deeply nested formula.
-      places.size() > 1 ? with_deep_stack(work) : work();
+      places.size() > 1 ? engine::on_deep_stack(work) : work();
       result.established.steps = std::max(result.established.steps, known.steps);
       result.established.states = std::max(result.established.states, known.states);
     });

@@ -45,6 +45,10 @@ struct CheckResult : engine::PropertyResult {
   /// The bound within which they disagree, if there is one.
   std::optional<Step> within;
 
+  /// Whether the uncertain parts are free inputs, and values of them that are enough for the property to fail.
+  bool frees_inputs = false;
+  std::vector<Assumption> fails_with;
+
   bool wants_more_effort = false;
   Established established;
   /// The verdict that a witness would give, if one can.

@@ -16,6 +16,8 @@ struct CheckOptions {
   bool explains = true;
   engine::Allowance most_effort;
   engine::Turns turns = engine::Turns::SideBySide;
+  /// Whether the uncertain parts are all free inputs. A property then fails if it does for any of their values.
+  bool frees_inputs = false;
 };
 
 /// What a search has ruled out so far.

@@ -24,7 +24,7 @@ class CompletionCover {
     for (engine::Literal& part : parts_) part = uncovered_.variable();
   }
 
-  ThreeValuedAnswer decide() {
+  ThreeValuedAnswer decide(bool one_failure_decides) {
     if (auto whole = search_openly(Assumptions(parts_.size()))) {
       if (!whole->witness) return {std::move(*whole)};
       Assumptions region = whole->sufficient;
@@ -33,6 +33,8 @@ class CompletionCover {
     std::size_t questions_at_disagreement = 0;
     bool is_covered = false;
     while (questions_ <= questions_at_disagreement + most_questions_after_disagreement) {
+      if (one_failure_decides && examples_[0] && examples_[0]->verdict == Verdict::Fails)
+        return {std::move(*examples_[0])};
       is_covered = !uncovered_.solve();
       if (is_covered) break;
       Assumptions completion;
@@ -149,9 +151,9 @@ class CompletionCover {
 }  // namespace
 
 ThreeValuedAnswer decide_in_all_completions(Checker& checker, const logic::Formula& property,
-                                            const Budget& budget) {
+                                            bool one_failure_decides, const Budget& budget) {
   if (uncertain_parts(checker.model()).empty()) return {checker.decide(property, {})};
-  return CompletionCover(checker, property, budget).decide();
+  return CompletionCover(checker, property, budget).decide(one_failure_decides);
 }
 
 }  // namespace microtome::rs

@@ -16,7 +16,8 @@ struct ThreeValuedAnswer {
   bool has_all_parts = true;
 };
 
+/// With `one_failure_decides`, the answer is Fails as soon as it is so in some completion.
 ThreeValuedAnswer decide_in_all_completions(Checker& checker, const logic::Formula& property,
-                                            const Budget& budget);
+                                            bool one_failure_decides, const Budget& budget);
 
 }  // namespace microtome::rs

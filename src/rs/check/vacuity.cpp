@@ -72,7 +72,7 @@ void collect_caveats(Checker& checker, const Formula& property, const Budget& bu
                      std::vector<Caveat>& caveats) {
   const Model& model = checker.model();
   const auto holds = [&](const Formula& formula) {
-    return decide_in_all_completions(checker, formula, budget).answer.verdict == Verdict::Holds;
+    return decide_in_all_completions(checker, formula, true, budget).answer.verdict == Verdict::Holds;
   };
   const auto stops_where = [&](const Formula& assertion) {
     return checker.search(stopping_query(assertion), Assumptions(uncertain_parts(model).size()))

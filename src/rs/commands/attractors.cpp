@@ -18,15 +18,16 @@ struct AttractorsRequest {
 };
 
 OptionTable attractors_options(AttractorsRequest& request) {
-  return OptionTable{
-             {"basins", &request.basins, "",
-              "Count the start states that reach each attractor (at most 30 entities)"},
-             {"why", &request.why, "FACT", "Explain an entity, or its absence, in an attractor"},
-             {"in",
-              &request.in,
-              "N",
-              "The attractor for " OPTION("why") " (default: the first that has the fact)",
-              {.least = 1, .needs = {"why"}}},
+  return OptionTable{{"basins", &request.basins, "",
+                      "Count the start states that reach each attractor (at most 30 entities)"},
+                     {"why", &request.why, "FACT", "Explain an entity, or its absence, in an attractor"}} +
+         command::also_named("attractor",
+                             {"in",
+                              &request.in,
+                              "N",
+                              "The attractor for " OPTION("why") " (default: the first that has the fact)",
+                              {.least = 1, .needs = {"why"}}}) +
+         OptionTable{
              {"top", &request.top, "N", "List at most N attractors as text", {.shapes_text = true}},
          } +
          options_of(request.model);
@@ -127,6 +128,7 @@ Result list_attractors(const AttractorsRequest& request, Context& context) {
 Command attractors_command() {
   return {.name = "attractors",
           .kind = model_kind,
+          .chosen_by = "synchronous update, and without " OPTION("fixed-points") " or " OPTION("count"),
           .summary = "Find every fixed point and cycle",
           .example = "examples/heat-shock.rxs --context '{heat}'",
           .offers = {"csv", "html"},

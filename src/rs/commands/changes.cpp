@@ -26,6 +26,14 @@ OptionTable options_of(Candidates& candidates) {
       {"exclude", &candidates.exclude, "a,b", "Never change these entities", {.setting = "These may not change"}}};
 }
 
+command::Option size_option(std::optional<std::uint64_t>& size) {
+  return {"size",
+          &size,
+          "N",
+          "Find all minimal sets of up to N changes (default: the smallest, up to 3)",
+          {.least = 1, .most = 16}};
+}
+
 logic::Formula read_goal(Model& model, std::string_view id, const std::string& value) {
   const Source text = command::option_text(id, value);
   if (const auto entity = model.entities.find(text.text())) return model.presence(*entity);

@@ -12,6 +12,8 @@ struct Candidates {
   std::vector<std::string> exclude;
 };
 OptionTable options_of(Candidates& candidates);
+/// The option of `intervene` for the size of the sets that it finds.
+command::Option size_option(std::optional<std::uint64_t>& size);
 
 /// The value of the option `id` as an assertion on the result. A name that the model has needs no quotes.
 logic::Formula read_goal(Model& model, std::string_view id, const std::string& value);

@@ -100,8 +100,14 @@ Result check_model(const CheckRequest& request, Context& context) {
   if (request.nusmv) export_to_nusmv(*request.nusmv, model, properties, context);
   context.flush_warnings();
 
-  report->results =
-      check_all(model, properties, {.engine = request.engine, .most_steps = request.steps}, context.budget());
+  const std::vector<EntityId> inputs = inputs_of(model);
+  const bool frees_inputs =
+      request.model.inputs == Inputs::Free && std::ranges::all_of(uncertain_parts(model), [&](UncertainPart part) {
+        return !part.is_reaction && std::ranges::binary_search(inputs, part.id);
+      });
+  report->results = check_all(
+      model, properties, {.engine = request.engine, .most_steps = request.steps, .frees_inputs = frees_inputs},
+      context.budget());
   report->style = {
       .run_command = "microtome run " + shell_argument(context.file().source.name()) +
                      context.shell_words({"format", "config", "init", "knockout", "force", "rule", "set"}),

@@ -24,18 +24,19 @@ struct CompareRequest {
 };
 
 OptionTable compare_options(CompareRequest& request) {
-  return OptionTable{
+  return command::also_named("readouts", {"on",
+                                          &request.on,
+                                          "a,b",
+                                          "Compare only these entities",
+                                          {.setting = "Compared on", .narrows = true}}) +
+         OptionTable{
              {"other", &request.other, "OTHER", "A second model", {.is_operand = true}},
              {"other-context",
               &request.other_context,
               "FILE-OR-EXPRESSION",
               "The contexts of the second run",
               {.setting = "Context of the second run"}},
-             {"on",
-              &request.on,
-              "a,b",
-              "Compare only these entities",
-              {.setting = "Compared on", .narrows = true}},
+
              {"bisimulation",
               &request.bisimulation,
               "[ASSERTION]",

@@ -40,8 +40,9 @@ std::string_view target_format(const ConvertRequest& request, const Context& con
 Result convert_model(const ConvertRequest& request, Context& context) {
   const std::string_view format = target_format(request, context);
   const Conversion conversion =
-      convert(load_model(request.model, context, {.takes_free_inputs = true}), format, context.budget(),
-              request.positive ? Inhibitors::Replace : Inhibitors::Keep);
+      convert(load_model(request.model, context,
+                         {.update = any_update(request.model, context), .takes_free_inputs = true}),
+              format, context.budget(), request.positive ? Inhibitors::Replace : Inhibitors::Keep);
   const auto cannot_keep = [&](const std::vector<std::string>& parts) {
     return fmt::format("{} cannot keep {}", format, prose_list(parts));
   };

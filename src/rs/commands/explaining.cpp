@@ -9,18 +9,17 @@
 namespace microtome::rs {
 
 OptionTable options_of(ExplainOptions& options) {
-  return OptionTable{
-             {"at", &options.at, "N",
-              "The step (default: the first at which the facts hold; for absences, the last)"},
-             {"monitor",
-              &options.monitor,
-              "FORMULA",
-              "Stop where an sHML formula, such as 'never a', or a named property is violated",
-              {.excludes = {"at"}}},
-             {"whole", &options.whole, "", "Show the whole run, with what is kept highlighted"},
-             depth_option(options.depth),
-         } +
-         options_of(options.run);
+  return OptionTable{{"at", &options.at, "N",
+                      "The step (default: the first at which the facts hold; for absences, the last)"}} +
+         command::also_named("property",
+                             {"monitor",
+                              &options.monitor,
+                              "FORMULA",
+                              "Stop where an sHML formula, such as 'never a', or a named property is violated",
+                              {.excludes = {"at"}}}) +
+         command::also_named("full",
+                             {"whole", &options.whole, "", "Show the whole run, with what is kept highlighted"}) +
+         OptionTable{depth_option(options.depth)} + options_of(options.run);
 }
 
 command::Option depth_option(std::optional<Step>& depth) {

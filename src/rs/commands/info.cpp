@@ -1,4 +1,5 @@
 #include "rs/commands/model_options.hpp"
+#include "rs/model/levels.hpp"
 #include "rs/model/names.hpp"
 #include "rs/model/notation.hpp"
 #include "support/text.hpp"
@@ -23,6 +24,10 @@ struct InfoReport final : Report {
 
   std::string summary() const {
     if (!open_rules().empty()) return "A partly known Boolean network of " + counted(model.entity_count(), "node");
+    if (const std::size_t higher = model.network ? Levels(model).steps().size() : 0; higher > 0)
+      return fmt::format("A network of {} with levels, which are held as {}",
+                         counted(model.entity_count() - higher, "species", "species"),
+                         counted(model.entity_count(), "Boolean node"));
     if (model.network) return "A Boolean network of " + counted(model.entity_count(), "node");
     return fmt::format("A reaction system of {} and {}", counted(model.entity_count(), "entity", "entities"),
                        counted(model.reactions.size(), "reaction"));
@@ -71,8 +76,11 @@ struct InfoReport final : Report {
 
 Result describe_model(const ModelOptions& options, Context& context) {
   const auto report = std::make_shared<InfoReport>();
-  Model& model = report->model = load_model(
-      options, context, {.lowering = std::nullopt, .takes_free_inputs = true, .takes_open_rules = true});
+  Model& model = report->model = load_model(options, context,
+                                            {.update = any_update(options, context),
+                                             .lowering = std::nullopt,
+                                             .takes_free_inputs = true,
+                                             .takes_open_rules = true});
   // A format that has no text for a rule gets one from the reactions.
   const auto lacks_text = [](const auto& rule) { return rule.second.text.empty(); };
   if (model.network && context.wants(Form::Json) && std::ranges::any_of(model.network->rules, lacks_text))

@@ -1,6 +1,7 @@
 #include "rs/commands/reports/intervene.hpp"
 #include "rs/commands/changes.hpp"
 #include "rs/commands/commands.hpp"
+#include "rs/commands/properties.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
@@ -27,11 +28,7 @@ OptionTable intervene_options(InterveneRequest& request) {
               "knockout,force,context",
               "The kinds of change to try (default: knockout,force)",
               {.setting = "Kinds of change tried"}},
-             {"size",
-              &request.size,
-              "N",
-              "Find all minimal sets of up to N changes (default: the smallest, up to 3)",
-              {.least = 1, .most = 16}},
+             size_option(request.size),
              {"all-contexts",
               &request.all_contexts,
               "",
@@ -100,6 +97,7 @@ Result find_interventions(const InterveneRequest& request, Context& context) {
                        .most_changes = request.size.value_or(3),
                        .all_sizes = request.size.has_value(),
                        .spares_goal = !request.allow_goal};
+  warn_of_unseen_goal(model, query.goal, context);
   query.candidates = allowed_changes(request, model, query.goal, context);
   context.flush_warnings();
 

@@ -108,9 +108,7 @@ Result find_invariants(const InvariantsRequest& request, Context& context) {
     setting.emplace_back("At first each open input is on or off, and every other node is off; " OPTION(
         "init") " gives another start.");
   }
-  if (context.file().format->name == "maboss" && !request.model.update)
-    context.warn("invariants are those of synchronous update, though this file is otherwise run asynchronously",
-                 "check one with " OPTION("update") " sync");
+
   if (!model.network)
     setting.emplace_back("Invariants speak of each step's result, without what its context supplies.");
   if (!model.contexts.has_choices() && model.uncertain_initial.empty()) {

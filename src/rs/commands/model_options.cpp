@@ -3,6 +3,7 @@
 #include "rs/formats/option_readers.hpp"
 #include "rs/formats/phrases.hpp"
 #include "rs/formats/readers.hpp"
+#include "rs/model/levels.hpp"
 #include "rs/model/names.hpp"
 #include "rs/model/rules.hpp"
 #include "support/text.hpp"
@@ -58,6 +59,25 @@ Model read_file(const command::ModelFile& file, std::span<const std::string> new
   return std::any_cast<Model>(std::move(model));
 }
 
+/// "a=1,b=0" looks like a change to the file's start, and yet replaces all of it.
+void warn_of_dropped_start(const Model& model, const std::vector<Amount>& own, std::string_view given,
+                           Context& context) {
+  if (!model.network || given.find('=') == std::string_view::npos) return;
+  const std::vector<std::string> named = texts_of(
+      split(given, ','), [](std::string_view item) { return trim(item.substr(0, item.find_first_of("=>"))); });
+  std::vector<EntityId> dropped;
+  for (const Amount amount : own) {
+    if (std::ranges::count(model.initial, amount) +
+            std::ranges::count(named, species_name(model, amount.entity)) ==
+        0)
+      dropped.push_back(amount.entity);
+  }
+  if (dropped.empty()) return;
+  context.warn(fmt::format(OPTION("init") " replaces the file's whole start, and so turns off {}",
+                           prose_list(shown_names(model, dropped), "and", most_listed_inputs)),
+               "name those too, or change only an input with " OPTION("set"));
+}
+
 void apply_inputs(Model& model, Inputs choice, const Use& use, Context& context) {
   std::vector<EntityId> open = inputs_of(model);
   std::erase_if(open, [&](EntityId input) { return model.is_held(input); });
@@ -110,7 +130,9 @@ OptionTable options_of(ModelOptions& options) {
        command::one_of(
            options.update,
            {{"sync", Update::Synchronous}, {"async", Update::Asynchronous}, {"mp", Update::MostPermissive}}),
-       "", "Synchronous, asynchronous or most permissive update (default: sync, but async for a MaBoSS file)"},
+       "",
+       "Synchronous, asynchronous or most permissive update, for a question that has the choice (default: sync, "
+       "but async for a MaBoSS file)"},
       {"config",
        &options.config,
        "FILE",
@@ -130,20 +152,26 @@ Model read_system(const command::ModelFile& file, Warnings& warnings, const Budg
   return model;
 }
 
+Update any_update(const ModelOptions& options, const Context& context) {
+  return options.update.value_or(context.file().format->name == "maboss" ? Update::Asynchronous
+                                                                         : Update::Synchronous);
+}
+
 Model read_model(const command::ModelFile& file, const ModelOptions& options, Context& context, const Use& use) {
   if (options.update.value_or(use.update) != use.update) {
     throw InputError(fmt::format("'{}' has no " OPTION("update") " {} here", context.request().command,
                                  context.request().options.at("update")[0]),
-                     "asynchronous update is for run, states, check, attractors, phenotypes and " OPTION(
-                         "long-run") "; most permissive update for the last four");
+                     "check, attractors, phenotypes and " OPTION(
+                         "long-run") " take every update, and run and states take async too");
   }
   Model model = read_file(file, options.rule, context);
   if (!use.takes_open_rules) require_known_rules(model);
   if (use.lowering) multiply_out(model, context.budget(), *use.lowering);
   if (options.context) apply_context(model, *options.context, use.context_id, context);
   if (const auto text = command::option_list("init", options.init)) {
-    model.initial = read_amounts(model, *text);
+    const std::vector<Amount> own = std::exchange(model.initial, read_amounts(model, *text));
     model.uncertain_initial.clear();
+    warn_of_dropped_start(model, own, text->text(), context);
   }
   read_holds(model, command::option_list("knockout", options.knockout),
              command::option_list("force", options.force));
@@ -158,6 +186,9 @@ void add_to_setting(const Model& model, Context& context, Update update, std::st
   setting.values.emplace_back("update", std::string(std::array{"sync", "async", "mp"}[static_cast<int>(update)]));
   if (model.network || update != Update::Synchronous)
     setting.lines.insert(setting.lines.begin(), update_sentence(model, update));
+  if (update == Update::Synchronous && context.file().format->name == "maboss" &&
+      !context.request().options.contains("update"))
+    setting.lines.front() += " MaBoSS would update one at a time, which this question cannot follow.";
 
   const auto add_held = [&](const char* key, std::string_view label, std::vector<EntityId> held) {
     std::erase_if(held, [&](EntityId entity) { return std::ranges::count(model.set_inputs, entity) > 0; });
@@ -194,10 +225,16 @@ Model load_model(const ModelOptions& options, Context& context, const Use& use) 
 }
 
 void say_if_all_start_off(const Model& model, Context& context) {
-  if (model.network && model.initial.empty() && model.uncertain_initial.empty() &&
-      !context.request().options.contains("init"))
-    context.setting().lines.emplace_back(
-        "At first every node and open input is off; " OPTION("init") " gives another start.");
+  if (!model.network || !model.initial.empty() || !model.uncertain_initial.empty() ||
+      context.request().options.contains("init"))
+    return;
+  const bool has_open_input =
+      std::ranges::any_of(inputs_of(model), [&](EntityId input) { return !model.is_held(input); });
+  context.setting().lines.emplace_back(
+      has_open_input
+          ? "At first every node and open input is off; " OPTION("init") " gives another start, and " OPTION(
+                "inputs") " free covers all values of the inputs."
+          : "At first every node is off; " OPTION("init") " gives another start.");
 }
 
 void warn_of_unused_seed(const Model& model, Context& context) {

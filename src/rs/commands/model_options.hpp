@@ -37,6 +37,10 @@ OptionTable options_of(RunChoices& choices);
 /// The model as its file has it.
 Model read_system(const command::ModelFile& file, Warnings& warnings, const Budget& budget);
 
+/// The update that a request names, or else its file's own. It is for a command whose answer is the same under
+/// all.
+Update any_update(const ModelOptions& options, const Context& context);
+
 /// What a command is going to do with the model.
 struct Use {
   /// A request that asks for another is refused.

@@ -29,17 +29,12 @@ logic::Formula read_either_language(Context& context, Model& model, const Source
 void warn_of_unseen_supplies(const Model& model, std::span<const Property> properties, Warnings& warnings) {
   // The ReactICS reader has a warning of its own.
   if (!model.agents.empty()) return;
-  BitSet unseen = supplied_by(model, {model.contexts.environment});
-  for (const Reaction& reaction : model.reactions) {
-    for (const Term& product : reaction.products) unseen.erase(product.entity);
-  }
-  for (const Amount amount : model.initial) unseen.erase(amount.entity);
-  for (const EntityId entity : model.uncertain_initial) unseen.erase(entity);
+  BitSet unseen = only_supplied(model);
   for (const Property& property : properties) {
     if (logic::logic_of(property.formula) != logic::Logic::Ctl) continue;
     for (const logic::AtomId id : logic::atoms_of(property.formula)) {
       for (const Amount amount : model.atoms[id].amounts) {
-        if (!unseen.contains(amount.entity) || model.is_held(amount.entity)) continue;
+        if (!unseen.contains(amount.entity)) continue;
         unseen.erase(amount.entity);
         warnings.push_back(property.place.diagnose(
             fmt::format("only the context supplies '{}', so CTL and sentences never see it",
@@ -51,6 +46,31 @@ void warn_of_unseen_supplies(const Model& model, std::span<const Property> prope
 }
 
 }  // namespace
+
+BitSet only_supplied(const Model& model) {
+  BitSet unseen = supplied_by(model, {model.contexts.environment});
+  for (const Reaction& reaction : model.reactions) {
+    for (const Term& product : reaction.products) unseen.erase(product.entity);
+  }
+  for (const Amount amount : model.initial) unseen.erase(amount.entity);
+  for (const auto* list : {&model.uncertain_initial, &model.knocked_out, &model.forced}) {
+    for (const EntityId entity : *list) unseen.erase(entity);
+  }
+  return unseen;
+}
+
+void warn_of_unseen_goal(const Model& model, const logic::Formula& goal, Context& context) {
+  BitSet unseen = only_supplied(model);
+  for (const logic::AtomId id : logic::atoms_of(goal)) {
+    for (const Amount amount : model.atoms[id].amounts) {
+      if (!unseen.contains(amount.entity)) continue;
+      unseen.erase(amount.entity);
+      context.warn(
+          fmt::format("only the context supplies '{}', so it is in no result", model.entities[amount.entity]),
+          "a goal reads the result alone; name what it leads to");
+    }
+  }
+}
 
 command::Option property_option(std::vector<std::string>& properties) {
   return {"property", &properties, "FORMULA",

@@ -16,9 +16,36 @@ OptionTable reduce_options(ReduceRequest& request) {
   return OptionTable{property_option(request.properties)} + options_of(request.model);
 }
 
+/// The model in the format that the output file's name says, if that can hold it, and otherwise as .rxs.
+std::string text_of(const Model& reduced, Context& context) {
+  const std::string& path = *context.common().output;
+  const command::Format* const named = context.catalogue().format_of_extension(path);
+  if (named != nullptr && named->name != "rxs") {
+    const std::string_view format = named->name == "sbml" ? "sbml-qual" : named->name;
+    // The other formats have no place for properties, and the user has those at hand.
+    Model bare = reduced;
+    bare.properties.clear();
+    if (is_writable(format)) {
+      Conversion conversion = convert(std::move(bare), format, context.budget());
+      if (conversion.losses.empty()) return std::move(conversion.text);
+    }
+    context.warn(
+        fmt::format("'{}' is written as .rxs, since the reduced model cannot be written as {}", path, format),
+        "give it a name that ends in .rxs");
+  }
+  Conversion conversion = convert(reduced, "rxs", context.budget());
+  if (!conversion.losses.empty()) {
+    throw InputError(
+        "the reduced model is written as .rxs, which cannot keep " + prose_list(conversion.losses),
+        "leave out " OPTION("output") " to see what can be removed; 'check' reduces the model by itself");
+  }
+  return std::move(conversion.text);
+}
+
 Result reduce_model(const ReduceRequest& request, Context& context) {
   const auto report = std::make_shared<ReductionReport>();
   Model& model = report->model = load_model(request.model, context, {.takes_free_inputs = true});
+  say_if_all_start_off(model, context);
   std::vector<Property> properties = chosen_properties(request.properties, model, context);
   std::vector<logic::Formula> formulas;
   for (std::size_t i = 0; i < properties.size(); ++i) {
@@ -36,15 +63,7 @@ Result reduce_model(const ReduceRequest& request, Context& context) {
     if (!std::ranges::binary_search(reduction.reactions, id)) report->removed_reactions.push_back(id);
   }
   report->written = context.common().output;
-  if (report->written) {
-    const Conversion conversion = convert(compacted(reduction, std::move(properties)), "rxs", context.budget());
-    if (!conversion.losses.empty()) {
-      throw InputError(
-          "the reduced model is written as .rxs, which cannot keep " + prose_list(conversion.losses),
-          "leave out " OPTION("output") " to see what can be removed; 'check' reduces the model by itself");
-    }
-    context.write_model(conversion.text);
-  }
+  if (report->written) context.write_model(text_of(compacted(reduction, std::move(properties)), context));
   return {report};
 }
 

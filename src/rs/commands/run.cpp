@@ -2,6 +2,11 @@
 #include "rs/commands/commands.hpp"
 #include "rs/commands/model_options.hpp"
 #include "rs/explain/backward.hpp"
+#include "rs/formats/phrases.hpp"
+#include "rs/model/levels.hpp"
+#include "rs/model/names.hpp"
+#include "support/sorted.hpp"
+#include "support/text.hpp"
 
 namespace microtome::rs {
 namespace {
@@ -12,6 +17,7 @@ struct RunRequest {
   bool labels = false;
   bool whole = false;
   bool results = false;
+  std::vector<std::string> readouts;
   ModelOptions model;
 };
 
@@ -32,6 +38,11 @@ OptionTable run_options(RunRequest& request) {
               "",
               "Print each result from step 1 on as one line, as brsim does",
               {.excludes = {"json", "csv", "html", "dot", "svg"}}},
+             {"readouts",
+              &request.readouts,
+              "a,b",
+              "Show only these in the text and the table",
+              {.excludes = {"results"}, .narrows = true}},
          } +
          options_of(request.model);
 }
@@ -69,6 +80,15 @@ Result run_model(const RunRequest& request, Context& context) {
                    .whole = request.whole,
                    .result_lines = request.results,
                    .seed = request.run.seed};
+  if (const auto text = command::option_list("readouts", request.readouts)) {
+    for (const EntityId entity : read_entities(model, *text))
+      std::ranges::copy(nodes_with(model, entity), std::back_inserter(report->style.readouts));
+    sort_unique(report->style.readouts);
+    if (context.main_form() == Form::Json)
+      context.warn_unused("readouts", OPTION("json") " prints everything");
+    else
+      context.setting().lines.push_back("Results show only: " + join(shown_names(model, report->style.readouts)));
+  }
   // The graph of a run that has used up its budget would be far too large to draw.
   if (report->run.limit.empty() && (context.wants(Form::Dot) || context.wants(Form::Svg)))
     report->causal_graph = causal_graph_of(model, report->run, context.budget());
@@ -80,6 +100,7 @@ Result run_model(const RunRequest& request, Context& context) {
 Command run_command() {
   return {.name = "run",
           .kind = model_kind,
+          .chosen_by = "synchronous update, and without " OPTION("runs"),
           .summary = "Simulate a model",
           .example = "examples/lac-operon.rxs --context '{lactose}^3.0'",
           .offers = {"csv", "html", "dot", "svg"},

@@ -3,6 +3,7 @@
 #include "rs/commands/changes.hpp"
 #include "rs/commands/commands.hpp"
 #include "rs/commands/explaining.hpp"
+#include "rs/commands/properties.hpp"
 #include "rs/formats/change_list.hpp"
 #include "support/text.hpp"
 
@@ -28,9 +29,10 @@ OptionTable screen_options(ScreenRequest& request) {
   constexpr std::uint64_t largest_set = 16;
   constexpr std::uint64_t most_runs = 1'000'000'000;
   return OptionTable{
-             {"target", &request.target, "ASSERTION", "What to look for in the result, such as an entity"},
-             {"monitor", &request.monitor, "FORMULA",
-              "Or an sHML formula or named property, to look for its violation"},
+             {"target", &request.target, "ASSERTION", "What to look for in the result, such as an entity"}} +
+         command::also_named("property", {"monitor", &request.monitor, "FORMULA",
+                                          "Or an sHML formula or named property, to look for its violation"}) +
+         OptionTable{
              {"knockouts",
               &request.knockouts,
               "K",
@@ -75,6 +77,7 @@ Screen question_of(const ScreenRequest& request, Model& model, Context& context)
   Screen screen;
   screen.setting.goal =
       request.target ? read_goal(model, "target", *request.target) : read_monitor_option(*request.monitor, model);
+  if (request.target) warn_of_unseen_goal(model, screen.setting.goal, context);
   screen.setting.seed = request.run.seed;
   screen.setting.random_starts = request.random_starts.has_value();
   screen.runs = request.random_contexts.value_or(request.random_starts.value_or(1));

@@ -11,7 +11,6 @@
 #include "rs/model/names.hpp"
 #include "rs/model/notation.hpp"
 #include "rs/model/step_view.hpp"
-#include "support/suggest.hpp"
 #include "support/text.hpp"
 
 namespace microtome::rs {
@@ -26,7 +25,7 @@ std::uint64_t count_in(const Source& text) {
 
 }  // namespace
 
-const std::array<StepConsole::Verb, 12> StepConsole::verbs{{
+const command::Verbs<StepConsole> StepConsole::verbs{{
     {{"give", "a, b", "Take a step with this context; {a, b} and {} do the same"}, &StepConsole::give},
     {{"next", "[N]", "Take steps with the model's own context, up to its next choice"}, &StepConsole::next},
     {{"branches", "", "List what the model's context can supply now"}, &StepConsole::branches},
@@ -43,22 +42,14 @@ const std::array<StepConsole::Verb, 12> StepConsole::verbs{{
 }};
 
 void StepConsole::perform(std::string_view line) {
-  const std::string_view word = line.substr(0, line.find_first_of(" \t"));
-  const auto* const verb = std::ranges::find(verbs, word, &Verb::name);
-  if (verb != verbs.end())
-    return (this->*verb->run)(Source(std::string(word), std::string(trim(line.substr(word.size())))));
-  if (line.starts_with('{') || line == "." || model_.entities.find(split(line, ',')[0]))
-    return give(Source("give", std::string(line)));
-  const std::string near = did_you_mean(word, words());
-  throw InputError(fmt::format("'{}' is neither a command nor an entity", abbreviate(word)),
-                   near.empty() ? "try 'help'" : near);
+  if (verbs.perform(*this, line)) return;
+  if (!line.starts_with('{') && line != "." && !model_.entities.find(split(line, ',')[0]))
+    refuse_line(line, "an entity");
+  give(Source("give", std::string(line)));
 }
 
 std::vector<std::string> StepConsole::words() const {
-  std::vector<std::string> all = texts_of(verbs, [](const Verb& verb) { return verb.name; });
-  all.emplace_back("quit");
-  all.insert(all.end(), model_.entities.names().begin(), model_.entities.names().end());
-  return all;
+  return verbs.with_names({model_.entities.names().begin(), model_.entities.names().end()});
 }
 
 void StepConsole::show_state() {
@@ -226,7 +217,7 @@ void StepConsole::save(const Source& text) {
 }
 
 void StepConsole::help(const Source& /*text*/) {
-  command::write_verbs(out_, {verbs.begin(), verbs.end()});
+  verbs.write_help(out_);
 }
 
 }  // namespace microtome::rs

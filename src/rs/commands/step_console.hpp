@@ -21,11 +21,7 @@ class StepConsole final : public command::Console {
   const Trace& trace() const { return stepper_.trace(); }
 
  private:
-  struct Verb : command::Verb {
-    /// Gets the text after the verb.
-    void (StepConsole::*run)(const Source&);
-  };
-  static const std::array<Verb, 12> verbs;
+  static const command::Verbs<StepConsole> verbs;
 
   void give(const Source& text);
   void next(const Source& text);

@@ -30,9 +30,15 @@ Step steps_allowed(const Model& model, const Occasion& occasion, Step if_endless
   if (run.made_choices)
     throw InputError(message, "the context has choices: try another " OPTION(
                                   "seed") ", or search them with " OPTION("monitor"));
-  throw InputError(message, facts.size() == 1
-                                ? "ask why not: microtome why MODEL " + fact_argument(model, facts[0], false)
-                                : "");
+  std::vector<std::string> hints;
+  if (run.ending == Ending::Stopped && run.steps == 1)
+    hints.emplace_back("a set in a context lasts one step, and '{a}^10.0' supplies a for ten");
+  if (model.network)
+    hints.emplace_back("this is one run from one start, which " OPTION("set") " and " OPTION(
+        "init") " change, and " OPTION("long-run") " looks at all");
+  if (facts.size() == 1)
+    hints.push_back("ask why not: microtome why MODEL " + fact_argument(model, facts[0], false));
+  throw InputError(message, join(hints, "; "));
 }
 
 /// An entity that reactions make is looked for where they make it, since a step at which the context merely

@@ -40,7 +40,7 @@ std::vector<std::pair<Amount, bool>> read_signed_amounts(const Model& model, con
     if (is_below && level == 0) in.fail("no level is below 0");
     if (level > 0) amounts.emplace_back(Amount{levels[level - 1]}, !is_below);
     if (!is_below && level < levels.size()) amounts.emplace_back(Amount{levels[level]}, false);
-  } while (in.accept(","));
+  } while (in.accept(",") || in.accept("&"));
   in.expect_end("a fact reads a, '!a' or a(3); separate several with commas");
   return amounts;
 }
@@ -65,9 +65,9 @@ void read_input_values(Model& model, const Source& text, Warnings& warnings) {
     std::uint64_t level = 1;
     if (in.accept("=")) level = in.integer(is_species ? "a level" : "0 or 1", nodes.size());
     if (model.network && !std::ranges::binary_search(inputs, named))
-      warnings.push_back(
-          in.place_from(start).diagnose(fmt::format("'{}' has a rule, and is no input", model.entities[named]),
-                                        "it is held at this value, as a mutation would hold it"));
+      warnings.push_back(in.place_from(start).diagnose(
+          fmt::format("'{}' has a rule, and is no input", species_name(model, named)),
+          "it is held at this value, as a mutation would hold it"));
     for (std::size_t k = 0; k < nodes.size(); ++k) {
       if (model.is_held(nodes[k]) && model.is_knocked_out(nodes[k]) == (k < level))
         in.place_from(start).fail(
@@ -84,7 +84,14 @@ void read_holds(Model& model, const std::optional<Source>& knocked_out, const st
     if (text) std::ranges::copy(read_entities(model, *text), std::back_inserter(held));
   };
   add(knocked_out, model.knocked_out);
-  add(forced, model.forced);
+  // "a=2" holds a species at one level, which also keeps it from those above.
+  const bool gives_levels = forced && model.network && forced->text().find('=') != std::string_view::npos;
+  if (gives_levels) {
+    for (const auto& [amount, is_on] : read_signed_amounts(model, *forced))
+      (is_on ? model.forced : model.knocked_out).push_back(amount.entity);
+  } else {
+    add(forced, model.forced);
+  }
   close_levels(model);
   for (const EntityId entity : model.forced) {
     if (!model.is_knocked_out(entity)) continue;

@@ -54,7 +54,9 @@ auto read_whole_formula(Model& model, const Source& text, Read read) {
 }  // namespace
 
 Phrases::Phrases(Model& model)
-    : model_(model), vocabulary_{[this](Scanner& in) { return read_atom(in); }, name_joiners} {}
+    : model_(model), vocabulary_{[this](Scanner& in) { return read_atom(in); }, name_joiners} {
+  vocabulary_.read_shorthand = [this](Scanner& in) { return read_comparison(in); };
+}
 
 EntityId Phrases::entity(Scanner& in, Names names, std::string_view joiners) {
   const std::size_t start = in.offset();
@@ -112,6 +114,31 @@ logic::AtomId Phrases::read_firing(Scanner& in) {
   return firings_.emplace_back(Firing{model_.add_atom({.kind = Atom::Kind::Fired}), std::move(name), place}).atom;
 }
 
+logic::Formula Phrases::at_least(EntityId entity, std::uint64_t level) {
+  if (level == 0) return logic::constant(true);
+  if (!model_.network) return logic::atom(shared_atom({.amounts = {{entity, static_cast<Level>(level)}}}));
+  const std::vector<EntityId> nodes = nodes_with(model_, entity);
+  return level > nodes.size() ? logic::constant(false)
+                              : logic::atom(shared_atom({.amounts = {{nodes[level - 1]}}}));
+}
+
+std::optional<logic::Formula> Phrases::read_comparison(Scanner& in) {
+  Scanner ahead = in;
+  if (!ahead.quoted() && ahead.word(name_joiners).empty()) return std::nullopt;
+  constexpr std::array<std::string_view, 5> signs{"==", "=", "!=", "<=", "<"};
+  const auto* const sign = std::ranges::find_if(signs, [&](std::string_view one) { return ahead.accept(one); });
+  if (sign == signs.end() || !ahead.at_digit()) return std::nullopt;
+  const EntityId id = entity(in, Names::Require, name_joiners);
+  in.expect(*sign);
+  const std::uint64_t level =
+      in.integer("a level", model_.network ? nodes_with(model_, id).size() : highest_level - 1);
+  if (sign->starts_with('<')) return logic::negation(at_least(id, *sign == "<" ? level : level + 1));
+  std::vector<logic::Formula> bounds{at_least(id, level), logic::negation(at_least(id, level + 1))};
+  std::erase(bounds, logic::constant(true));
+  logic::Formula equal = logic::junction(logic::Op::And, std::move(bounds));
+  return *sign == "!=" ? logic::negation(std::move(equal)) : equal;
+}
+
 std::optional<logic::AtomId> Phrases::read_atom(Scanner& in) {
   if (in.accept("?")) {
     in.expect("in", "'? in P' says that the step has a product");
@@ -127,13 +154,17 @@ std::optional<logic::AtomId> Phrases::read_atom(Scanner& in) {
   if (in.accept_word("fired", name_joiners) && in.accept("(")) return read_firing(in);
   in.rewind(start);
 
+  if (in.accept_word("not", name_joiners) && !model_.entities.find("not") && in.peek_word().size() > 1)
+    in.place_from(start).fail("a formula has no word 'not'", "write ! for not, & for and, and | for or");
+  in.rewind(start);
+
   Amount wanted = amount(in, Names::Require);
   if (in.accept(">=")) {
     wanted.level = read_level(in);
   } else if (in.accept(">")) {
     wanted.level = static_cast<Level>(in.integer("a level", highest_level - 1)) + 1;
-  } else if (in.peek() == '<' || in.peek() == '=' || in.looking_at("!=")) {
-    in.fail("a level is compared with >= or >", "for 'a < 3' write !(a >= 3); for a set write {a} <= W");
+  } else if (in.peek() == '<' || (in.peek() == '=' && !in.looking_at("=>")) || in.looking_at("!=")) {
+    in.fail("an entity is compared with a number", "for a set write {a} <= W");
   }
   return shared_atom({.amounts = {as_node(model_, wanted, in.place_from(start))}});
 }
@@ -227,7 +258,7 @@ Amount read_known_amount(const Model& model, Scanner& in) {
   }
   const std::string name = in.peek() == '"' || in.peek_word().empty()
                                ? in.name("an entity")
-                               : std::string(in.take(trim(bare.substr(0, bare.find_first_of("(=}<>"))).size()));
+                               : std::string(in.take(trim(bare.substr(0, bare.find_first_of("(=}<>&"))).size()));
   const EntityId id = entity_named(model, name, in.place_from(start));
   const Amount written{id, in.accept(">=") ? read_level(in) : read_bracketed_level(in)};
   return as_node(model, written, in.place_from(start));

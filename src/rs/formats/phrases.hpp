@@ -45,6 +45,9 @@ class Phrases {
   std::optional<logic::AtomId> read_atom(Scanner& in);
   logic::AtomId read_firing(Scanner& in);
   logic::AtomId shared_atom(Atom atom);
+  logic::Formula at_least(EntityId entity, std::uint64_t level);
+  /// Reads "a = 2", "a != 2", "a < 2" or "a <= 2", which no single atom can say.
+  std::optional<logic::Formula> read_comparison(Scanner& in);
 
   Model& model_;
   logic::Vocabulary vocabulary_;

@@ -13,6 +13,8 @@
 namespace microtome::rs {
 namespace {
 
+constexpr std::array<std::string_view, 5> writable_formats{"rxs", "brsim", "bnet", "sbml-qual", "bioresolve"};
+
 bool is_ascii_word_character(char c) {
   return is_word_character(c) && static_cast<unsigned char>(c) < 0x80;
 }
@@ -127,7 +129,15 @@ std::vector<std::string> allowed_names(const Model& model,
   return names;
 }
 
+bool is_writable(std::string_view format) {
+  return std::ranges::count(writable_formats, format) > 0;
+}
+
 Conversion convert(Model model, std::string_view format, const Budget& budget, Inhibitors inhibitors) {
+  if (!is_writable(format)) {
+    throw InputError(fmt::format("this model cannot be written as {}", format),
+                     "it can be written as " + prose_list(texts_of(writable_formats, std::identity()), "or"));
+  }
   Conversion conversion;
   if (format == "rxs" && has_property_of_held_products(model))
     conversion.losses.emplace_back("what P says of entities that are knocked out or forced");
@@ -151,11 +161,8 @@ Conversion convert(Model model, std::string_view format, const Budget& budget, I
     write_bnet(model, conversion);
   } else if (format == "sbml-qual") {
     write_sbml_qual(model, conversion);
-  } else if (format == "bioresolve") {
-    write_bioresolve(model, conversion, budget);
   } else {
-    throw InputError(fmt::format("a reaction system cannot be written as {}", format),
-                     "it can be written as rxs, brsim, bnet, sbml-qual or bioresolve");
+    write_bioresolve(model, conversion, budget);
   }
   return conversion;
 }

@@ -19,6 +19,9 @@ struct Conversion {
 
 enum class Inhibitors : std::uint8_t { Keep, Replace };
 
+/// Whether `convert` can write the format of this name.
+bool is_writable(std::string_view format);
+
 /// Knock-outs and forced entities become part of the reactions. `format` is the name of one. Throws InputError if
 /// it cannot be written.
 Conversion convert(Model model, std::string_view format, const Budget& budget,

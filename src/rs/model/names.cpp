@@ -40,7 +40,15 @@ std::vector<std::string> shown_amounts(const Model& model, std::span<const Amoun
 }
 
 std::string shown_pool(const Model& model, const Pool& pool) {
-  return pool.empty() ? "nothing" : join(shown_amounts(model, pool.amounts()));
+  std::vector<Amount> amounts = pool.amounts();
+  // A species that is at a level is at those below it, so they go without saying.
+  if (model.network && !model.network->multi_valued.empty()) {
+    const Levels levels(model);
+    for (const auto& [level, below] : levels.steps()) {
+      if (pool.contains(level)) std::erase(amounts, Amount{below});
+    }
+  }
+  return pool.empty() ? "nothing" : join(shown_amounts(model, amounts));
 }
 
 std::vector<std::string> json_amounts(const Model& model, std::span<const Amount> amounts,

@@ -36,7 +36,24 @@ TEST_F(SpeciesLevels, NoContextBreaksThem) {
       microtome("check m.sbml --context 'rec K. any{I_b2}.K' --property 'AG EF High' --property 'AG EF !Low'")
           .exit,
       0);
-  EXPECT_THAT(sandbox_.shell("microtome step m.sbml", "give I_b2\n").out, HasSubstr("High, I>=1, I>=2, Low"));
+  EXPECT_THAT(sandbox_.shell("microtome step m.sbml", "give I_b2\n").out, HasSubstr("High, I>=2, Low"));
+}
+
+TEST_F(SpeciesLevels, OneLevelIsWrittenTheSameWayEverywhere) {
+  for (int held = 0; held <= 3; ++held) {
+    for (int level = 0; level <= 3; ++level) {
+      const nlohmann::json results =
+          json(fmt::format("check m.sbml --force I={0} --property 'AG I = {1}' --property 'AG I != {1}' "
+                           "--property 'AG I < {1}' --property 'AG I <= {1}'",
+                           held, level))["results"];
+      const std::array expected{held == level, held != level, held < level, held <= level};
+      for (std::size_t i = 0; i < expected.size(); ++i)
+        EXPECT_EQ(results[i]["verdict"] == "holds", expected[i]) << held << results[i]["name"];
+    }
+  }
+  expect_refused("check m.sbml --property 'EF X = 3'", "a level");
+  write("m.rxs", "a(2) -> b(2)\nenvironment {a(2)}.{}.0");
+  EXPECT_EQ(microtome("check m.rxs --property 'EF b = 2' --property 'AG b != 1' --property 'AG b < 3'").exit, 0);
 }
 
 TEST_F(SpeciesLevels, NoScreenOrInterventionBreaksThem) {

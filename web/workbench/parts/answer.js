@@ -123,6 +123,7 @@ class Answer {
       ...model,
       forms: hasPage ? ["html"] : ["json", "text"],
       spare: { csv: 1, text: 1, json: 1 },
+      spelling: "label",
     };
     const pending = this.lane.ask(message, (progress) => this.showProgress(progress));
     this.showProgress(null);

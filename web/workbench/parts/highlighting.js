@@ -6,6 +6,9 @@ const commentPatterns = {
   cspoz: /^(--.*|#.*)/,
   maboss: /^(\/\/.*|\/\*.*?(\*\/|$))/,
   bioresolve: /^%.*/,
+  eventb: /^(\/\/.*|\/\*.*?(\*\/|$))/,
+  heap: /^--.*/,
+  mermaid: /^%%.*/,
 };
 
 const modelKeywords = new Set(

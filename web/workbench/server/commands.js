@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{id: string, flag: string, type: string, value: string, help: string, default: string | null,
- *   choices: string[], range?: number[], names_output_file: boolean}} OptionRow
+ *   choices: string[], range?: number[], names_output_file: boolean, required?: boolean, same_as?: string}} OptionRow
  */
 /** @typedef {{name: string, kind: string, summary: string, operands: string, options: OptionRow[]}} CommandEntry */
 /** @typedef {Record<string, true | string | string[]>} OptionValues */
@@ -29,8 +29,18 @@ class CommandTable {
    * @returns {Map<string, OptionRow>} by id
    */
   optionsOf(command) {
-    const rows = this.entriesOf(command).flatMap((entry) => entry.options);
+    const rows = this.entriesOf(command)
+      .flatMap((entry) => entry.options)
+      .filter((row) => !row.same_as);
     return new Map(rows.filter((row) => row === rows.find(({ id }) => id === row.id)).map((row) => [row.id, row]));
+  }
+
+  /**
+   * @param {string} command
+   * @returns {string[]} the ids of the options without which it does nothing
+   */
+  requiredOf(command) {
+    return [...this.optionsOf(command).values()].filter((row) => row.required).map((row) => row.id);
   }
 
   /**

@@ -38,11 +38,14 @@ const submitLabels = {
 /**
  * @param {Session} session
  * @param {string} command
- * @returns {Record<string, string>} for a command that has no list of its own, its first options
+ * @returns {Record<string, string>} for a command that has no list of its own, what it needs and its first options
  */
 function featuredOf(session, command) {
-  const ids = [...session.commands.optionsOf(command).keys()].filter((id) => !downloadOptions.includes(id));
-  return featuredOptions[command] ?? Object.fromEntries(["operands", ...ids.slice(0, 3)].map((id) => [id, ""]));
+  const { commands } = session;
+  const general = [...downloadOptions, "output", "format", "threads", "time-limit", "memory-limit"];
+  const own = [...commands.optionsOf(command).keys()].filter((id) => !general.includes(id));
+  const ids = ["operands", ...commands.requiredOf(command), ...own.slice(0, 3)];
+  return featuredOptions[command] ?? Object.fromEntries(ids.map((id) => [id, ""]));
 }
 
 /** @implements {Tab} */

@@ -42,15 +42,29 @@ function hasOneBehaviour({ commands, info }) {
  * @returns {Tab}
  */
 function checkTab(bench) {
-  const { info } = bench.session;
+  const { info, commands } = bench.session;
   const example = info.constants ? "P=? [F<=10 A > 5], or G(A + B <= 10)" : "AG !a, or G(a -> F b)";
-  const tab = new QuestionTab(
-    bench,
-    { check: "" },
-    `Write a property, such as ${example}. One that fails comes with a run to walk through.`,
-  );
+  const needsProperty = commands.requiredOf("check").length > 0;
+  const advice = needsProperty
+    ? `${commands.optionsOf("check").get("property")?.help}.`
+    : `Write a property, such as ${example}. One that fails comes with a run to walk through.`;
+  const tab = new QuestionTab(bench, { check: "" }, advice);
   // The file's own properties are checked at once.
-  if (info.properties?.length > 0 || !hasOneBehaviour(bench.session)) tab.submit();
+  if (!needsProperty && (info.properties?.length > 0 || !hasOneBehaviour(bench.session))) tab.submit();
+  return tab;
+}
+
+/**
+ * The tab opens with what the model holds, which for some kinds is their picture.
+ * @param {Bench} bench
+ * @returns {Tab}
+ */
+function allCommandsTab(bench) {
+  const { commands } = bench.session;
+  const summaries = commands.names.map((name) => [name, `${name}: ${commands.entriesOf(name)[0].summary}`]);
+  const advice = "Each command of the terminal is here, with all of its options.";
+  const tab = new QuestionTab(bench, Object.fromEntries(summaries), advice);
+  if (tab.form.command === "info" && !hasOneBehaviour(bench.session)) tab.submit();
   return tab;
 }
 
@@ -86,9 +100,6 @@ function observationsTab(bench) {
 function tabKindsFor(session) {
   const { commands } = session;
   const has = (/** @type {string} */ name) => commands.names.includes(name);
-  const summaries = Object.fromEntries(
-    commands.names.map((name) => [name, `${name}: ${commands.entriesOf(name)[0].summary}`]),
-  );
   const explaining = { why: "All causes", slice: "Only what fired" };
   /** @type {(TabKind | false)[]} */
   const kinds = [
@@ -120,8 +131,7 @@ function tabKindsFor(session) {
     commands.names.length > 0 && {
       title: "All commands",
       commands: commands.names,
-      make: (bench) =>
-        new QuestionTab(bench, summaries, "Each command of the terminal is here, with all of its options."),
+      make: allCommandsTab,
     },
   ];
   return kinds.filter((kind) => kind !== false);

@@ -29,7 +29,7 @@ std::string condition_text(const rs::Model& model, const Condition& condition, b
     parts.push_back(on.empty() ? (model.set_inputs.empty() ? "no input on" : "no other input on")
                                : join(levels_text(model, on), " + "));
   }
-  return parts.empty() ? "as given" : join(parts, "; ");
+  return parts.empty() ? "no change" : join(parts, "; ");
 }
 
 std::string case_text(const rs::Model& model, const Case& row) {

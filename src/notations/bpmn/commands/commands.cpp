@@ -56,7 +56,7 @@ Result run_process(const RunRequest& request, Context& context) {
   TokenGame game(net_of(diagram, is_timed, {}), 0);
   const engine::Path path = engine::random_path(game, request.steps, request.seed, context.budget());
   const auto report = std::make_shared<SectionsReport>();
-  report->summary = fmt::format("One random run, with " OPTION("seed") " {}. ", request.seed);
+  report->summary = fmt::format("One random run, with the seed {}. ", request.seed);
   const engine::PackedState last = path.states.back();
   if (logic::evaluate(finished(game), [&](logic::AtomId atom) { return game.holds(atom, last); })) {
     report->summary += "It finishes.";

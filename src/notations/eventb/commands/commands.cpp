@@ -59,8 +59,8 @@ Result run_machine(const RunRequest& request, command::Context& context) {
   Structure structure(machine.spec, context.budget());
   const engine::Path path = engine::random_path(structure, request.steps, request.seed, context.budget());
   const auto report = std::make_shared<SectionsReport>();
-  report->summary = fmt::format("One random run of {}, with " OPTION("seed") " {}.",
-                                counted(path.labels.size(), "step"), request.seed);
+  report->summary =
+      fmt::format("One random run of {}, with the seed {}.", counted(path.labels.size(), "step"), request.seed);
   if (const std::string obstacle = structure.bound_at(path.states.back()); path.labels.size() < request.steps)
     report->summary +=
         obstacle.empty() ? " After it no event is enabled." : fmt::format(" After it, {}.", obstacle);

@@ -59,8 +59,7 @@ Result run_program(const RunRequest& request, Context& context) {
   if (std::ranges::all_of(path.labels, [](engine::StepLabel label) { return label == 1; })) {
     context.warn_unused("seed", "this run flips no coin");
   } else {
-    context.setting().lines.push_back(
-        fmt::format("The coins fall at random, with " OPTION("seed") " {}.", request.seed));
+    context.setting().lines.push_back(fmt::format("The coins fall at random, with the seed {}.", request.seed));
   }
   const Configuration last = machine.unpack(path.states.back());
   const std::string bound = machine.bound_at(path.states.back());

@@ -28,6 +28,18 @@ std::string contexts_process(const Model& model, std::span<const std::vector<Amo
   return text;
 }
 
+/// As in "a is on and b is off".
+std::string input_values_text(const Model& model, std::span<const Assumption> values) {
+  return prose_list(texts_of(values, [&](const Assumption& value) {
+    return fmt::format("{} is {}", shown_name(model, value.part.id), value.is_there ? "on" : "off");
+  }));
+}
+
+std::string free_inputs_sentence(const Model& model, const CheckResult& result) {
+  if (result.fails_with.empty()) return "That is so for all values of the inputs.";
+  return fmt::format("It fails whenever {}.", input_values_text(model, result.fails_with));
+}
+
 std::string needs_sentence(const Model& model, const WitnessRun& run) {
   std::vector<std::string> with;
   std::vector<std::string> without;
@@ -66,7 +78,9 @@ std::vector<std::string> verdict_sentences(const Model& model, const CheckResult
     sentences.push_back(fmt::format("Undecided: {}.", result.limit));
     sentences.push_back(established_sentence(result));
   } else {
-    if (result.uncertain > 0) sentences.emplace_back("That is so whatever the uncertain parts are.");
+    if (result.uncertain > 0)
+      sentences.push_back(result.frees_inputs ? free_inputs_sentence(model, result)
+                                              : "That is so whatever the uncertain parts are.");
     if (!result.run) sentences.push_back(fmt::format("Proved by {}.", result.proof));
     if (!result.limit.empty())
       sentences.push_back(fmt::format("There is no explanation, since {}.", result.limit));
@@ -99,7 +113,9 @@ std::vector<std::string> witness_sentences(const Model& model, const CheckResult
                                     step_range(witness.loop_start, witness.contexts.size() - 1),
                                     run.closes ? "" : ", as far as the property can see"));
   }
-  if (result.uncertain > 0) sentences.push_back(needs_sentence(model, run));
+  if (result.uncertain > 0 && !result.frees_inputs) sentences.push_back(needs_sentence(model, run));
+  if (result.frees_inputs && result.verdict != Verdict::Fails && !run.needs.empty())
+    sentences.push_back(fmt::format("In this run {}.", input_values_text(model, run.needs)));
   if (witness.possible_world) {
     const logic::Formula& knowledge = witness.possible_world->knowledge;
     const auto agents = texts_of(knowledge.indices, [&](std::uint32_t agent) { return model.agents[agent].name; });

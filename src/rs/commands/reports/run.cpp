@@ -24,6 +24,19 @@ void write_step_json(JsonWriter& json, const Model& model, const StepRecord& rec
   });
 }
 
+bool is_shown(EntityId entity, const RunStyle& style) {
+  return style.readouts.empty() || std::ranges::binary_search(style.readouts, entity);
+}
+
+State shown_part(const Model& model, State state, const RunStyle& style) {
+  if (style.readouts.empty()) return state;
+  std::vector<Amount> amounts = state.result.amounts();
+  std::erase_if(amounts, [&](Amount amount) { return !is_shown(amount.entity, style); });
+  state.result = pool_with(empty_pool(model), amounts);
+  std::erase_if(state.pending, [&](const Pending& due) { return !is_shown(due.amount.entity, style); });
+  return state;
+}
+
 void write_state_text(Terminal& out, const Model& model, Step step, const State& state) {
   out.line("{}", out.paint(Tone::Strong, fmt::format("Step {}", step)));
   out.wrapped("  result:  ", shown_pool(model, state.result));
@@ -34,7 +47,7 @@ void write_state_text(Terminal& out, const Model& model, Step step, const State&
   if (!due.empty()) out.wrapped("  due:     ", join(due));
 }
 
-void write_ending(Terminal& out, const Run& run, RunStyle style) {
+void write_ending(Terminal& out, const Run& run, const RunStyle& style) {
   out.line();
   if (run.ending == Ending::Bound) {
     out.line("Ran {}. The context could go on; " OPTION("steps") " sets how far.", counted(run.steps, "step"));
@@ -46,7 +59,7 @@ void write_ending(Terminal& out, const Run& run, RunStyle style) {
   if (run.made_choices) out.line("Its choices were made at random, with " OPTION("seed") " {}.", style.seed);
 }
 
-void write_result_lines(std::ostream& out, const Model& model, const Run& run, RunStyle style,
+void write_result_lines(std::ostream& out, const Model& model, const Run& run, const RunStyle& style,
                         const Budget& budget) {
   for (Step step = style.last_only ? run.steps : 1; step <= run.steps; ++step) {
     budget.poll({"steps written", step, run.steps});
@@ -74,24 +87,27 @@ void write_trace_json(JsonWriter& json, const Model& model, const Trace& trace, 
   });
 }
 
-void write_trace_text(Terminal& out, const Model& model, const Trace& trace, bool labels) {
+void write_trace_text(Terminal& out, const Model& model, const Trace& trace, const RunStyle& style) {
   RepeatedSteps repeated(out);
   for_each_step(model, trace, trace.length(), out.budget(), [&](const StepRecord& record) {
     const bool is_last = record.step == trace.length();
     std::string signature = is_last ? "last" : "";
-    sign(signature, record.state.result.amounts());
-    sign(signature, record.state.pending);
+    const State shown = shown_part(model, record.state, style);
+    // The reactions and the labels of a step follow from its whole state.
+    const State& compared = model.network && !style.labels ? shown : record.state;
+    sign(signature, compared.result.amounts());
+    sign(signature, compared.pending);
     sign(signature, record.context.amounts());
     if (repeated.folds(record.step, std::move(signature))) return;
 
-    write_state_text(out, model, record.step, record.state);
+    write_state_text(out, model, record.step, shown);
     if (is_last) return;
     if (!model.network || !record.context.empty()) out.wrapped("  context: ", shown_pool(model, record.context));
     if (!model.network) {
       const auto fired = texts_of(record.fired, [&](ReactionId id) { return reaction_label(model, id); });
       out.wrapped("  fired:   ", fired.empty() ? "nothing" : join(fired));
     }
-    if (!labels) return;
+    if (!style.labels) return;
     const auto label = textbook::label_of(model, united(record.state.result, record.context));
     out.wrapped("  R:       ", shown_pool(model, label.reactants));
     out.wrapped("  I:       ", shown_pool(model, label.inhibitors));
@@ -99,13 +115,17 @@ void write_trace_text(Terminal& out, const Model& model, const Trace& trace, boo
   });
 }
 
-void write_run_csv(const Destination& to, const Model& model, const Run& run, RunStyle style,
+void write_run_csv(const Destination& to, const Model& model, const Run& run, const RunStyle& style,
                    std::span<const EntityId> also_supplied) {
   BitSet ever_supplied = supplied_by(model, {model.contexts.environment});
   for (const EntityId entity : also_supplied) ever_supplied.insert(entity);
   const std::vector<EntityId> supplied = ever_supplied.members();
   std::vector<std::string> row{"step"};
-  for (const std::string& name : model.entities.names()) row.push_back(csv_text(name));
+  std::vector<EntityId> shown;
+  for (EntityId entity = 0; entity < model.entity_count(); ++entity) {
+    if (is_shown(entity, style)) shown.push_back(entity);
+  }
+  for (const EntityId entity : shown) row.push_back(csv_text(model.entities[entity]));
   for (const EntityId entity : supplied) row.push_back(csv_text("context:" + model.entities[entity]));
   // Even with no context the prefix is there, so that --context does not take the results for contexts.
   if (supplied.empty()) row.emplace_back("context:");
@@ -116,8 +136,7 @@ void write_run_csv(const Destination& to, const Model& model, const Run& run, Ru
     to.budget.poll({"steps written", step, run.steps});
     if (!style.last_only) run.trace.load(step, result, context);
     row = {std::to_string(step)};
-    for (EntityId entity = 0; entity < model.entity_count(); ++entity)
-      row.push_back(std::to_string(result.level(entity)));
+    for (const EntityId entity : shown) row.push_back(std::to_string(result.level(entity)));
     for (const EntityId entity : supplied) row.push_back(std::to_string(context.level(entity)));
     if (supplied.empty()) row.emplace_back();
     write_csv_row(to.stream, row);
@@ -127,9 +146,9 @@ void write_run_csv(const Destination& to, const Model& model, const Run& run, Ru
 void RunReport::write_text(Terminal& out) const {
   if (style.result_lines) return write_result_lines(out.stream(), model, run, style, out.budget());
   if (style.last_only) {
-    write_state_text(out, model, run.steps, run.last);
+    write_state_text(out, model, run.steps, shown_part(model, run.last, style));
   } else {
-    write_trace_text(out, model, run.trace, style.labels);
+    write_trace_text(out, model, run.trace, style);
   }
   write_ending(out, run, style);
 }

@@ -15,6 +15,8 @@ struct RunStyle {
   /// Whether the text is brsim's: the results from step 1 on, a line each.
   bool result_lines = false;
   std::uint64_t seed = 1;
+  /// If there are any, the text and the table show only these of each result. They are sorted.
+  std::vector<EntityId> readouts;
 };
 
 struct RunReport final : Report {
@@ -38,10 +40,10 @@ void write_step_members(JsonWriter& json, const Model& model, const StepRecord& 
 /// The array of {step, result, context, fired} for states 0 to `last`.
 void write_trace_json(JsonWriter& json, const Model& model, const Trace& trace, Step last, bool labels = false);
 /// The same for people. A step that repeats the one before it is folded.
-void write_trace_text(Terminal& out, const Model& model, const Trace& trace, bool labels = false);
+void write_trace_text(Terminal& out, const Model& model, const Trace& trace, const RunStyle& style = {});
 /// A row for each step. The context has a column for each entity that the model's can supply, and for
 /// `also_supplied`.
-void write_run_csv(const Destination& to, const Model& model, const Run& run, RunStyle style,
+void write_run_csv(const Destination& to, const Model& model, const Run& run, const RunStyle& style,
                    std::span<const EntityId> also_supplied = {});
 
 }  // namespace microtome::rs
