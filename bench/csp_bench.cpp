@@ -195,7 +195,8 @@ void on_two_cores() {
   constexpr int seats = 300;
   std::string text(example("philosophers.csp", seats).text());
   text = text.substr(0, text.find("\nassert")) +
-         "\nassert MENDED :[deadlock free]\nassert MENDED :[divergence free]\n";
+         "\nOTHER = Table(\\ i @ if i == 1 then Contrary(i) else Phil(i))"
+         "\nassert MENDED :[deadlock free]\nassert OTHER :[deadlock free]\n";
   const Scratch script("two.csp", text);
   const auto seconds_on = [&](const char* threads) {
     return least_of(rounds, [&] {

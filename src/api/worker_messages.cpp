@@ -58,7 +58,7 @@ std::string keyword_of(std::string_view id) {
 std::string label_of(std::string_view id) {
   std::string words = with_replaced(id, '-', ' ');
   words[0] = static_cast<char>(std::toupper(words[0]));
-  return fmt::format("“{}”", words);
+  return words;
 }
 
 std::string_view name_of(OptionInfo::Type type) {
@@ -85,7 +85,7 @@ void refuse_unknown_keys(const nlohmann::json& message) {
   // The first key of each list is the one that makes a message of that kind.
   static const std::vector<std::vector<std::string>> kinds{
       {"command", "id", "model", "changes", "file", "options", "operands", "forms", "spare", "files", "folder",
-       "spelling"},
+       "spelling", "labels"},
       {"load", "id", "as", "format", "files", "folder", "spelling"},
       {"unload", "id"},
       {"describe", "id"},
@@ -160,7 +160,13 @@ Context context_in(const nlohmann::json& message) {
   if (spelling == "keyword") {
     context.spelling = keyword_of;
   } else if (spelling == "label") {
-    context.spelling = label_of;
+    std::map<std::string, std::string, std::less<>> labels;
+    const nlohmann::json& given = object_in(message, "labels");
+    for (const auto& entry : given.items()) labels[entry.key()] = *text_in(given, entry.key().c_str());
+    context.spelling = [labels](std::string_view id) {
+      const auto found = labels.find(id);
+      return fmt::format("“{}”", found == labels.end() ? label_of(id) : found->second);
+    };
   } else if (spelling != "flag") {
     throw InputError(fmt::format("'spelling' is \"flag\", \"keyword\" or \"label\", not '{}'", spelling));
   }

@@ -28,7 +28,7 @@ void refuse_foreign_options(const Given& given, const Command& chosen,
         throw InputError(fmt::format("{} applies only with {}", option_name(id), other->chosen_by), advice);
       if (chosen.selector.empty())
         throw InputError(fmt::format("{} needs {}", option_name(id), option_name(other->selector)), advice);
-      if (given.contains(chosen.selector)) refuse_combination(chosen.selector, id);
+      if (given.contains(chosen.selector) && chosen.selector != "update") refuse_combination(chosen.selector, id);
       throw InputError(
           fmt::format("{} does not apply with {}", option_name(id),
                       chosen.chosen_by.empty() ? option_name(chosen.selector) : std::string(chosen.chosen_by)),

@@ -31,16 +31,20 @@ void with_threads(std::optional<std::uint64_t> most, const std::function<void()>
   tbb::task_arena(std::min(static_cast<int>(*most), tbb::info::default_concurrency())).execute(work);
 }
 
+bool offers(const Command& command, Form form) {
+  return form == Form::Text || form == Form::Json || std::ranges::count(command.offers, name_of(form)) > 0;
+}
+
 /// The option "output" takes whatever would be printed, so text can end up in a file that is named like a table.
-void warn_of_misleading_name(Context& context) {
+void warn_of_misleading_name(const Command& command, Context& context) {
   const std::string path = context.common().output.value_or("");
   for (const Form form : {Form::Json, Form::Csv, Form::Html, Form::Dot, Form::Svg}) {
     if (context.main_form() != Form::Text || !path.ends_with(fmt::format(".{}", name_of(form)))) continue;
     const std::string option = option_name(name_of(form));
-    context.warn(fmt::format("'{}' gets the text of the answer, whatever its name says", path),
-                 form == Form::Json || form == Form::Csv
-                     ? "add " + option
-                     : fmt::format("give {} in place of " OPTION("output"), option));
+    std::string hint = fmt::format("give {} in place of " OPTION("output"), option);
+    if (form == Form::Json || form == Form::Csv) hint = "add " + option;
+    if (!offers(command, form)) hint = fmt::format("'{}' has no {} here", command.name, option);
+    context.warn(fmt::format("'{}' gets the text of the answer, whatever its name says", path), hint);
   }
 }
 
@@ -58,8 +62,9 @@ void take_turns(std::function<void(Arguments...)>& callback, std::mutex& mutex) 
 class Execution {
  public:
   Execution(const Catalogue& catalogue, microtome::Request request, const CommonOptions& common,
-            const microtome::Context& caller, const std::string& path, Exchange* exchange)
+            microtome::Context& caller, const std::string& path, Exchange* exchange)
       : request_(std::move(request)),
+        caller_(caller),
         budget_(limits_of(common, caller)),
         parts_{catalogue,
                request_,
@@ -97,9 +102,8 @@ class Execution {
     if (opened && loaded != nullptr) opened->changes = loaded->changes;
     Context context(parts_, opened ? *opened : *loaded);
     const Command& command = parts_.catalogue.command_for(parts_.request, context.file());
-    use_first_names(command.new_request().options, request_.options);
-    if (!command.writes_model) warn_of_misleading_name(context);
-    result_ = run_command(command, context);
+    if (!command.writes_model) warn_of_misleading_name(command, context);
+    run_by_first_names(command, context);
     context.flush_warnings();
 
     for (const Form form : {Form::Html, Form::Junit, Form::Dot, Form::Svg}) {
@@ -123,6 +127,37 @@ class Execution {
     if (budget_.is_interrupted()) result_.status = Status::Interrupted;
     if (!text_tells_limit)
       context.tell(budget_.is_interrupted() ? "stopped" : "undecided", {.message = result_.limit});
+  }
+
+  /// A command knows each option by its first name, and its messages have to use the name that the user gave.
+  void run_by_first_names(const Command& command, Context& context) {
+    const OptionTable options = command.new_request().options;
+    for (const Option& option : options) {
+      if (!option.rules.same_as.empty() && request_.options.contains(option.id))
+        given_names_.emplace(option.rules.same_as, option.id);
+    }
+    use_first_names(options, request_.options);
+    if (given_names_.empty()) {
+      result_ = run_command(command, context);
+      return;
+    }
+    const auto given_name = [this](std::string_view id) {
+      const auto found = given_names_.find(id);
+      return found == given_names_.end() ? id : found->second;
+    };
+    caller_.spelling = [given_name, spelling = spelling_of(caller_)](std::string_view id) {
+      return spelling(given_name(id));
+    };
+    try {
+      result_ = run_command(command, context);
+    } catch (const InputError& error) {
+      Diagnostic diagnostic = error.diagnostic();
+      for (std::string* const text : {&diagnostic.message, &diagnostic.hint, &diagnostic.file})
+        *text = spelled(*text, [&](std::string_view id) { return option_name(given_name(id)); });
+      InputError renamed(std::move(diagnostic));
+      renamed.others = error.others;
+      throw std::move(renamed);
+    }
   }
 
   /// Returns why the form is unfinished or missing, if it is so and has no way to say it.
@@ -159,9 +194,7 @@ class Execution {
     const double seconds = budget_.elapsed();
     const std::string limit = result_.limit;
     for (const auto& [form, least_seconds] : exchange_->spare_forms) {
-      const bool is_offered =
-          form == Form::Text || form == Form::Json || std::ranges::count(command.offers, name_of(form)) > 0;
-      if (!is_offered || context.has_left_out(form) || exchange_->rendered.contains(form) ||
+      if (!offers(command, form) || context.has_left_out(form) || exchange_->rendered.contains(form) ||
           (seconds < least_seconds && limit.empty()))
         continue;
       std::ostringstream text;
@@ -236,6 +269,9 @@ class Execution {
   }
 
   microtome::Request request_;
+  microtome::Context& caller_;
+  /// By the first name of each option that was given by its second.
+  std::map<std::string_view, std::string_view> given_names_;
   Budget budget_;
   Watch watch_;
   Context::Parts parts_;

@@ -26,7 +26,13 @@ logic::Formula read_kripke_formula(const std::string& text, logic::Vocabulary vo
   vocabulary.in_words = true;
   const Source source = option_text("property", text);
   Scanner in(source, {.line_comment = "", .skips_newlines = true});
-  logic::Formula formula = logic::parse_ltl(in, vocabulary, [](std::string_view /*word*/) { return false; });
+  // The model's names are not at hand here, so a word is taken for one if no formula follows it.
+  logic::Formula formula = logic::parse_ltl(in, vocabulary, [&](std::string_view word) {
+    Scanner ahead = in;
+    ahead.take(word.size());
+    return ahead.at_end() || ahead.looking_at("->") || ahead.looking_at("!=") ||
+           std::string_view("=<>:&|+*/").find(ahead.peek()) != std::string_view::npos;
+  });
   in.expect_end();
   return formula;
 }

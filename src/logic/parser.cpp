@@ -297,11 +297,13 @@ Formula parse_temporal(Scanner& scanner, const Vocabulary& vocabulary) {
 
 Formula parse_ltl(Scanner& scanner, const Vocabulary& vocabulary,
                   const std::function<bool(std::string_view)>& is_name) {
-  const std::string_view word = scanner.peek_word();
+  const std::string_view word = scanner.peek_word(vocabulary.name_joiners);
   if ((word != "never" && word != "always") || is_name(word)) return parse_temporal(scanner, vocabulary);
   scanner.word();
   Formula operand = parse_temporal(scanner, vocabulary);
-  return unary(Op::Globally, word == "never" ? negation(std::move(operand)) : std::move(operand));
+  const bool is_ctl = logic_of(operand) == Logic::Ctl;
+  Formula formula = unary(Op::Globally, word == "never" ? negation(std::move(operand)) : std::move(operand));
+  return is_ctl ? unary(Op::ForAll, std::move(formula)) : formula;
 }
 
 Formula parse_shml(Scanner& scanner, const Vocabulary& vocabulary) {

@@ -124,6 +124,11 @@ TEST_F(FrontEnds, EachSpellsAnOptionInItsOwnWay) {
                                               {"options", {{"time_limit", "soon"}}},
                                               {"spelling", "keyword"}}});
   EXPECT_THAT(reply["error"]["printed"], ::testing::HasSubstr("`time_limit`"));
+  const nlohmann::json labelled = worker_reply({{{"command", "slice"},
+                                                 {"file", "examples/lac-operon.rxs"},
+                                                 {"spelling", "label"},
+                                                 {"labels", {{"mark", "What led to"}}}}});
+  EXPECT_THAT(labelled["error"]["printed"], ::testing::HasSubstr("“What led to”"));
 }
 
 TEST_F(FrontEnds, ARequestReadsOnlyTheFilesThatItsContextAllows) {

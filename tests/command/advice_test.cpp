@@ -27,6 +27,37 @@ TEST_F(Advice, ASecondNameGivesTheSameResult) {
   }
 }
 
+TEST_F(Advice, AMessageHasTheNameThatWasGiven) {
+  expect_refused("attractors" + stress_ + "--attractor 2", "--attractor needs --why");
+  expect_refused("attractors" + stress_ + "--in 2", "--in needs --why");
+  expect_refused("compare" + cell_ + "--knockout p53 --readouts zzz", "--readouts:1:1");
+  expect_warned("run" + cell_ + "--full", "--full has no effect");
+}
+
+TEST_F(Advice, AlwaysAndNeverBeforeCtlMeanAG) {
+  write("m.crn", "A -> B\ninit A = 2");
+  for (const auto& [file, formula] :
+       std::vector<std::pair<std::string, std::string>>{{"examples/notations/polymer.ggx", "EF deadlock"},
+                                                        {"examples/notations/sample-analysis.bpmn", "EF finished"},
+                                                        {"m.crn", "EF B > 1"}}) {
+    const auto verdict = [&, model = file, goal = formula](const char* start) {
+      return json(fmt::format("check {} --property '{} {}'", model, start, goal))["results"][0]["verdict"];
+    };
+    EXPECT_EQ(verdict("always"), verdict("AG")) << file;
+    EXPECT_EQ(verdict("never"), verdict("AG !")) << file;
+  }
+}
+
+TEST_F(Advice, ANameThatStartsLikeAKeywordStaysAName) {
+  write("m.csp", "channel deterministic_step, a\nMAIN = deterministic_step -> a -> MAIN");
+  EXPECT_EQ(microtome("check m.csp --property 'deterministic_step -> X a'").exit, 0);
+  expect_refused("check m.csp --property deterministic", "this names no process");
+  write("m.eventb",
+        "machine M variables always invariants always : BOOL events event INITIALISATION then always := TRUE end "
+        "end");
+  EXPECT_EQ(microtome("check m.eventb --property 'always = TRUE'").exit, 0);
+}
+
 TEST_F(Advice, AWrongGuessLeadsToTheRightWord) {
   expect_refused("simulate" + cell_, "did you mean 'run'?");
   expect_refused("trapspaces" + stress_, "did you mean 'attractors'?");
@@ -49,6 +80,10 @@ TEST_F(Advice, FormulasTakeOrExplainOtherSpellings) {
             verdict(cell_ + "--property 'AG(PUMA -> AF death)'"));
   EXPECT_EQ(verdict(" examples/crn/toggle.crn --property 'never false'"), "holds");
   EXPECT_EQ(verdict(" examples/notations/polymer.ggx --property 'never deadlock'"), "holds");
+  EXPECT_EQ(verdict(" examples/crn/majority.crn --property 'AG((X1 < 0) => X1 > 0 => false)'"), "holds");
+  EXPECT_EQ(verdict(stress_ + "--property 'AG p53 < 2'"), "holds");
+  EXPECT_EQ(json("check" + stress_ + "--property 'AG p53 = 1'")["results"][0]["formula"], "AG p53");
+  expect_refused("check" + cell_ + "--property 'G not (death)'", "write ! for not");
   expect_refused("check" + cell_ + "--property '[] !death'", "write G for []");
   expect_refused("check" + cell_ + "--property 'G not death'", "write ! for not");
   EXPECT_EQ(json("why" + cell_ + "'death & !UV'"), json("why" + cell_ + "death '!UV'"));
@@ -59,7 +94,8 @@ TEST_F(Advice, WhatWouldBeMisreadIsSaid) {
   expect_warned("screen" + cell_ + "--target UV --knockouts 1", "only the context supplies 'UV'");
   expect_warned("intervene" + cell_ + "--prevent UV", "only the context supplies 'UV'");
   expect_warned("attractors" + stress_ + "-o a.csv", "add --csv");
-  EXPECT_THAT(prose("why" + fate_ + "ATP"), HasSubstr("MaBoSS would update one at a time"));
+  expect_warned("info" + stress_ + "-o a.csv", "'info' has no --csv");
+  EXPECT_THAT(prose("why" + fate_ + "ATP"), HasSubstr("MaBoSS would update one node at a time"));
   EXPECT_THAT(prose("info" + fate_), HasSubstr("One node updates at a time"));
   EXPECT_THAT(prose("check" + stress_ + "--async --property 'F p53'"), HasSubstr("LTL speaks of fair runs"));
   EXPECT_THAT(prose("check" + stress_ + "--async --property 'AG !p53'"),
@@ -76,6 +112,8 @@ TEST_F(Advice, FreeInputsGiveOneVerdictUnderEveryUpdate) {
   }
   EXPECT_THAT(prose("check m.bnet --inputs free --property 'AG !b'"),
               HasSubstr("It fails whenever a is on and c is off."));
+  EXPECT_EQ(json("check m.bnet --inputs free --property 'AG !b'")["results"][0]["fails_with"],
+            nlohmann::json::parse(R"([{"entity": "a", "present": true}, {"entity": "c", "present": false}])"));
 }
 
 TEST_F(Advice, AReducedModelIsInTheFormatThatItsNameSays) {
@@ -84,6 +122,7 @@ TEST_F(Advice, AReducedModelIsInTheFormatThatItsNameSays) {
     EXPECT_EQ(microtome(fmt::format("check {} --init damage --property 'AG !p21'", name)).exit, 1) << name;
   }
   expect_warned("reduce" + stress_ + "--property 'AG !p21' -o small.aeon", "is written as .rxs");
+  expect_warned("reduce" + stress_ + "--property 'AG !p21' -o small.bnet", "without the properties");
 }
 
 TEST_F(Advice, ARunShowsOnlyItsReadouts) {

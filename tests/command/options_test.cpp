@@ -90,7 +90,7 @@ const std::map<std::string, Texts> starts_by_title{
     {"`info`, for a list", {"info m.req"}},
     {"`run`, for a list", {"run m.req"}},
     {"`why`, for a list", {"why m.req 'the lamp is lit'"}},
-    {"`lint`, for a list", {"lint m.req"}},
+    {"`lint`, for a list", {"lint m.req", "lint idle.req"}},
     {"`states`, for a list", {"states m.req"}},
     {"`check`, for a list", {"check m.req"}},
     {"`info`, for a test suite", {"info m.tests"}},
@@ -358,6 +358,10 @@ class Options : public CommandTest {
           "When the key is on, the unit shall add 1 to the count, assign lit to the lamp.\n"
           "Otherwise, the count keeps its value. check sentence: for all paths, globally, the count is lower than "
           "40.");
+    std::string uncovered;
+    for (int i = 1; i <= 10; ++i)
+      uncovered += fmt::format("When the key is on, the unit shall assign lit to the lamp{}.\n", i);
+    write("idle.req", uncovered);
     write("list.txt", "b\n");
     write("conditions.csv", "a\n1\n");
     write("m.csp",

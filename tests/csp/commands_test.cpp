@@ -123,6 +123,19 @@ TEST_F(CspScripts, TheNumberOfThreadsChangesNoAnswer) {
   }
 }
 
+TEST_F(CspScripts, SlowAnAssertionThatFillsTheMemoryLeavesRoomForTheOthers) {
+  write("m.csp",
+        "channel a, b\nRound(n) = if n == 100000 then b -> Round(0) else a -> Round(n + 1)\n"
+        "Count(n) = a -> Count(n + 1)\nassert Round(0) :[deadlock free]\nassert Count(0) :[deadlock free]\n"
+        "assert Round(1) :[deadlock free]\n");
+  for (const char* threads : {"1", "2"}) {
+    const auto results = json(fmt::format("check m.csp --memory-limit 130M --threads {}", threads))["results"];
+    EXPECT_EQ(results[0]["verdict"], "holds") << threads;
+    EXPECT_EQ(results[1]["verdict"], "unknown") << threads;
+    EXPECT_EQ(results[2]["verdict"], "holds") << threads;
+  }
+}
+
 TEST_F(CspScripts, AMistakeEndsTheLaterAssertionsAndKeepsTheEarlier) {
   write("m.csp",
         "channel a\nCount(n) = a -> Count(n + 1)\nWrong = a -> Count(head(<>))\n"

@@ -64,7 +64,10 @@ test("every command has a form with every option", async () => {
         await chooseCommand(page, name);
         const fields = await page.locator(".tab:visible [name]").evaluateAll((all) => all.map((one) => one.name));
         assert.deepEqual(
-          options.map(({ id }) => id).filter((id) => !fields.includes(id) && !downloads.includes(id)),
+          options
+            .filter((option) => !option.same_as)
+            .map(({ id }) => id)
+            .filter((id) => !fields.includes(id) && !downloads.includes(id)),
           [],
           name,
         );

@@ -211,6 +211,7 @@ Command permissive_check_command() {
               [](const Request& request, const command::ModelFile& file) {
                 return update_asked(request, file) == Update::MostPermissive;
               },
+          .chosen_by = "most permissive update",
           .summary = "Decide what can be reached under most permissive update",
           .example = "examples/stress-response.bnet --update mp --init damage --property 'EF (p53 & Mdm2)'",
           .offers = {"csv", "html", "junit"},

@@ -28,7 +28,6 @@ OptionTable compare_options(CompareRequest& request) {
               "A second network; without one, the file is compared with itself under " OPTION(
                   "set") " and " OPTION("init"),
               {.is_operand = true}},
-
              {"runs", &request.runs, "N", "Runs of each network", {.least = 20, .most = 1'000'000}},
              {"points",
               &request.points,

@@ -29,6 +29,7 @@ std::optional<Comparator> accept_comparator(Scanner& in) {
                                                    {"<", AtomOp::Less},
                                                    {">", AtomOp::Less, true},
                                                    {"=", AtomOp::Equal}}};
+  if (in.looking_at("=>")) return std::nullopt;
   for (const Comparator& comparator : comparators) {
     if (in.accept(comparator.symbol)) return comparator;
   }
@@ -167,7 +168,7 @@ bool AtomReader::bracket_holds_a_number() {
     if (!in_.quoted()) in_.take(1);
   } while (depth > 0 && !in_.at_end());
   const bool continues =
-      !in_.at_end() && !in_.looking_at("->") &&
+      !in_.at_end() && !in_.looking_at("->") && !in_.looking_at("=>") &&
       (std::string_view("+-*/%^<>=").find(in_.peek()) != std::string_view::npos || in_.looking_at("!="));
   in_.rewind(start);
   return continues;

@@ -41,7 +41,7 @@ Assertion given_assertion(const std::string& text, const CheckRequest& request, 
     return assertion;
   }
   if (text.starts_with("deadlock free") || text.starts_with("divergence free") ||
-      text.starts_with("deterministic"))
+      (text == "deterministic" && std::ranges::count(loaded.script().symbols, text, &Symbol::name) == 0))
     source.fail({0, text.size()}, "this names no process",
                 fmt::format("write it as an assertion: 'SYSTEM :[{}]'", abbreviate(text)));
   return ltl_assertion(loaded.script(), loaded.process(request.process), source);
@@ -104,7 +104,8 @@ Result check_script(const CheckRequest& request, LoadedScript& loaded, Context& 
   }
   if (assertions.empty()) report->conclusion = "The script has no assertions.";
   try {
-    check_assertions(loaded.evaluator(), assertions, request.engine, report->results, context.warnings());
+    check_assertions(loaded.script(), assertions, request.engine, context.budget(), report->results,
+                     context.warnings());
   } catch (const InputError&) {
     // A person still wants the verdicts so far. A program or a file might take them for all.
     report->conclusion = "The next assertion has an error.";

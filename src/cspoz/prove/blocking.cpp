@@ -133,7 +133,7 @@ class BlockingAnalysis {
     return Proof{Answer::Yes, std::move(guess)};
   }
 
-  /// `finding` is the goal's, if a longer search may settle it.
+  /// With the goal's `finding`, a longer search for a witness comes before the prover.
   Proof proof_of(const Goal& goal, const std::map<PointId, Term>& given, const Finding* finding = nullptr) {
     if (auto guessed = given.empty() ? guessed_proof(goal) : std::nullopt) return std::move(*guessed);
     if (is_small_ && given.empty() && !options_.is_thorough) return {};

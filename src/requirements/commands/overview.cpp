@@ -78,7 +78,7 @@ Result lint_requirements(const LintRequest& request, Context& context) {
     findings.push_back({rule,
                         found.line,
                         model.variables[variable].name,
-                        fmt::format("{} ({})", found.message, found.hint),
+                        fmt::format("{}; {}", found.message, found.hint),
                         {found.hint}});
   }
   std::ranges::stable_sort(findings, {}, [](const LintFinding& finding) { return finding.rule->name; });

@@ -36,7 +36,6 @@ OptionTable compare_options(CompareRequest& request) {
               "FILE-OR-EXPRESSION",
               "The contexts of the second run",
               {.setting = "Context of the second run"}},
-
              {"bisimulation",
               &request.bisimulation,
               "[ASSERTION]",

@@ -39,6 +39,7 @@ std::string_view target_format(const ConvertRequest& request, const Context& con
 
 Result convert_model(const ConvertRequest& request, Context& context) {
   const std::string_view format = target_format(request, context);
+  context.warn_unused("update", "the file that is written does not say how to update");
   const Conversion conversion =
       convert(load_model(request.model, context,
                          {.update = any_update(request.model, context), .takes_free_inputs = true}),

@@ -108,7 +108,6 @@ Result find_invariants(const InvariantsRequest& request, Context& context) {
     setting.emplace_back("At first each open input is on or off, and every other node is off; " OPTION(
         "init") " gives another start.");
   }
-
   if (!model.network)
     setting.emplace_back("Invariants speak of each step's result, without what its context supplies.");
   if (!model.contexts.has_choices() && model.uncertain_initial.empty()) {

@@ -188,7 +188,7 @@ void add_to_setting(const Model& model, Context& context, Update update, std::st
     setting.lines.insert(setting.lines.begin(), update_sentence(model, update));
   if (update == Update::Synchronous && context.file().format->name == "maboss" &&
       !context.request().options.contains("update"))
-    setting.lines.front() += " MaBoSS would update one at a time, which this question cannot follow.";
+    setting.lines.front() += " MaBoSS would update one node at a time, which this question cannot follow.";
 
   const auto add_held = [&](const char* key, std::string_view label, std::vector<EntityId> held) {
     std::erase_if(held, [&](EntityId entity) { return std::ranges::count(model.set_inputs, entity) > 0; });

@@ -11,7 +11,8 @@ std::vector<Property> chosen_properties(const std::vector<std::string>& texts, M
 
 /// The entities that the context supplies, and that are in no result.
 BitSet only_supplied(const Model& model);
-/// Warns of each of those that a goal names, since "never" would be taken to speak of the context too.
+/// Warns of each entity in a goal that only the context supplies, since "never" would be taken to speak of the
+/// context too.
 void warn_of_unseen_goal(const Model& model, const logic::Formula& goal, Context& context);
 
 }  // namespace microtome::rs

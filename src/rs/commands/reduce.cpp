@@ -22,16 +22,23 @@ std::string text_of(const Model& reduced, Context& context) {
   const command::Format* const named = context.catalogue().format_of_extension(path);
   if (named != nullptr && named->name != "rxs") {
     const std::string_view format = named->name == "sbml" ? "sbml-qual" : named->name;
-    // The other formats have no place for properties, and the user has those at hand.
-    Model bare = reduced;
-    bare.properties.clear();
+    std::string obstacle = "is not a format that can be written";
     if (is_writable(format)) {
+      Model bare = reduced;
+      bare.properties.clear();
+      const bool has_given_start = context.is_given("init");
+      if (has_given_start) bare.initial.clear();
       Conversion conversion = convert(std::move(bare), format, context.budget());
-      if (conversion.losses.empty()) return std::move(conversion.text);
+      if (conversion.losses.empty()) {
+        context.warn(fmt::format("'{}' is written without the properties{}", path,
+                                 has_given_start ? " and " OPTION("init") : ""),
+                     "give them again when you check it, or write a file whose name ends in .rxs");
+        return std::move(conversion.text);
+      }
+      obstacle = "cannot keep " + prose_list(conversion.losses);
     }
-    context.warn(
-        fmt::format("'{}' is written as .rxs, since the reduced model cannot be written as {}", path, format),
-        "give it a name that ends in .rxs");
+    context.warn(fmt::format("'{}' is written as .rxs, since {} {}", path, format, obstacle),
+                 "give it a name that ends in .rxs, so that it opens");
   }
   Conversion conversion = convert(reduced, "rxs", context.budget());
   if (!conversion.losses.empty()) {

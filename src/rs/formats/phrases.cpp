@@ -130,11 +130,13 @@ std::optional<logic::Formula> Phrases::read_comparison(Scanner& in) {
   if (sign == signs.end() || !ahead.at_digit()) return std::nullopt;
   const EntityId id = entity(in, Names::Require, name_joiners);
   in.expect(*sign);
+  const bool is_bounded = model_.network && !sign->starts_with('<');
   const std::uint64_t level =
-      in.integer("a level", model_.network ? nodes_with(model_, id).size() : highest_level - 1);
+      in.integer("a level", is_bounded ? nodes_with(model_, id).size() : highest_level - 1);
   if (sign->starts_with('<')) return logic::negation(at_least(id, *sign == "<" ? level : level + 1));
   std::vector<logic::Formula> bounds{at_least(id, level), logic::negation(at_least(id, level + 1))};
   std::erase(bounds, logic::constant(true));
+  std::erase(bounds, logic::negation(logic::constant(false)));
   logic::Formula equal = logic::junction(logic::Op::And, std::move(bounds));
   return *sign == "!=" ? logic::negation(std::move(equal)) : equal;
 }
@@ -154,8 +156,12 @@ std::optional<logic::AtomId> Phrases::read_atom(Scanner& in) {
   if (in.accept_word("fired", name_joiners) && in.accept("(")) return read_firing(in);
   in.rewind(start);
 
-  if (in.accept_word("not", name_joiners) && !model_.entities.find("not") && in.peek_word().size() > 1)
-    in.place_from(start).fail("a formula has no word 'not'", "write ! for not, & for and, and | for or");
+  if (in.accept_word("not", name_joiners) && !model_.entities.find("not")) {
+    // An entity named "not" may still be declared further on, and then an operator follows it.
+    const std::string_view next = in.peek_word();
+    if ((!next.empty() && next != "U" && next != "R") || (in.peek() == '(' && in.offset() > start + 3))
+      in.place_from(start).fail("a formula has no word 'not'", "write ! for not, & for and, and | for or");
+  }
   in.rewind(start);
 
   Amount wanted = amount(in, Names::Require);

@@ -114,9 +114,9 @@ TEST_F(CheckCorners, SlowThreadsChangeNoAnswer) {
 }
 
 TEST_F(CheckCorners, NoOptionIsPassedOver) {
-  EXPECT_THAT(on(free_a_, {"attractors", "--max", "1"}).err, HasSubstr("--max needs --update"));
+  EXPECT_THAT(on(free_a_, {"attractors", "--max", "1"}).err, HasSubstr("--max applies only with"));
   EXPECT_THAT(on(free_a_, {"attractors", "--in", "1"}).err, HasSubstr("--in needs --why"));
-  EXPECT_THAT(on(free_a_, {"check", "--full"}).err, HasSubstr("--full needs --async"));
+  EXPECT_THAT(on(free_a_, {"check", "--full"}).err, HasSubstr("--full applies only with asynchronous update"));
   EXPECT_EQ(on(free_a_, {"screen", "--target", "b", "--random-starts", "2", "--random-contexts", "3"}).exit, 2);
   EXPECT_EQ(on(free_a_, {"screen", "--target", "b", "--knockouts", "1", "--top", "x", "--shard", "1/1"}).exit, 2);
   EXPECT_THAT(sandbox_.run({"check", "examples/crossing.rxs", "--property", "east-servd"}).err,

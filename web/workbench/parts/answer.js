@@ -124,6 +124,7 @@ class Answer {
       forms: hasPage ? ["html"] : ["json", "text"],
       spare: { csv: 1, text: 1, json: 1 },
       spelling: "label",
+      labels: featuredOptions[asked.command],
     };
     const pending = this.lane.ask(message, (progress) => this.showProgress(progress));
     this.showProgress(null);

@@ -2,6 +2,25 @@
 
 /** @typedef {{element: HTMLElement, get: () => true | string | string[] | undefined, set: (value?: true | string | string[]) => void}} Field */
 
+/**
+ * The options that stand in view, with their labels, by command. One that a kind of model lacks is left out.
+ * @type {Record<string, Record<string, string>>}
+ */
+const featuredOptions = {
+  why: { operands: "Why is this so?", at: "At step", time: "At time", "long-run": "In the long run" },
+  slice: { mark: "What led to", at: "At step", time: "At time" },
+  check: { property: "Property", process: "Process" },
+  screen: {
+    target: "Target",
+    knockouts: "Knock-outs at once",
+    "long-run": "In the long run",
+    sweep: "Vary",
+    measure: "Measure",
+  },
+  test: { cases: "Table", process: "Process", purpose: "Purpose" },
+  repair: { cases: "Table", property: "Property" },
+};
+
 /** These are offered as downloads of a result. */
 const downloadOptions = ["json", "csv", "html", "dot", "svg", "junit"];
 

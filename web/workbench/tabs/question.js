@@ -6,25 +6,6 @@
  * @property {(question: Question) => void} [ask] puts a question into the tab's form, and asks it
  */
 
-/**
- * The options that stand in view, with their labels, by command. One that a kind of model lacks is left out.
- * @type {Record<string, Record<string, string>>}
- */
-const featuredOptions = {
-  why: { operands: "Why is this so?", at: "At step", time: "At time", "long-run": "In the long run" },
-  slice: { mark: "What led to", at: "At step", time: "At time" },
-  check: { property: "Property", process: "Process" },
-  screen: {
-    target: "Target",
-    knockouts: "Knock-outs at once",
-    "long-run": "In the long run",
-    sweep: "Vary",
-    measure: "Measure",
-  },
-  test: { cases: "Table", process: "Process", purpose: "Purpose" },
-  repair: { cases: "Table", property: "Property" },
-};
-
 /** @type {Record<string, string>} */
 const submitLabels = {
   why: "Explain",

@@ -119,6 +119,12 @@ void PropertiesReport::write_evidence(JsonWriter& json, std::size_t index, bool 
     });
     json.key("cleared_steps").value(result.witness_verdict ? result.established.steps : std::nullopt);
   }
+  if (result.frees_inputs && result.verdict == Verdict::Fails) {
+    json.key("fails_with").objects(result.fails_with, [&](const Assumption& input) {
+      write_part_json(json, model, input.part);
+      json.key("present").value(input.is_there);
+    });
+  }
   if (result.run) write_witness_json(json, model, result, style, for_page);
 }
 

@@ -13,7 +13,9 @@ std::string established_sentence(const CheckResult& result) {
   const auto& [steps, states] = result.established;
   if (steps) {
     return fmt::format("There is no {} of up to {}{}.", run, counted(*steps, "step"),
-                       result.uncertain > 0 ? ", whatever the uncertain parts are" : "");
+                       result.uncertain == 0 ? ""
+                       : result.frees_inputs ? ", whatever the inputs are"
+                                             : ", whatever the uncertain parts are");
   }
   return states == 0 ? ""
                      : fmt::format("No {} ends in the {} nearest to the start.", run, counted(states, "state"));
@@ -69,11 +71,11 @@ std::vector<std::string> verdict_sentences(const Model& model, const CheckResult
   std::vector<std::string> sentences;
   if (!result.depends_on.empty()) {
     const auto parts = texts_of(result.depends_on, [&](UncertainPart part) { return part_text(model, part); });
-    sentences.push_back(
-        fmt::format("{} depends on {}: {}{}.",
-                    result.within ? fmt::format("Within {}, it", counted(*result.within, "step")) : "It",
-                    parts.size() == 1 ? "this uncertain part" : "these uncertain parts", join(parts),
-                    result.has_all_parts ? "" : ", and perhaps on more"));
+    sentences.push_back(fmt::format(
+        "{} depends on {} {}{}: {}{}.",
+        result.within ? fmt::format("Within {}, it", counted(*result.within, "step")) : "It",
+        parts.size() == 1 ? "this" : "these", result.frees_inputs ? "input" : "uncertain part",
+        parts.size() == 1 ? "" : "s", join(parts), result.has_all_parts ? "" : ", and perhaps on more"));
   } else if (result.verdict == Verdict::Unknown) {
     sentences.push_back(fmt::format("Undecided: {}.", result.limit));
     sentences.push_back(established_sentence(result));
