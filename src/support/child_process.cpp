@@ -131,6 +131,8 @@ bool ChildProcess::await_reply(double seconds) const {
 }
 
 std::optional<std::string> ChildProcess::ask(const std::string& request, double seconds) {
+  // A quick child could otherwise beat a limit of no time at all, on some runs and not on others.
+  if (seconds <= 0) return std::nullopt;
   std::optional<std::string> reply;
   try {
     if (child_ == 0) start();

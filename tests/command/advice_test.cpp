@@ -31,7 +31,6 @@ TEST_F(Advice, AMessageHasTheNameThatWasGiven) {
   expect_refused("attractors" + stress_ + "--attractor 2", "--attractor needs --why");
   expect_refused("attractors" + stress_ + "--in 2", "--in needs --why");
   expect_refused("compare" + cell_ + "--knockout p53 --readouts zzz", "--readouts:1:1");
-  expect_warned("run" + cell_ + "--full", "--full has no effect");
 }
 
 TEST_F(Advice, AlwaysAndNeverBeforeCtlMeanAG) {

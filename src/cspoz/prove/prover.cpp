@@ -52,7 +52,7 @@ Prover::Prover(const Class& spec, const Budget& budget, double seconds)
 
 Reply Prover::ask(const Question& question) {
   budget_.check();
-  const auto text = seconds_ > 0 ? child_.ask(nlohmann::json(question).dump(), seconds_) : std::nullopt;
+  const auto text = child_.ask(nlohmann::json(question).dump(), seconds_);
   if (!text) return {};
   const nlohmann::json message = nlohmann::json::parse(*text);
   Reply reply{message["proof"].get<Proof>()};
