@@ -192,7 +192,7 @@ void against_spin(const std::string& spin) {
 
 /// The whole command in wall time, on a script with two assertions that take about as long as each other.
 void on_two_cores() {
-  constexpr int seats = 300;
+  constexpr int seats = 3000;
   std::string text(example("philosophers.csp", seats).text());
   text = text.substr(0, text.find("\nassert")) +
          "\nOTHER = Table(\\ i @ if i == 1 then Contrary(i) else Phil(i))"
