@@ -81,6 +81,9 @@ test("in Firefox, the story is told, a node is knocked out and the text is edite
     const browser = await puppeteer.launch({
       browser: "firefox",
       executablePath: findProgram("firefox-esr", "firefox"),
+      // The window sets the size, because Puppeteer's viewport needs a command that Firefox 140 does not have.
+      args: ["--width=1400", "--height=900"],
+      defaultViewport: null,
       timeout: 120_000,
     });
     try {
@@ -88,8 +91,8 @@ test("in Firefox, the story is told, a node is knocked out and the text is edite
       const problems = [];
       page.on("pageerror", (error) => problems.push(error.message));
       page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-      await page.setViewport({ width: 1400, height: 900 });
       await page.goto(address);
+      assert.equal(await page.evaluate(() => innerWidth), 1400);
       const until = async (selector, text = "") => {
         const isThere = (selector, text) =>
           [...document.querySelectorAll(selector)].some((one) => one.textContent.includes(text));
